@@ -1,0 +1,12 @@
+import type { Repo } from "../core/repo.ts";
+import type { Ask } from "../core/step.ts";
+import type { Config } from "./schema.ts";
+
+/** All that a stage can reach beyond its facts. None of it writes. */
+export type Ports = {
+  readonly ask: Ask;
+  readonly usesModel: boolean;
+  /** The base branch. */
+  readonly repo: Repo;
+  readonly config: Config;
+};

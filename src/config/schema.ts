@@ -1,0 +1,70 @@
+import { z } from "zod";
+
+export const CONFIG_PATH = ".github/throughline.yml";
+
+const name = z.string().trim().min(1);
+const share = z.number().min(0).max(1);
+const count = z.number().int().positive();
+const globs = z.union([z.array(name), name.transform((glob) => [glob])]);
+
+const testCheck = z.union([
+  name.transform((run) => ({ run, reports: [] as string[] })),
+  z.strictObject({ run: name, reports: globs.default([]) }),
+]);
+
+export const configSchema = z.object({
+  baseBranch: name
+    .optional()
+    .describe("The branch that holds contracts and takes merges. By default the default branch."),
+  interview: z
+    .object({
+      ambiguityThreshold: share.default(0.2).describe("The interview ends at or below this ambiguity."),
+      maxRounds: count.default(10).describe("Rounds of questions before a person is asked how to go on."),
+    })
+    .prefault({}),
+  verdict: z
+    .object({
+      successThreshold: share.default(0.85).describe("The score that a pull request needs."),
+    })
+    .prefault({}),
+  checks: z
+    .object({
+      lint: name.optional().describe("The lint command. Detected when absent."),
+      build: name.optional().describe("The build command. Detected when absent."),
+      test: testCheck
+        .optional()
+        .describe(
+          "The test command, or `{ run, reports }` with the JUnit or TAP files that it writes. Detected when absent.",
+        ),
+      testFiles: globs.default([]).describe("Globs for tests, fixtures and helpers that the usual names miss."),
+      timeoutMinutes: z.number().positive().max(1440).default(20).describe("The time limit of each command."),
+      workflow: name.default("throughline-checks.yml").describe("The workflow file whose evidence counts."),
+    })
+    .prefault({}),
+  model: z
+    .object({
+      frugal: name.default("claude-haiku-5-5").describe("The model for skills of the frugal tier."),
+      standard: name.default("claude-sonnet-5-6").describe("The model for skills of the standard tier."),
+      frontier: name.default("claude-opus-5-6").describe("The model for skills of the frontier tier."),
+      tokenBudget: count
+        .default(500_000)
+        .describe("Tokens that a goal or a pull request may spend before a person is asked."),
+    })
+    .prefault({}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+export type Setting = { readonly path: readonly string[]; readonly schema: z.ZodType; readonly variable: string };
+
+/** Every key, with the environment variable that overrides it. */
+export const SETTINGS: readonly Setting[] = settingsOf(configSchema, []);
+
+function settingsOf(schema: z.ZodType, path: string[]): Setting[] {
+  const inner = schema instanceof z.ZodPrefault ? schema.unwrap() : schema;
+  if (inner instanceof z.ZodObject) {
+    return Object.entries(inner.shape).flatMap(([key, child]) => settingsOf(child, [...path, key]));
+  }
+  const variable = `THROUGHLINE_${path.join("_").replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+  return [{ path, schema, variable }];
+}

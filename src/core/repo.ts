@@ -1,0 +1,27 @@
+/** The files of a repository at one commit. */
+export type Repo = {
+  paths(): Promise<readonly string[]>;
+  read(path: string): Promise<string | undefined>;
+};
+
+export type File = { readonly path: string; readonly text: string };
+
+export const MAX_FILE_BYTES = 1_000_000;
+
+export async function readFiles(repo: Repo, paths: readonly string[]): Promise<File[]> {
+  const files: File[] = [];
+  for (const path of paths) {
+    const text = await repo.read(path);
+    if (text !== undefined) files.push({ path, text });
+  }
+  return files;
+}
+
+/** The shallowest paths, which say most about a project's shape. */
+export function outlineOf(paths: readonly string[], limit: number): string[] {
+  const depth = (path: string) => path.split("/").length;
+  return paths
+    .toSorted((a, b) => depth(a) - depth(b))
+    .slice(0, limit)
+    .sort();
+}

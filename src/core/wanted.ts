@@ -1,0 +1,72 @@
+import type { Escalation } from "./escalation.ts";
+import type { File } from "./repo.ts";
+
+/** Text in which everything from outside has been made inert. Only `thread/safe-text.ts` makes it. */
+export type Markdown = { readonly markdown: string };
+
+/** Of the events that share a type and a subject, the latest outlives compaction. */
+export type Event = { readonly type: string; readonly subject?: string; readonly [field: string]: unknown };
+
+export type WantedComment = {
+  readonly kind: "comment";
+  readonly key: string;
+  /** Absent when only the record changes. */
+  readonly text?: Markdown;
+  readonly events?: readonly Event[];
+};
+
+export type WantedLabels = {
+  readonly kind: "labels";
+  /** A sub-issue of the item; by default the item itself. */
+  readonly issue?: number;
+  readonly add?: readonly string[];
+  readonly remove?: readonly string[];
+};
+
+export type WantedState = {
+  readonly kind: "state";
+  readonly issue: number;
+  readonly state: "open" | "closed";
+};
+
+export type WantedPullRequest = {
+  readonly kind: "pull-request";
+  readonly branch: string;
+  readonly title: string;
+  readonly body: Markdown;
+  readonly commitMessage: string;
+  readonly files: readonly File[];
+  /** The commit that the files were made from. If the branch has moved on, they are stale and are dropped. */
+  readonly parent?: string;
+};
+
+export type WantedSubIssue = {
+  readonly kind: "sub-issue";
+  readonly task: string;
+  readonly title: string;
+  readonly body: Markdown;
+  /** Tasks that come earlier in the list of wanted things. */
+  readonly blockedBy: readonly string[];
+};
+
+export type CheckState = "success" | "neutral" | "pending" | "failure";
+
+export type WantedCheck = {
+  readonly kind: "check";
+  readonly commit: string;
+  readonly state: CheckState;
+  readonly title: string;
+  readonly summary: Markdown;
+};
+
+/** How a stage says what GitHub should show. Applying the same thing twice changes nothing. */
+export type Wanted =
+  | WantedComment
+  | WantedLabels
+  | WantedState
+  | WantedPullRequest
+  | WantedSubIssue
+  | WantedCheck
+  | { readonly kind: "reaction"; readonly comment: number; readonly content: "+1" | "eyes" }
+  | { readonly kind: "escalation"; readonly escalation: Escalation }
+  | { readonly kind: "wake"; readonly item: number };

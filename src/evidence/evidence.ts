@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { messageOf } from "../core/errors.ts";
+import { type Reading, schemaProblems, unreadable } from "../core/problem.ts";
+
+export const EVIDENCE_ARTIFACT = "throughline-evidence";
+export const EVIDENCE_FILE = "evidence.json";
+export const MAX_EVIDENCE_BYTES = 20_000_000;
+export const CHECK_NAMES = ["lint", "build", "test"] as const;
+
+const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+const checkRun = z.object({
+  name: z.enum(CHECK_NAMES),
+  command: z.string(),
+  outcome: z.enum(["passed", "failed"]),
+  /** Why it failed, and the end of what it printed. */
+  reason: z.string(),
+  output: z.string(),
+});
+
+const testRun = z.object({
+  /** Its suites and its own name, outermost first. */
+  titles: z.array(z.string()).min(1),
+  file: z.string().optional(),
+  after: z.enum(["passed", "failed", "skipped"]),
+  /**
+   * `errored`: it ran, and failed for want of a module or a symbol. `unloaded`: its file could not be loaded.
+   * `absent`: the before run says nothing of it.
+   */
+  before: z.enum(["passed", "failed", "errored", "unloaded", "skipped", "absent"]),
+});
+
+const evidenceSchema = z.object({
+  format: z.literal(1),
+  /** The pull request's head, and the commit whose code the before run used. */
+  commits: z.object({ head: commit, before: commit }),
+  checks: z.array(checkRun),
+  counts: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }),
+  /** Only the tests that are tagged, failing, in a changed file or changed in outcome. */
+  tests: z.array(testRun),
+});
+
+export type CheckName = (typeof CHECK_NAMES)[number];
+export type CheckRun = z.infer<typeof checkRun>;
+export type TestRun = z.infer<typeof testRun>;
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export type EvidenceState =
+  | { readonly state: "found"; readonly evidence: Evidence }
+  /** `waiting` may still come right by itself; `refused` needs somebody to act. */
+  | { readonly state: "waiting" | "refused"; readonly reason: string; readonly next: string };
+
+export function nameOf({ titles }: { readonly titles: readonly string[] }): string {
+  return titles.join(" › ");
+}
+
+/** A pull request's own code had the chance to write this file, so nothing in it is taken on trust. */
+export function readEvidence(text: string): Reading<Evidence> {
+  try {
+    const { data, error } = evidenceSchema.safeParse(JSON.parse(text));
+    return { value: data, problems: schemaProblems(error?.issues.slice(0, 3) ?? []) };
+  } catch (error) {
+    return unreadable(`not valid JSON: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,58 @@
+import { SaxesParser, type SaxesTagPlain } from "saxes";
+import { messageOf } from "../core/errors.ts";
+import { type Reading, unreadable } from "../core/problem.ts";
+import type { Outcome, TestCase } from "./test-case.ts";
+
+type Attributes = SaxesTagPlain["attributes"];
+type OpenCase = { titles: string[]; file?: string; outcome: Outcome; error?: string };
+
+const SOURCE_FILE = /^\S+\.(?:[cm]?[jt]sx?|py|rb|php)$/;
+// Runners copy colour codes and other control characters into reports, where XML forbids them.
+const FORBIDDEN = /[^\P{Cc}\t\n\r]|&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcef]|1[\da-f]));/giu;
+
+/** Counts `testcase` elements at any depth. The totals in headers are often wrong, and are not read. */
+export function readJUnit(text: string): Reading<TestCase[]> {
+  const cases: OpenCase[] = [];
+  const suites: Attributes[] = [];
+  let open: OpenCase | undefined;
+  let root: string | undefined;
+
+  const parser = new SaxesParser();
+  parser.on("opentag", ({ name, attributes }) => {
+    root ??= name;
+    if (name === "testsuite") suites.push(attributes);
+    if (name === "testcase") {
+      open = caseFrom(attributes, suites);
+      cases.push(open);
+    }
+    if (open && (name === "failure" || name === "error")) {
+      open.outcome = "failed";
+      open.error = [attributes.type, attributes.message].filter(Boolean).join(": ");
+    }
+    if (open?.outcome === "passed" && name === "skipped") open.outcome = "skipped";
+  });
+  parser.on("text", (content) => {
+    if (open?.error === "") open.error = content.trim().slice(0, 500);
+  });
+  parser.on("closetag", ({ name }) => {
+    if (name === "testsuite") suites.pop();
+    if (name === "testcase") open = undefined;
+  });
+
+  try {
+    parser.write(text.replace(FORBIDDEN, "").trimStart()).close();
+  } catch (error) {
+    return unreadable(`cut off or not valid XML: ${messageOf(error).replace(/^\d+:\d+: /, "")}`, parser.line);
+  }
+  const isJUnit = root === "testsuites" || root === "testsuite";
+  return isJUnit ? { value: cases, problems: [] } : unreadable(`not a JUnit report: its root is <${root}>`);
+}
+
+function caseFrom(attributes: Attributes, suites: readonly Attributes[]): OpenCase {
+  const { name = "", classname = "", status } = attributes;
+  const groups = [...suites.map((suite) => suite.name ?? ""), classname];
+  const file = attributes.file ?? suites.at(-1)?.file ?? groups.find((group) => SOURCE_FILE.test(group));
+  const titles = [...new Set(groups)].filter((group) => group !== "" && group !== file && group !== name);
+  const isSkipped = status === "disabled" || status === "skipped" || status === "notrun";
+  return { titles: [...titles, ...name.split(" > ")], file, outcome: isSkipped ? "skipped" : "passed" };
+}

@@ -1,0 +1,47 @@
+import { type FinalResults, Parser, type Result } from "tap-parser";
+import { type Reading, unreadable } from "../core/problem.ts";
+import type { TestCase } from "./test-case.ts";
+
+export function readTap(text: string): Reading<TestCase[]> {
+  const parser = new Parser();
+  const cases = collect(parser);
+  parser.end(text.replace(/\r\n/g, "\n"));
+  const fault = parser.results ? faultIn(parser.results, cases) : "it is cut off";
+  return fault === undefined ? { value: cases, problems: [] } : unreadable(`not a whole TAP report: ${fault}`);
+}
+
+/** A test with subtests counts as its subtests, and also as itself when it fails though none of them did. */
+function collect(parser: Parser): TestCase[] {
+  const cases: TestCase[] = [];
+  let children: TestCase[] = [];
+  parser.on("child", (child: Parser) => {
+    children = collect(child);
+  });
+  parser.on("assert", (result: Result) => {
+    const own = caseFrom(result);
+    const isExcused = own.outcome === "skipped";
+    for (const child of children) {
+      cases.push({ ...child, titles: [result.name, ...child.titles], outcome: isExcused ? "skipped" : child.outcome });
+    }
+    const failsAlone = own.outcome === "failed" && !children.some(({ outcome }) => outcome === "failed");
+    if (failsAlone || (children.length === 0 && result.diag?.type !== "suite")) cases.push(own);
+    children = [];
+  });
+  return cases;
+}
+
+function caseFrom({ name, ok, skip, todo, diag }: Result): TestCase {
+  if (skip || todo) return { titles: [name], outcome: "skipped" };
+  if (ok) return { titles: [name], outcome: "passed" };
+  const error = [diag?.name, diag?.code, diag?.error ?? diag?.message].filter((part) => typeof part === "string");
+  return { titles: [name], outcome: "failed", error: error.join(": ") };
+}
+
+function faultIn({ bailout, plan, count, failures }: FinalResults, cases: readonly TestCase[]): string | undefined {
+  if (bailout) return `the run bailed out${typeof bailout === "string" ? ` (${bailout})` : ""}`;
+  if (plan.start === null || plan.end === null) return "it has no plan line, so it may be cut off";
+  const planned = plan.end - plan.start + 1;
+  if (planned !== count) return `it plans ${planned} tests and reports ${count}`;
+  if (cases.length === 0 && plan.comment === "no tests found") return "it holds no TAP";
+  return failures.find((failure) => failure.tapError)?.tapError ?? undefined;
+}

@@ -1,0 +1,32 @@
+import type { Role } from "../thread/rights.ts";
+import { type Account, type GitHub, unlessMissing } from "./client.ts";
+
+type User = { readonly id: number | bigint; readonly login: string; readonly type: string } | null | undefined;
+
+/** A deleted account shows as `null` or as `ghost`, and is nobody. */
+export function accountFrom(user: User): Account | undefined {
+  return user && user.login !== "ghost"
+    ? { id: Number(user.id), login: user.login, isBot: user.type === "Bot" }
+    : undefined;
+}
+
+export function isOurs({ bot }: GitHub, account: Account | undefined): boolean {
+  return account?.id === bot.id;
+}
+
+/** `author_association` is never used: it shows a private member as a stranger, and says nothing of write access. */
+export async function roleOf({ octokit, at, roles }: GitHub, account: Account | undefined): Promise<Role> {
+  if (!account || account.isBot) return "none";
+  const known = roles.get(account.login);
+  if (known) return known;
+  const response = await unlessMissing(
+    octokit.rest.repos.getCollaboratorPermissionLevel({ ...at, username: account.login }),
+  );
+  const { permission, role_name, user } = response?.data ?? {};
+  const isTriage = permission === "read" && (role_name === "triage" || user?.permissions?.triage === true);
+  const role = isTriage
+    ? "triage"
+    : ((["admin", "write", "read"] as const).find((name) => name === permission) ?? "none");
+  roles.set(account.login, role);
+  return role;
+}

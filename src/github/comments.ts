@@ -1,0 +1,92 @@
+import type { WantedComment } from "../core/wanted.ts";
+import { appendEvents, emptyRecord, readRecord, startsWithRecord, writeRecord } from "../thread/record.ts";
+import { hasRole } from "../thread/rights.ts";
+import { within } from "../thread/safe-text.ts";
+import { type Post, postWithKey, type Remark, type Thread } from "../thread/thread.ts";
+import { accountFrom, isOurs, roleOf } from "./accounts.ts";
+import { createOnce, type GitHub, unlessMissing } from "./client.ts";
+import type { Issue } from "./issues.ts";
+
+/** GitHub takes 65,536 characters, and the record takes up to 16,000 of them. */
+export const MAX_TEXT_BYTES = 48_000;
+
+export type ReadThread = Thread & {
+  /** Our own later comments that repeat an earlier one's key, left by a race or a read that lagged. */
+  readonly duplicates: readonly number[];
+};
+
+export async function readThread(github: GitHub, issue: Issue): Promise<ReadThread> {
+  const { octokit, at } = github;
+  const comments = await octokit.paginate(octokit.rest.issues.listComments, {
+    ...at,
+    issue_number: issue.number,
+    per_page: 100,
+  });
+  const posts = new Map<string, Post>();
+  const remarks: Remark[] = [];
+  const duplicates: number[] = [];
+
+  for (const comment of comments) {
+    const { html_url: url, body = "", created_at: createdAt } = comment;
+    const id = Number(comment.id);
+    const author = accountFrom(comment.user);
+    const role = await roleOf(github, author);
+    if (startsWithRecord(body)) {
+      const read = isOurs(github, author) || hasRole(role, "write") ? readRecord(body) : undefined;
+      if (read && !posts.has(read.record.key)) posts.set(read.record.key, { id, url, ...read });
+      else if (read && isOurs(github, author)) duplicates.push(id);
+    } else if (author && !author.isBot) {
+      const isParticipant =
+        author.id === issue.author?.id || issue.assignees.includes(author.id) || hasRole(role, "triage");
+      const isEdited = comment.updated_at !== createdAt;
+      const hasReactions = (comment.reactions?.total_count ?? 0) > 0;
+      if (isParticipant) remarks.push({ id, url, author: author.login, role, body, createdAt, isEdited, hasReactions });
+    }
+  }
+  return { posts: [...posts.values()], remarks, duplicates };
+}
+
+/** Creates, edits or leaves the comment with the wanted key, and returns it as it then stands. */
+export async function ensureComment(
+  github: GitHub,
+  issue: Issue,
+  thread: Thread,
+  wanted: WantedComment,
+): Promise<Post> {
+  const { octokit, at } = github;
+  const { key, events = [] } = wanted;
+  const existing = postWithKey(thread, key);
+  const text = wanted.text ? within(MAX_TEXT_BYTES, wanted.text) : (existing?.text ?? "");
+  if (existing && events.length === 0 && existing.text.replaceAll("\r\n", "\n").trim() === text.trim()) return existing;
+
+  const record = appendEvents(existing?.record ?? emptyRecord(key), events, new Date());
+  const body = writeRecord(record, text);
+  if (existing) {
+    await octokit.rest.issues.updateComment({ ...at, comment_id: existing.id, body });
+    return { ...existing, text, record };
+  }
+  return createOnce(
+    async () => {
+      const { data } = await octokit.rest.issues.createComment({ ...at, issue_number: issue.number, body });
+      return { id: Number(data.id), url: data.html_url, text, record };
+    },
+    async () => postWithKey(await readThread(github, issue), key),
+  );
+}
+
+export async function deleteComment({ octokit, at }: GitHub, id: number): Promise<void> {
+  await unlessMissing(octokit.rest.issues.deleteComment({ ...at, comment_id: id }));
+}
+
+/** GitHub keeps one reaction of a kind for each account, so this is safe to repeat. */
+export async function ensureReaction({ octokit, at }: GitHub, comment: number, content: "+1" | "eyes"): Promise<void> {
+  await unlessMissing(octokit.rest.reactions.createForIssueComment({ ...at, comment_id: comment, content }));
+}
+
+export async function hasOurReaction(github: GitHub, remark: Remark): Promise<boolean> {
+  if (!remark.hasReactions) return false;
+  const { octokit, at } = github;
+  const query = { ...at, comment_id: remark.id, per_page: 100 };
+  const reactions = await octokit.paginate(octokit.rest.reactions.listForIssueComment, query);
+  return reactions.some(({ user }) => isOurs(github, accountFrom(user)));
+}

@@ -1,0 +1,59 @@
+import type { WantedPullRequest } from "../core/wanted.ts";
+import { within } from "../thread/safe-text.ts";
+import { createOnce, type GitHub } from "./client.ts";
+import { MAX_TEXT_BYTES } from "./comments.ts";
+import { tipOf } from "./files.ts";
+import { type Pull, pullFrom, pullFromBranch } from "./pulls.ts";
+
+export type Base = { readonly branch: string; readonly commit: string };
+
+/** Commits the files to their branch, and opens or updates its pull request. No push is ever forced. */
+export async function ensurePullRequest(github: GitHub, base: Base, wanted: WantedPullRequest): Promise<Pull> {
+  const { octokit, at } = github;
+  const findOpen = async () => {
+    const pull = await pullFromBranch(github, wanted.branch);
+    return pull?.state === "open" ? pull : undefined;
+  };
+  const text = { title: wanted.title, body: within(MAX_TEXT_BYTES, wanted.body) };
+  const open = await findOpen();
+  const tip = await tipOf(github, wanted.branch);
+
+  if (open) {
+    if (tip === undefined || tip !== wanted.parent) return open;
+    if (open.body !== text.body) await octokit.rest.pulls.update({ ...at, pull_number: open.number, ...text });
+    const commit = await commitFiles(github, wanted, [tip]);
+    await octokit.rest.git.updateRef({ ...at, ref: `heads/${wanted.branch}`, sha: commit });
+    return { ...open, head: { ...open.head, commit } };
+  }
+
+  // A branch left from an earlier pull request becomes a second parent: its commits are kept, and its files are not.
+  const sha = await commitFiles(
+    github,
+    wanted,
+    tip === undefined || tip === base.commit ? [base.commit] : [base.commit, tip],
+  );
+  if (tip === undefined) await octokit.rest.git.createRef({ ...at, ref: `refs/heads/${wanted.branch}`, sha });
+  else await octokit.rest.git.updateRef({ ...at, ref: `heads/${wanted.branch}`, sha });
+  const create = async () =>
+    pullFrom((await octokit.rest.pulls.create({ ...at, ...text, head: wanted.branch, base: base.branch })).data);
+  return createOnce(create, findOpen);
+}
+
+async function commitFiles(
+  { octokit, at }: GitHub,
+  wanted: WantedPullRequest,
+  parents: [string, ...string[]],
+): Promise<string> {
+  const { data: parent } = await octokit.rest.git.getCommit({ ...at, commit_sha: parents[0] });
+  const entries = wanted.files.map(
+    ({ path, text }) => ({ path, mode: "100644", type: "blob", content: text }) as const,
+  );
+  const { data: tree } = await octokit.rest.git.createTree({ ...at, base_tree: parent.tree.sha, tree: entries });
+  const { data: commit } = await octokit.rest.git.createCommit({
+    ...at,
+    message: wanted.commitMessage,
+    tree: tree.sha,
+    parents,
+  });
+  return commit.sha;
+}

@@ -1,0 +1,84 @@
+import { strFromU8, unzipSync } from "fflate";
+import { describeProblem, type Reading, unreadable } from "../core/problem.ts";
+import {
+  EVIDENCE_ARTIFACT,
+  EVIDENCE_FILE,
+  type Evidence,
+  type EvidenceState,
+  MAX_EVIDENCE_BYTES,
+  readEvidence,
+} from "../evidence/evidence.ts";
+import { type GitHub, unlessMissing } from "./client.ts";
+import { mergeBaseOf } from "./files.ts";
+import type { Pull } from "./pulls.ts";
+
+/** Evidence counts only from the configured workflow's latest run for this very commit, branch and repository. */
+export async function findEvidence(github: GitHub, pull: Pull, workflow: string): Promise<EvidenceState> {
+  const { octokit, at } = github;
+  const name = `\`${workflow}\``;
+  const refused = (reason: string, next = `run ${name} again, or push a commit`) =>
+    ({ state: "refused", reason, next }) as const;
+
+  const query = { ...at, workflow_id: workflow, head_sha: pull.head.commit, event: "pull_request", per_page: 100 };
+  const runs = (await unlessMissing(octokit.rest.actions.listWorkflowRuns(query)))?.data.workflow_runs;
+  if (!runs)
+    return refused(
+      `This repository has no workflow ${name} to run its checks`,
+      "add it, or name yours in `checks.workflow`",
+    );
+  const run = runs
+    .filter(({ head_sha, head_branch }) => head_sha === pull.head.commit && head_branch === pull.head.branch)
+    .filter(({ head_repository }) => Number(head_repository?.id) === pull.head.repository)
+    .toSorted((a, b) => Number(a.id) - Number(b.id))
+    .at(-1);
+  if (run?.status !== "completed" || run.conclusion === "action_required") {
+    const next =
+      "wait for it. It does not start while there is a merge conflict, or while it awaits a maintainer's approval";
+    return { state: "waiting", reason: `${name} has not finished for this commit`, next };
+  }
+
+  const { data } = await octokit.rest.actions.listWorkflowRunArtifacts({
+    ...at,
+    run_id: Number(run.id),
+    name: EVIDENCE_ARTIFACT,
+  });
+  const artifact = data.artifacts
+    .filter(({ expired }) => !expired)
+    .toSorted((a, b) => Number(a.id) - Number(b.id))
+    .at(-1);
+  if (!artifact) return refused(`The run of ${name} left no evidence, or it has expired`);
+  if (artifact.size_in_bytes > MAX_EVIDENCE_BYTES)
+    return refused("The evidence is over the size limit", "split the change");
+
+  const archive = await octokit.rest.actions.downloadArtifact({
+    ...at,
+    artifact_id: Number(artifact.id),
+    archive_format: "zip",
+  });
+  const { value: evidence, problems } = unpack(archive.data);
+  if (!evidence)
+    return refused(
+      `The evidence cannot be read (${problems.map((problem) => describeProblem(EVIDENCE_FILE, problem)).join("; ")})`,
+    );
+  if (evidence.commits.head !== pull.head.commit) return refused("The evidence is about another commit");
+  const { before } = evidence.commits;
+  if ((await mergeBaseOf(github, before, pull.base.branch)) !== before) {
+    return refused(
+      `The evidence compares with a commit that is not on \`${pull.base.branch}\``,
+      "push a commit, so that the checks run against this base",
+    );
+  }
+  return { state: "found", evidence };
+}
+
+function unpack(archive: unknown): Reading<Evidence> {
+  try {
+    const files = unzipSync(new Uint8Array(archive as ArrayBuffer), {
+      filter: ({ name, originalSize }) => name === EVIDENCE_FILE && originalSize <= MAX_EVIDENCE_BYTES,
+    });
+    const file = files[EVIDENCE_FILE];
+    return file ? readEvidence(strFromU8(file)) : unreadable("missing, or over the size limit");
+  } catch {
+    return unreadable("not in a zip archive");
+  }
+}

@@ -1,0 +1,84 @@
+import type { WantedSubIssue } from "../core/wanted.ts";
+import { emptyRecord, readRecord, startsWithRecord, writeRecord } from "../thread/record.ts";
+import { within } from "../thread/safe-text.ts";
+import { isOurs } from "./accounts.ts";
+import { createOnce, type GitHub } from "./client.ts";
+import { MAX_TEXT_BYTES } from "./comments.ts";
+import { type Issue, issueFrom } from "./issues.ts";
+
+export type TaskRef = { readonly goal: number; readonly task: string };
+
+/** A goal's sub-issues by task id. */
+export type SubIssues = Map<string, Issue>;
+
+/** A task is known by the record that opens its body, which holds its goal, so two goals can each have a `T-1`. */
+export function taskRefOf(github: GitHub, issue: Issue): TaskRef | undefined {
+  if (!isOurs(github, issue.author) || !startsWithRecord(issue.body)) return undefined;
+  const [, goal, task] = /^task\.(\d+)\.(T-\d+)$/.exec(readRecord(issue.body)?.record.key ?? "") ?? [];
+  return task === undefined ? undefined : { goal: Number(goal), task };
+}
+
+export async function readSubIssues(github: GitHub, goal: Issue): Promise<SubIssues> {
+  const { octokit, at } = github;
+  const linked = await octokit.paginate(octokit.rest.issues.listSubIssues, {
+    ...at,
+    issue_number: goal.number,
+    per_page: 100,
+  });
+  return byTask(github, goal, linked.map(issueFrom));
+}
+
+/** Creates what is missing, in order, and links each to its goal and its blockers. */
+export async function ensureSubIssues(
+  github: GitHub,
+  goal: Issue,
+  known: SubIssues,
+  wanted: readonly WantedSubIssue[],
+): Promise<void> {
+  const { octokit, at } = github;
+  const findUnlinked = async () => {
+    const query = { ...at, creator: github.bot.login, state: "all", since: goal.createdAt, per_page: 100 } as const;
+    return byTask(github, goal, (await octokit.paginate(octokit.rest.issues.listForRepo, query)).map(issueFrom));
+  };
+  const missing = wanted.filter(({ task }) => !known.has(task));
+  const unlinked = missing.length > 0 ? await findUnlinked() : new Map<string, Issue>();
+
+  for (const { task, title, body: text, blockedBy } of missing) {
+    const body = writeRecord(emptyRecord(`task.${goal.number}.${task}`), within(MAX_TEXT_BYTES, text));
+    const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body })).data);
+    const issue = unlinked.get(task) ?? (await createOnce(create, async () => (await findUnlinked()).get(task)));
+    await ensureBlockers(
+      github,
+      issue,
+      blockedBy.flatMap((id) => known.get(id) ?? []),
+    );
+    // The link to the goal comes last, so a task that is listed under its goal is a finished one.
+    await octokit.rest.issues.addSubIssue({
+      ...at,
+      issue_number: goal.number,
+      sub_issue_id: issue.id,
+      replace_parent: true,
+    });
+    known.set(task, issue);
+  }
+}
+
+async function ensureBlockers({ octokit, at }: GitHub, issue: Issue, blockers: readonly Issue[]): Promise<void> {
+  if (blockers.length === 0) return;
+  const target = { ...at, issue_number: issue.number };
+  const linked = await octokit.paginate(octokit.rest.issues.listDependenciesBlockedBy, { ...target, per_page: 100 });
+  for (const { id } of blockers.filter((blocker) => !linked.some((other) => Number(other.id) === blocker.id))) {
+    await octokit.rest.issues.addBlockedByDependency({ ...target, issue_id: id });
+  }
+}
+
+/** Of two issues for one task, the older counts. */
+function byTask(github: GitHub, goal: Issue, issues: readonly Issue[]): SubIssues {
+  const newestFirst = issues.toSorted((a, b) => b.number - a.number);
+  return new Map(
+    newestFirst.flatMap((issue) => {
+      const ref = taskRefOf(github, issue);
+      return ref?.goal === goal.number ? [[ref.task, issue] as const] : [];
+    }),
+  );
+}

@@ -1,0 +1,103 @@
+import { UserError } from "../../core/errors.ts";
+import { describeProblem, type Reading } from "../../core/problem.ts";
+import { MAX_FILE_BYTES, type Repo } from "../../core/repo.ts";
+import { type Evidence, nameOf, type TestRun } from "../../evidence/evidence.ts";
+import { gatherEvidence } from "../../runner/gather.ts";
+import { commitOf } from "../../runner/git.ts";
+import { changesSince, mergeBase, repoAt, rootOf, workingTree } from "../../runner/local-repo.ts";
+import { readText } from "../../runner/read-text.ts";
+import { findFolder, readFrom } from "../../spec/agreement.ts";
+import { readContract } from "../../spec/contract-file.ts";
+import { readLooseCriteria } from "../../spec/criteria.ts";
+import { markedKind } from "../../spec/outline.ts";
+import { readSpec } from "../../spec/spec-file.ts";
+import { tagFor } from "../../spec/tags.ts";
+import type { Criterion } from "../../spec/types.ts";
+import { judge } from "../../stages/verdict/judge.ts";
+import type { Due } from "../../stages/verdict/types.ts";
+import { verdictText } from "../../stages/verdict/wording.ts";
+import { blocks, code, list, md } from "../../thread/safe-text.ts";
+import { EXIT, type ExitCode } from "./exit-codes.ts";
+import { untilInterrupted } from "./interrupt.ts";
+import { localPorts } from "./local-ports.ts";
+import { renderMarkdown, terminalOn } from "./terminal.ts";
+
+export type CheckOptions = { base: string; contract?: string; issue?: number; json?: boolean; provider?: string };
+
+export async function check(options: CheckOptions): Promise<ExitCode> {
+  const root = await rootOf(".");
+  const commits = { head: await commitOf(root, "HEAD"), before: await mergeBase(root, options.base) };
+  const ports = await localPorts(repoAt(root, await commitOf(root, options.base)), options.provider);
+  const due = await criteriaDue(options, ports.repo);
+
+  const onProgress = (step: string) => console.error(`Running ${step}`);
+  const evidence = await untilInterrupted((signal) =>
+    gatherEvidence({ root, commits, checks: ports.config.checks, signal, onProgress }),
+  );
+  const verdict = await judge(
+    {
+      contract: { due: due ?? [], faults: [], evidence: { state: "found", evidence } },
+      // The guard on protected files keeps a contract honest. With none, there is no bar to move.
+      changes: due ? await changesSince(root, commits.before) : [],
+      isDiffComplete: true,
+      head: workingTree(root),
+      start: repoAt(root, commits.before),
+      acceptances: [],
+      mayAskModel: true,
+    },
+    ports,
+  );
+
+  const passed = verdict.state === "success";
+  const tests = {
+    redToGreen: nowPassing(evidence, "failed", "errored"),
+    unloadedBefore: nowPassing(evidence, "unloaded"),
+  };
+  if (options.json) {
+    const criteria = verdict.criteria.map(({ id, result, basis }) => ({ id, result, evidence: basis }));
+    const blockers = verdict.blockers.map(({ id, text }) => ({ id, text }));
+    console.log(JSON.stringify({ passed, score: verdict.score, criteria, blockers, tests }));
+  } else {
+    const text = due || !passed ? verdictText(verdict, { usesModel: ports.usesModel }) : testListing(tests);
+    console.log(
+      `\n${renderMarkdown(text.markdown, terminalOn(process.stdout), !passed && verdict.blockers.length > 0)}`,
+    );
+  }
+  return passed ? EXIT.fine : EXIT.negative;
+}
+
+async function criteriaDue({ contract: file, issue, base }: CheckOptions, baseRepo: Repo): Promise<Due[] | undefined> {
+  const tagged = (criteria: readonly Criterion[], number: number | undefined) =>
+    criteria.map((criterion) => ({ ...criterion, tag: tagFor(number, criterion.id) }));
+
+  if (file !== undefined) {
+    const text = await readText(file, MAX_FILE_BYTES);
+    const ownIssue = markedKind(text) && readSpec(text).value?.issue;
+    return tagged(required(file, readLooseCriteria(text)), issue ?? (ownIssue || undefined));
+  }
+  if (issue === undefined) return undefined;
+  const folder = await findFolder(baseRepo, issue);
+  if (folder === undefined)
+    throw new UserError(`${base} has no contract for issue ${issue}: no specs/${issue}-*/contract.md.`);
+  const path = `${folder}/contract.md`;
+  return tagged(required(path, await readFrom(baseRepo, path, readContract)).criteria, issue);
+}
+
+function required<T>(file: string, { value, problems }: Reading<T>): T {
+  if (value === undefined) throw new UserError(problems.map((problem) => describeProblem(file, problem)).join("\n"));
+  return value;
+}
+
+function nowPassing({ tests }: Evidence, ...outcomes: TestRun["before"][]): string[] {
+  return tests.filter(({ before, after }) => after === "passed" && outcomes.includes(before)).map(nameOf);
+}
+
+function testListing({ redToGreen, unloadedBefore }: { redToGreen: string[]; unloadedBefore: string[] }) {
+  const count = redToGreen.length === 1 ? "1 test fails" : `${redToGreen.length || "No"} tests fail`;
+  return blocks(
+    md`### Checks pass. ${count} without this change`,
+    list(redToGreen.map(code)),
+    unloadedBefore.length > 0 &&
+      blocks("These could not load without it, which alone shows nothing:", list(unloadedBefore.map(code))),
+  );
+}

@@ -1,0 +1,73 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { messageOf, UserError } from "../../core/errors.ts";
+import { PROVIDER_NAMES } from "../../model/choose-provider.ts";
+import { EXIT, type ExitCode } from "./exit-codes.ts";
+
+/** Each command is loaded only when it is run, which keeps `--help` quick. */
+export function createProgram(onExit: (code: ExitCode) => void): Command {
+  const { version, description } = createRequire(import.meta.url)("../../../package.json");
+  const program = new Command("throughline")
+    .description(description)
+    .version(version)
+    .showHelpAfterError("Run with --help to see what can be given.")
+    .addHelpText("afterAll", "\nExit codes: 0 fine, 1 a negative verdict or an invalid file, 2 could not run.")
+    .exitOverride();
+  const provider = (fallback: string) =>
+    new Option("--provider <name>", `what answers the model's steps; by default ${fallback}`).choices(PROVIDER_NAMES);
+  const fromEnvironment = "THROUGHLINE_PROVIDER, else anthropic if ANTHROPIC_API_KEY is set, else rules";
+
+  program
+    .command("demo")
+    .description("play the whole journey, from an issue to a proved pull request, on a local GitHub")
+    .addOption(provider("rules, which spends nothing"))
+    .action(async (options) => onExit(await (await import("./demo.ts")).demo(options)));
+
+  program
+    .command("score")
+    .description("rate how ambiguous an issue is, and show what would be asked")
+    .argument("<file...>", "an issue as text or Markdown, with its title on the first line")
+    .option("--json", "print one line of JSON for each file")
+    .addOption(provider(fromEnvironment))
+    .action(async (files, options) => onExit(await (await import("./score.ts")).score(files, options)));
+
+  program
+    .command("check")
+    .description("run lint, build and test on a copy of the working tree, and find what the tests prove")
+    .requiredOption("--base <ref>", "the branch or commit that the change is to be merged into")
+    .option("--contract <file>", 'any Markdown with a list under an "Acceptance criteria" heading')
+    .option("--issue <number>", "the issue whose contract applies, and whose number the tests' tags carry", issueNumber)
+    .option("--json", "print the result as one line of JSON")
+    .addOption(provider(fromEnvironment))
+    .action(async (options) => onExit(await (await import("./check.ts")).check(options)));
+
+  program
+    .command("validate")
+    .description("show how a config, spec, plan, contract, skill or test report is read")
+    .argument("<file...>")
+    .option("--json", "print one line of JSON for each file")
+    .action(async (files, options) => onExit(await (await import("./validate.ts")).validate(files, options)));
+
+  return program;
+}
+
+export async function main(argv: readonly string[]): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.fine;
+  try {
+    await createProgram((code) => {
+      exitCode = code;
+    }).parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
+    console.error(`throughline: ${messageOf(error)}`);
+    if (!(error instanceof UserError))
+      console.error(process.env.THROUGHLINE_DEBUG ? error : "Set THROUGHLINE_DEBUG=1 to see where this happened.");
+    return EXIT.couldNotRun;
+  }
+}
+
+function issueNumber(text: string): number {
+  if (!/^#?[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be an issue's number.");
+  return Number(text.replace("#", ""));
+}

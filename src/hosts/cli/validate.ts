@@ -1,0 +1,85 @@
+import { basename, extname } from "node:path";
+import { readConfig } from "../../config/read.ts";
+import { messageOf, UserError } from "../../core/errors.ts";
+import { describeProblem, type Problem, type Reading, unreadable } from "../../core/problem.ts";
+import { MAX_FILE_BYTES } from "../../core/repo.ts";
+import { MAX_REPORT_BYTES, readReport } from "../../evidence/report.ts";
+import { countOutcomes } from "../../evidence/test-case.ts";
+import { readSkill } from "../../model/skills.ts";
+import { readText } from "../../runner/read-text.ts";
+import { readContract } from "../../spec/contract-file.ts";
+import { criteriaDefects, taskDefects } from "../../spec/defects.ts";
+import { markedKind } from "../../spec/outline.ts";
+import { readPlan } from "../../spec/plan-file.ts";
+import { readSpec } from "../../spec/spec-file.ts";
+import { EXIT, type ExitCode } from "./exit-codes.ts";
+
+const READERS = {
+  config: (text: string) => readConfig(text),
+  spec: (text: string) => reviewed(readSpec(text), (spec) => criteriaDefects(spec.criteria)),
+  plan: (text: string) => reviewed(readPlan(text), (plan) => taskDefects(plan.tasks)),
+  contract: readContract,
+  skill: readSkill,
+  report(text: string) {
+    const { value, problems } = readReport(text);
+    return { value: value && countOutcomes(value), problems };
+  },
+  unknown: () => unreadable("not a config, spec, plan, contract, skill or test report, by its name or its content"),
+} satisfies { [kind: string]: (text: string) => Reading<unknown> };
+
+type Kind = keyof typeof READERS;
+
+export async function validate(files: readonly string[], options: { json?: boolean }): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.fine;
+  for (const file of files) {
+    const { kind, value, problems, isMissing } = await read(file);
+    const ok = problems.length === 0;
+    if (!ok && exitCode !== EXIT.couldNotRun) exitCode = isMissing ? EXIT.couldNotRun : EXIT.negative;
+    if (options.json) console.log(JSON.stringify({ file, kind, ok, problems, value: value ?? null }));
+    else if (ok) console.log(`${file}: a valid ${kind}${kind === "report" ? ` (${summaryOf(value)})` : ""}`);
+    else for (const problem of problems) console.log(describeProblem(file, problem));
+  }
+  return exitCode;
+}
+
+async function read(file: string): Promise<Reading<unknown> & { kind: Kind; isMissing?: boolean }> {
+  try {
+    const text = await readText(file, /\.(?:md|ya?ml)$/i.test(file) ? MAX_FILE_BYTES : MAX_REPORT_BYTES);
+    const kind = kindOf(file, text);
+    return { kind, ...READERS[kind](text) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { kind: "unknown", isMissing: true, ...unreadable(messageOf(error).replace(`${file}: `, "")) };
+  }
+}
+
+function kindOf(file: string, text: string): Kind {
+  const extension = extname(file).toLowerCase();
+  if (extension === ".yml" || extension === ".yaml") return "config";
+  if (extension !== ".md")
+    return [".xml", ".tap"].includes(extension) || /^\s*<|^(?:TAP version|1\.\.\d|(?:not )?ok\b)/m.test(text)
+      ? "report"
+      : "unknown";
+  const hint = markedKind(text) ?? basename(file).toLowerCase();
+  const named = (["skill", "contract", "plan", "spec"] as const).find((kind) => hint.includes(kind));
+  return (
+    named ??
+    (/^\s*---/.test(text)
+      ? "skill"
+      : /^#+ *Tasks\b/im.test(text)
+        ? "plan"
+        : /^#+ *Acceptance criteria/im.test(text)
+          ? "spec"
+          : "unknown")
+  );
+}
+
+function reviewed<T>({ value, problems }: Reading<T>, defectsOf: (value: T) => Problem[]): Reading<T> {
+  return { value, problems: value === undefined ? problems : defectsOf(value) };
+}
+
+function summaryOf(counts: unknown): string {
+  return Object.entries(counts ?? {})
+    .map(([outcome, count]) => `${count} ${outcome}`)
+    .join(", ");
+}

@@ -1,0 +1,68 @@
+import type { Wanted, WantedComment } from "../core/wanted.ts";
+import { ensureCheck } from "../github/checks.ts";
+import { ensureComment, ensureReaction } from "../github/comments.ts";
+import { ensurePullRequest } from "../github/ensure-pull.ts";
+import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
+import { ensureSubIssues } from "../github/sub-issues.ts";
+import { raise } from "../thread/escalations.ts";
+import type { Pass } from "./pass.ts";
+
+/** Writes whatever differs from what is wanted, in order. */
+export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void> {
+  const { github, item } = pass;
+  await ensureSubIssues(
+    github,
+    item,
+    pass.subIssues,
+    wanted.filter((thing) => thing.kind === "sub-issue"),
+  );
+  for (const thing of wanted) {
+    switch (thing.kind) {
+      case "comment":
+        await applyComment(pass, thing);
+        break;
+      case "labels":
+        await ensureLabels(github, owned(pass, thing.issue), thing);
+        break;
+      case "state":
+        await ensureState(github, owned(pass, thing.issue), thing.state);
+        break;
+      case "check":
+        await ensureCheck(github, thing);
+        break;
+      case "reaction":
+        await ensureReaction(github, thing.comment, thing.content);
+        break;
+      case "escalation":
+        await apply(pass, raise(pass.thread, pass.owner, thing.escalation));
+        break;
+      case "pull-request":
+        pass.specPull = await ensurePullRequest(github, (await pass.settings()).base, thing);
+        pass.wakes.add(pass.specPull.number);
+        break;
+      case "wake":
+        pass.wakes.add(thing.item);
+        break;
+    }
+  }
+}
+
+/** With no comment of ours to hold them, the events are dropped: what they record shows in labels and reactions. */
+export async function flushJournal(pass: Pass): Promise<void> {
+  const newest = pass.thread.posts.at(-1);
+  if (newest) await applyComment(pass, { kind: "comment", key: newest.record.key });
+}
+
+async function applyComment(pass: Pass, wanted: WantedComment): Promise<void> {
+  const { github, item, thread, journal } = pass;
+  const post = await ensureComment(github, item, thread, { ...wanted, events: [...journal, ...(wanted.events ?? [])] });
+  journal.length = 0;
+  const others = thread.posts.filter(({ id }) => id !== post.id);
+  pass.thread = { ...thread, posts: [...others, post].sort((a, b) => a.id - b.id) };
+}
+
+function owned({ item, subIssues }: Pass, number = item.number): Issue {
+  const issue = [item, ...subIssues.values()].find((candidate) => candidate.number === number);
+  if (!issue) throw new Error(`A pass over ${item.number} may not write to ${number}.`);
+  return issue;
+}

@@ -1,0 +1,118 @@
+import { LABEL } from "../core/labels.ts";
+import type { Markdown, Wanted } from "../core/wanted.ts";
+import { hasOurReaction } from "../github/comments.ts";
+import { answered, type Command, commentsThatRan, unansweredCommands } from "../thread/commands.ts";
+import { decide, openEscalation } from "../thread/escalations.ts";
+import { clip } from "../thread/markdown.ts";
+import { hasRole } from "../thread/rights.ts";
+import { blocks, code, join, link, md } from "../thread/safe-text.ts";
+import { postWithKey } from "../thread/thread.ts";
+import { helpText, isVerb, VERBS, type Verb } from "../thread/verbs.ts";
+import { apply, flushJournal } from "./apply.ts";
+import type { Pass } from "./pass.ts";
+import { standing } from "./standing.ts";
+
+/** What a command does, or in plain words why it is refused. */
+export type Handler = (command: Command) => readonly Wanted[] | string;
+
+/** The commands that only some kinds of item take. */
+export type Handlers = { readonly [verb in Verb]?: Handler };
+
+type Reply = { readonly command: Command; text(): Markdown };
+
+const NOT_HERE: { readonly [verb in Verb]?: string } = {
+  spec: "There is no interview going on here.",
+  verify: "Only a pull request can be verified.",
+  accept: "Criteria are accepted on the pull request that is held to them.",
+};
+
+/** Carries out new commands in the order typed, runs `then`, and answers each command in the light of what it did. */
+export async function withCommands(pass: Pass, handlers: Handlers, then: () => Promise<void>): Promise<void> {
+  const replies: Reply[] = [];
+  const reactions = new Map<number, "+1" | "eyes">();
+  for (const command of unansweredCommands(pass.thread)) {
+    // Every handled comment gets a reaction, which outlasts a record that is deleted or compacted.
+    if (await hasOurReaction(pass.github, command.remark)) continue;
+    const outcome = outcomeOf(command, pass, handlers);
+    if (typeof outcome === "function") {
+      replies.push({ command, text: outcome });
+      if (!reactions.has(command.remark.id)) reactions.set(command.remark.id, "eyes");
+    } else {
+      pass.journal.push(answered(command, "reaction"));
+      reactions.set(command.remark.id, "+1");
+      await apply(pass, outcome);
+    }
+  }
+  await flushJournal(pass);
+  await then();
+
+  for (const remark of new Set(replies.map(({ command }) => command.remark))) {
+    await apply(pass, [
+      replyTo(
+        replies.filter(({ command }) => command.remark === remark),
+        pass,
+      ),
+    ]);
+  }
+  await flushJournal(pass);
+  await apply(
+    pass,
+    Array.from(reactions, ([comment, content]) => ({ kind: "reaction", comment, content })),
+  );
+}
+
+function outcomeOf(command: Command, pass: Pass, handlers: Handlers): readonly Wanted[] | (() => Markdown) {
+  const { verb, remark } = command;
+  const typed = code(`/tl ${clip(verb, 40)}`);
+  if (remark.isEdited) return () => md`${typed} was not run, because its comment was edited first. Post it anew.`;
+  if (!isVerb(verb))
+    return () => md`${typed} is not a command. These are: ${join(Object.keys(VERBS).map(code), ", ")}.`;
+  if (!mayUse(verb, command, pass)) return () => md`${typed} needs ${VERBS[verb].needs} rights on this repository.`;
+  if (verb === "help") return helpText;
+  if (verb === "status") return () => standing(pass);
+
+  const handler = handlers[verb] ?? commonHandlers(pass)[verb];
+  const outcome = handler ? handler(command) : (NOT_HERE[verb] ?? "It does not apply here.");
+  return typeof outcome === "string" ? () => md`${typed} was not run. ${outcome}` : outcome;
+}
+
+function mayUse(verb: Verb, { remark }: Command, { item, thread }: Pass): boolean {
+  const isLicensedAuthor =
+    verb === "verify" && remark.author === item.author?.login && commentsThatRan(thread, verb).length > 0;
+  return isLicensedAuthor || hasRole(remark.role, VERBS[verb].needs);
+}
+
+function commonHandlers(pass: Pass): Handlers {
+  return {
+    start: (command) => resume(pass, command) ?? "This is not paused, and only an issue can start a goal.",
+    stop: () => [{ kind: "labels", add: [LABEL.paused] }],
+    choose({ argument, remark }) {
+      const escalation = openEscalation(pass.thread);
+      if (!escalation || escalation.post.id > remark.id) return "There is no open question to answer here.";
+      const choice = escalation.choices[Number(/^\W*(\d+)\b/.exec(argument)?.[1]) - 1];
+      return choice
+        ? decide(escalation, choice, remark.author)
+        : `Give a number from 1 to ${escalation.choices.length}.`;
+    },
+  };
+}
+
+/** What `start` does to a halted item; nothing when the item is not halted. */
+export function resume({ item, thread }: Pass, { remark }: Command): ReturnType<Handler> | undefined {
+  const escalation = openEscalation(thread);
+  const goOn = escalation?.choices[0];
+  if (escalation && escalation.chosen === undefined)
+    return "A decision is needed first: answer it with `/tl choose N`.";
+  if (escalation && goOn) return decide(escalation, goOn, remark.author);
+  const halts = [LABEL.paused, LABEL.needsHuman].filter((label) => item.labels.has(label));
+  return halts.length > 0 ? [{ kind: "labels", remove: halts }] : undefined;
+}
+
+function replyTo(replies: readonly Reply[], { thread }: Pass): Wanted {
+  const remark = replies[0]?.command.remark;
+  const key = `reply-${remark?.id}`;
+  const texts = [...new Set(replies.map(({ text }) => text().markdown))].map((markdown) => ({ markdown }));
+  const text = blocks(...texts, remark && md`<sub>In reply to ${link(remark.author, remark.url)}</sub>`);
+  const events = replies.map(({ command }) => answered(command, "reply"));
+  return { kind: "comment", key, text: postWithKey(thread, key) ? undefined : text, events };
+}

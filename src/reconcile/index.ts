@@ -1,0 +1,59 @@
+import { isOurs } from "../github/accounts.ts";
+import { deleteComment, readThread } from "../github/comments.ts";
+import { readIssue } from "../github/issues.ts";
+import { readPull } from "../github/pulls.ts";
+import { taskRefOf } from "../github/sub-issues.ts";
+import { goalOfBranch } from "../spec/agreement.ts";
+import { withCommands } from "./commands.ts";
+import { passOverGoal } from "./goal.ts";
+import type { Host, Pass } from "./pass.ts";
+import { passOverPull } from "./pull.ts";
+import { readSettings, type Settings } from "./settings.ts";
+import { passOverSpecPull } from "./spec-pull.ts";
+
+export type PassResult = {
+  /** Items that need a pass of their own because of this one. */
+  readonly wakes: readonly number[];
+  readonly isSuspended: boolean;
+};
+
+/** Reads an issue or a pull request afresh, decides, and writes the difference. The host runs one at a time per item. */
+export async function reconcile(number: number, host: Host): Promise<PassResult> {
+  const { github } = host;
+  const item = await readIssue(github, number);
+  if (!item || (item.isLocked && !item.isPull)) return { wakes: [], isSuspended: false };
+
+  const { duplicates, ...thread } = await readThread(github, item);
+  for (const id of duplicates) await deleteComment(github, id);
+
+  let settings: Promise<Settings> | undefined;
+  const pass: Pass = {
+    ...host,
+    item,
+    thread,
+    settings() {
+      settings ??= readSettings(host);
+      return settings;
+    },
+    subIssues: new Map(),
+    owner: undefined,
+    journal: [],
+    wakes: new Set(),
+  };
+  await passOver(pass);
+  return { wakes: [...pass.wakes], isSuspended: pass.isSuspended ?? false };
+}
+
+async function passOver(pass: Pass): Promise<void> {
+  const { github, item } = pass;
+  if (item.isPull) {
+    const pull = await readPull(github, item.number);
+    const goal = isOurs(github, pull.author) && !pull.isFork ? goalOfBranch(pull.head.branch) : undefined;
+    return goal === undefined ? passOverPull(pass, pull) : passOverSpecPull(pass, pull, goal);
+  }
+  const task = taskRefOf(github, item);
+  if (!task) return passOverGoal(pass);
+  return withCommands(pass, { stop: () => `Pause its goal, issue ${task.goal}, instead.` }, async () => {
+    pass.wakes.add(task.goal);
+  });
+}

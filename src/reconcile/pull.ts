@@ -1,0 +1,102 @@
+import type { WantedCheck } from "../core/wanted.ts";
+import { tipOf } from "../github/files.ts";
+import { changesOf, openPullsAt, type Pull, readPull } from "../github/pulls.ts";
+import { VERDICT, verdictEvent } from "../spec/outcome.ts";
+import { accept } from "../stages/verdict/acceptance.ts";
+import { verdict } from "../stages/verdict/index.ts";
+import { acknowledged } from "../thread/commands.ts";
+import { hashOf } from "../thread/hash.ts";
+import { md } from "../thread/safe-text.ts";
+import { latestEvent } from "../thread/thread.ts";
+import { apply } from "./apply.ts";
+import { type Binding, bindingsOf, boundEvent, boundIssues } from "./binding.ts";
+import { type Handlers, withCommands } from "./commands.ts";
+import { isHalted } from "./halt.ts";
+import type { Pass } from "./pass.ts";
+import { portsFor } from "./ports.ts";
+import { worstCheck } from "./shared-commit.ts";
+import { type Proposal, submissionOf } from "./submission.ts";
+import { work } from "./work.ts";
+
+export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFiles: number }): Promise<void> {
+  const { github } = pass;
+  const changes = await changesOf(github, pull.number);
+  const proposal = { pull, changes, isDiffComplete: changes.length >= pull.changedFiles };
+  pass.owner = pull.author?.login;
+
+  await withCommands(pass, pullHandlers(pass, proposal), async () => {
+    if (pull.state === "closed") {
+      for (const { number } of await openPullsAt(github, pull.head.commit)) pass.wakes.add(number);
+      return;
+    }
+    const { base, error } = await pass.settings();
+    const bindings = await bindingsOf(github, boundIssues(github, pull, pass.thread).bound, base.repo);
+    if (pull.state === "merged") for (const { goal } of bindings) pass.wakes.add(goal);
+    if (bindings.length === 0) return pull.state === "open" ? evaluate(pass, proposal, bindings) : undefined;
+
+    const issues = bindings.map(({ issue }) => issue);
+    if (hashOf(issues) !== hashOf(latestEvent(pass.thread, boundEvent)?.issues ?? []))
+      pass.journal.push({ type: "bound", issues });
+    if (await isHalted(pass)) return apply(pass, [pending(pull, "Waiting for a person")]);
+    if (error !== undefined) await apply(pass, [pending(pull, "Waiting for a config that can be used")]);
+    await work(pass, () => evaluate(pass, proposal, bindings));
+  });
+}
+
+function pullHandlers(pass: Pass, { pull, changes }: Proposal): Handlers {
+  return {
+    // The request counts once it is recorded, and before the first verdict there is no record to hold it.
+    verify: () => (pass.thread.posts.length > 0 ? [] : [{ kind: "wake", item: pull.number }]),
+    accept(command) {
+      const { thread, github } = pass;
+      const events = accept(command, {
+        thread,
+        changes,
+        author: pull.author?.login,
+        ...boundIssues(github, pull, thread),
+      });
+      return typeof events === "string" ? events : [{ kind: "comment", key: VERDICT, events }];
+    },
+  };
+}
+
+/** The verdict is worked out afresh from the evidence on every pass. Only the model's answers are remembered. */
+async function evaluate(pass: Pass, proposal: Proposal, bindings: readonly Binding[]): Promise<void> {
+  const { pull } = proposal;
+  const commit = pull.head.commit;
+  const recorded = latestEvent(pass.thread, verdictEvent);
+  const verifications = acknowledged(pass.thread, "verify").length;
+  const requests = verifications + acknowledged(pass.thread, "accept").length;
+  const isFinal = recorded?.commit === commit && recorded.state !== "pending" && recorded.requests === requests;
+  if (pull.state === "merged" && isFinal) return;
+
+  const submission = await submissionOf(pass, proposal, bindings);
+  const ports = await portsFor(pass, verifications);
+  const { contract, acceptances } = submission;
+  const key = hashOf([commit, pull.base.branch, contract, ports.config, acceptances, requests]);
+  const isNew = key !== recorded?.key;
+  if (isNew && contract?.evidence.state === "found") await apply(pass, [pending(pull, "Judging")]);
+
+  const { comment, check } = await verdict({ submission, thread: pass.thread, commit, key, requests }, ports);
+  if (isNew && comment && (await hasMoved(pass, pull))) return apply(pass, [{ kind: "wake", item: pull.number }]);
+  await apply(pass, [...(comment ? [comment] : []), await worstCheck(pass, check)]);
+}
+
+/** Judging takes time, and a verdict may be published only on what it was about. */
+async function hasMoved(pass: Pass, pull: Pull): Promise<boolean> {
+  const { base } = await pass.settings();
+  const now = await readPull(pass.github, pull.number);
+  const isSamePull =
+    now.head.commit === pull.head.commit && now.body === pull.body && now.base.branch === pull.base.branch;
+  return !isSamePull || (await tipOf(pass.github, base.branch)) !== base.commit;
+}
+
+function pending(pull: Pull, title: string): WantedCheck {
+  return {
+    kind: "check",
+    commit: pull.head.commit,
+    state: "pending",
+    title,
+    summary: md`${title}. The pull request's thread says more.`,
+  };
+}

@@ -1,0 +1,41 @@
+import { readConfig } from "../config/read.ts";
+import { CONFIG_PATH, type Config, configSchema } from "../config/schema.ts";
+import { UserError } from "../core/errors.ts";
+import { describeProblem } from "../core/problem.ts";
+import type { Repo } from "../core/repo.ts";
+import type { Base } from "../github/ensure-pull.ts";
+import { defaultBranch, repoAt, tipOf } from "../github/files.ts";
+import type { Host } from "./pass.ts";
+
+export type Settings = {
+  readonly config: Config;
+  readonly warnings: readonly string[];
+  /** Why no work may be done under these settings. The rest then holds the defaults. */
+  readonly error: string | undefined;
+  readonly base: Base & { readonly repo: Repo };
+};
+
+/** The config comes from the default branch, so a pull request cannot change the rules that it is judged by. */
+export async function readSettings({ github, environment }: Host): Promise<Settings> {
+  const baseAt = (branch: string, commit: string) => ({ branch, commit, repo: repoAt(github, commit) });
+  const branch = await defaultBranch(github);
+  const commit = await tipOf(github, branch);
+  if (commit === undefined)
+    throw new UserError(`The branch \`${branch}\` has no commit yet. Push one, so that a spec has somewhere to go.`);
+  const home = baseAt(branch, commit);
+
+  const { value: config, problems } = readConfig(await home.repo.read(CONFIG_PATH), environment);
+  const warnings = problems.map((problem) => describeProblem(CONFIG_PATH, problem));
+  if (!config) return { config: configSchema.parse({}), warnings: [], error: warnings.join("; "), base: home };
+
+  const { baseBranch = branch } = config;
+  if (baseBranch === branch) return { config, warnings, error: undefined, base: home };
+  const tip = await tipOf(github, baseBranch);
+  if (tip !== undefined) return { config, warnings, error: undefined, base: baseAt(baseBranch, tip) };
+  return {
+    config,
+    warnings,
+    error: `${CONFIG_PATH}: \`baseBranch\` is \`${baseBranch}\`, and there is no such branch`,
+    base: home,
+  };
+}

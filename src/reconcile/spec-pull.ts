@@ -1,0 +1,29 @@
+import { posix } from "node:path";
+import type { Repo } from "../core/repo.ts";
+import { repoAt } from "../github/files.ts";
+import { changesOf, type Pull } from "../github/pulls.ts";
+import { type Agreement, findFolder, readAgreement, SPECS_FOLDER } from "../spec/agreement.ts";
+import { judgeSpecPull } from "../stages/verdict/spec-pull.ts";
+import { apply } from "./apply.ts";
+import { withCommands } from "./commands.ts";
+import type { Pass } from "./pass.ts";
+
+/** The goal writes to its spec pull request's branch. The pull request's own pass only checks it. */
+export async function passOverSpecPull(pass: Pass, pull: Pull, goal: number): Promise<void> {
+  const { github } = pass;
+  pass.wakes.add(goal);
+  await withCommands(pass, { verify: () => [] }, async () => {
+    if (pull.state !== "open") return;
+    const agreement = await readSpecPull(pass, goal, repoAt(github, pull.head.commit));
+    await apply(pass, [judgeSpecPull(pull.head.commit, agreement, await changesOf(github, pull.number))]);
+  });
+}
+
+export async function readSpecPull(pass: Pass, goal: number, head: Repo): Promise<Agreement> {
+  const { base } = await pass.settings();
+  const [before, after] = [await base.repo.paths(), await head.paths()];
+  const added = after.find((path) => path.startsWith(`${SPECS_FOLDER}/${goal}-`) && !before.includes(path));
+  const folder =
+    (await findFolder(head, goal)) ?? (added === undefined ? `${SPECS_FOLDER}/${goal}` : posix.dirname(added));
+  return readAgreement(head, folder, base.repo);
+}

@@ -1,0 +1,44 @@
+import { LABEL } from "../core/labels.ts";
+import type { Markdown } from "../core/wanted.ts";
+import { taskRefOf } from "../github/sub-issues.ts";
+import { VERDICT } from "../spec/outcome.ts";
+import { openEscalation } from "../thread/escalations.ts";
+import { blocks, code, link, md } from "../thread/safe-text.ts";
+import { type Post, postWithKey, STATUS } from "../thread/thread.ts";
+import type { Pass } from "./pass.ts";
+import { NOTICE } from "./work.ts";
+
+/** The answer to `status`: the headline and next step of whichever comment now matters most. */
+export function standing({ github, item, thread }: Pass): Markdown {
+  const escalation = openEscalation(thread);
+  const start = code("/tl start");
+  if (item.labels.has(LABEL.paused)) return md`This is paused. **Next:** comment ${start} to resume.`;
+  if (escalation) return digest(escalation.post);
+  if (item.labels.has(LABEL.needsHuman))
+    return md`This is halted. **Next:** remove the label ${code(LABEL.needsHuman)} to resume.`;
+
+  const task = taskRefOf(github, item);
+  if (task) {
+    const next = item.labels.has(LABEL.ready) ? "open a pull request that closes it" : "finish the tasks that block it";
+    return md`This is task ${task.task} of #${task.goal}. ${item.isOpen ? md`**Next:** ${next}.` : "It is closed."}`;
+  }
+  if (!item.isPull && !item.labels.has(LABEL.tracked))
+    return md`This issue is not tracked. **Next:** comment ${start} to begin.`;
+
+  const notice = postWithKey(thread, NOTICE);
+  const post = notice?.text.includes("**Next:**")
+    ? notice
+    : (postWithKey(thread, item.isPull ? VERDICT : STATUS) ??
+      thread.posts.findLast(({ record }) => record.key.startsWith("round-")));
+  if (post) return digest(post);
+  return item.isPull
+    ? md`No contract applies: this pull request closes no tracked issue.`
+    : md`Nothing has begun here. **Next:** someone with triage rights comments ${start} on the open issue.`;
+}
+
+function digest({ text, url }: Post): Markdown {
+  const paragraphs = text.split("\n\n");
+  const headline = paragraphs[0]?.replace(/^#+ /, "") ?? "";
+  const next = paragraphs.find((paragraph) => paragraph.startsWith("**Next:** "));
+  return blocks(md`${{ markdown: headline }} (${link("details", url)}).`, next !== undefined && { markdown: next });
+}

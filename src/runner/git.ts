@@ -1,0 +1,27 @@
+import { execa } from "execa";
+import { UserError } from "../core/errors.ts";
+
+/** Runs git without letting it refresh the index, so that reading a repository never writes to it. */
+export async function git(cwd: string, ...args: string[]): Promise<string> {
+  const result = await execa("git", args, {
+    cwd,
+    reject: false,
+    env: { GIT_OPTIONAL_LOCKS: "0" },
+    stripFinalNewline: false,
+  });
+  if (result.code === "ENOENT") throw new UserError("git is not installed, or not on the PATH.");
+  if (result.failed) throw new UserError(`git ${args[0]} failed: ${result.stderr.replace(/^fatal: /, "").trim()}`);
+  return result.stdout;
+}
+
+export async function gitPaths(cwd: string, command: string, ...args: string[]): Promise<string[]> {
+  return (await git(cwd, command, "-z", ...args)).split("\0").filter(Boolean);
+}
+
+export async function commitOf(cwd: string, ref: string): Promise<string> {
+  try {
+    return (await git(cwd, "rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`)).trim();
+  } catch {
+    throw new UserError(`"${ref}" names no commit in this repository.`);
+  }
+}

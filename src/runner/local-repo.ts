@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Change } from "../core/change.ts";
+import { UserError } from "../core/errors.ts";
+import { MAX_FILE_BYTES, type Repo } from "../core/repo.ts";
+import { commitOf, git, gitPaths } from "./git.ts";
+import { readText } from "./read-text.ts";
+
+export async function rootOf(folder: string): Promise<string> {
+  return (await git(folder, "rev-parse", "--show-toplevel")).trim();
+}
+
+/** Tracked files, and untracked ones that are not ignored. */
+export function workingTree(root: string): Repo {
+  let paths: Promise<string[]> | undefined;
+  return {
+    paths() {
+      paths ??= gitPaths(root, "ls-files", "--cached", "--others", "--exclude-standard").then((all) =>
+        [...new Set(all)].filter((path) => !isInstalled(path) && existsSync(join(root, path))),
+      );
+      return paths;
+    },
+    read: (path) => readText(join(root, path), MAX_FILE_BYTES).catch(() => undefined),
+  };
+}
+
+export function repoAt(root: string, commit: string): Repo {
+  return {
+    paths: () => gitPaths(root, "ls-tree", "-r", "--name-only", commit),
+    read: (path) => git(root, "cat-file", "blob", `${commit}:${path}`).catch(() => undefined),
+  };
+}
+
+export async function mergeBase(root: string, ref: string): Promise<string> {
+  const [base, head] = [await commitOf(root, ref), await commitOf(root, "HEAD")];
+  try {
+    return (await git(root, "merge-base", base, head)).trim();
+  } catch {
+    throw new UserError(`HEAD and ${ref} have no commit in common. In a shallow clone, run \`git fetch --unshallow\`.`);
+  }
+}
+
+/** How the working tree differs from a commit. A rename is a removal and an addition. */
+export async function changesSince(root: string, commit: string): Promise<Change[]> {
+  const tracked = await gitPaths(root, "diff", "--name-only", "--no-renames", "--ignore-submodules", commit, "--");
+  const untracked = await gitPaths(root, "ls-files", "--others", "--exclude-standard");
+  return [...new Set([...tracked, ...untracked.filter((path) => !isInstalled(path) && !path.endsWith("/"))])]
+    .sort()
+    .map((path) => ({ path, isRemoved: !existsSync(join(root, path)), content: "working tree" }));
+}
+
+function isInstalled(path: string): boolean {
+  return path.split("/").includes("node_modules");
+}

@@ -1,0 +1,77 @@
+import { stripVTControlCharacters } from "node:util";
+import { execa } from "execa";
+import { redact } from "../thread/secrets.ts";
+import type { Command } from "./detect.ts";
+
+const MAX_OUTPUT = 8_000;
+const MAX_STDOUT = 50_000_000;
+// Our own keys are none of the repository's business, and the rest would make its runner think it is a child of ours.
+const WITHHELD =
+  /^(?:ANTHROPIC_|OPENAI_|THROUGHLINE_|npm_(?:package|lifecycle|command)|VITEST|NODE_TEST_CONTEXT$|(?:GITHUB|GH)_TOKEN$|PRIVATE_KEY|WEBHOOK_SECRET$)/;
+
+export type Limits = { readonly timeoutMinutes: number; readonly signal?: AbortSignal };
+
+export type Exit = {
+  /** Absent when the command succeeded. */
+  readonly failure: string | undefined;
+  /** The end of all that it printed, fit to show. */
+  readonly output: string;
+  readonly stdout: string;
+};
+
+export async function runCommand(
+  { run, nodeOptions }: Command,
+  cwd: string,
+  { timeoutMinutes, signal }: Limits,
+): Promise<Exit> {
+  signal?.throwIfAborted();
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
+  const NODE_OPTIONS = [process.env.NODE_OPTIONS, nodeOptions].filter(Boolean).join(" ");
+  const child = execa(run, {
+    cwd,
+    shell: true,
+    detached: process.platform !== "win32",
+    stdin: "ignore",
+    buffer: false,
+    reject: false,
+    extendEnv: false,
+    env: { ...inherited, NODE_OPTIONS, CI: "true", NO_COLOR: "1", npm_config_update_notifier: "false" },
+  });
+
+  let output = "";
+  let stdout = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (text: string) => {
+      output = (output + text).slice(-2 * MAX_OUTPUT);
+      if (stream === child.stdout && stdout.length < MAX_STDOUT) stdout += text;
+    });
+  }
+
+  // The whole process group goes, since a server that a test left running would hold the pipes open for ever.
+  const stop = () => {
+    try {
+      if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
+    } catch {
+      child.kill("SIGKILL");
+    }
+  };
+  const timeout = AbortSignal.timeout(Math.ceil(timeoutMinutes * 60_000));
+  for (const reason of [timeout, signal]) reason?.addEventListener("abort", stop);
+  child.once("exit", stop);
+  const result = await child;
+  for (const reason of [timeout, signal]) reason?.removeEventListener("abort", stop);
+  signal?.throwIfAborted();
+
+  const ending =
+    result.exitCode === undefined ? `was ended by ${result.signal}` : `exited with code ${result.exitCode}`;
+  const failure = timeout.aborted
+    ? `ran past its limit of ${timeoutMinutes} minutes`
+    : result.failed
+      ? ending
+      : undefined;
+  return {
+    failure,
+    stdout,
+    output: redact(stripVTControlCharacters(output).replaceAll(`${cwd}/`, "")).slice(-MAX_OUTPUT),
+  };
+}

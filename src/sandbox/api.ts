@@ -1,0 +1,134 @@
+import { randomUUID } from "node:crypto";
+import { type Context, Hono } from "hono";
+import { appJson, profileJson } from "./payloads/accounts.ts";
+import { ROUTES } from "./routes/index.ts";
+import type { Answer } from "./routes/route.ts";
+import { found, type Hub, Refusal } from "./state.ts";
+import { authorizeApp, type Tokens } from "./tokens.ts";
+
+/** A request to the API, and its answer. */
+export type Exchange = {
+  readonly method: string;
+  /** As spelled in GitHub's description. */
+  readonly route: string;
+  readonly query: { readonly [name: string]: string };
+  readonly apiVersion: string | undefined;
+  readonly body: unknown;
+  readonly status: number;
+  readonly response: unknown;
+};
+
+/** What goes wrong with a request: an error before or after it takes effect, or a list without its newest entry. */
+export type RequestFault = "fail" | "fail-after" | "lag";
+
+export type Wire = {
+  readonly exchanges: Exchange[];
+  /** Requests for routes that the sandbox does not serve, and its own crashes. */
+  readonly errors: unknown[];
+  faultFor(
+    request: Pick<Exchange, "method" | "route" | "body">,
+  ): RequestFault | undefined | Promise<RequestFault | undefined>;
+};
+
+const ONE_HOUR_MS = 3_600_000;
+
+export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
+  const api = new Hono();
+  const downloads = new Map<string, Uint8Array>();
+
+  const serve = (
+    method: string,
+    route: string,
+    handle: (context: Context, body: unknown) => Answer | Promise<Answer>,
+  ) => {
+    const pattern = route.replace(/\{(ref|path|basehead)\}$/, ":$1{.+}").replace(/\{(\w+)\}/g, ":$1");
+    api.on(method, pattern, async (context) => {
+      const text = await context.req.text();
+      const request = { method, route, body: text === "" ? undefined : JSON.parse(text) };
+      const fault = await wire.faultFor(request);
+      let response: Response | undefined;
+      try {
+        if (fault !== "fail")
+          response = respond(context, await handle(context, request.body), fault === "lag", downloads);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        response = context.json({ message: error.message }, error.status);
+      }
+      if (!response || fault === "fail-after") response = context.json({ message: "Server Error" }, 502);
+      const json = response.headers.get("content-type")?.includes("json") ? await response.clone().json() : undefined;
+      const apiVersion = context.req.header("x-github-api-version");
+      wire.exchanges.push({
+        ...request,
+        query: context.req.query(),
+        apiVersion,
+        status: response.status,
+        response: json,
+      });
+      return response;
+    });
+  };
+
+  serve("GET", "/app", ({ req }) => {
+    authorizeApp(req.header("authorization"), hub.app);
+    return { json: appJson(hub) };
+  });
+  serve("POST", "/app/installations/{installation_id}/access_tokens", ({ req }) => {
+    authorizeApp(req.header("authorization"), hub.app);
+    const { bot, permissions } = found(
+      Number(req.param("installation_id")) === hub.app.installationId ? hub.app : undefined,
+    );
+    const expires_at = new Date(Date.now() + ONE_HOUR_MS).toISOString();
+    return { status: 201, json: { token: tokens.issue({ actor: bot, permissions }), expires_at, permissions } };
+  });
+  serve("GET", "/users/{username}", ({ req }) => ({
+    json: profileJson(hub, found(hub.users.get(req.param("username") ?? ""))),
+  }));
+
+  for (const { method, path, scopes, handle } of ROUTES) {
+    serve(method, `/repos/{owner}/{repo}${path}`, ({ req }, body) => {
+      const actor = tokens.authorize(req.header("authorization"), scopes, method === "GET" ? "read" : "write");
+      const params = req.param();
+      const repo = found(
+        hub.repositories.find(({ owner, name }) => owner.login === params.owner && name === params.repo),
+      );
+      return handle({ repo, actor, params, query: req.query(), body });
+    });
+  }
+
+  api.get("/downloads/:id", ({ req }) => {
+    const bytes = downloads.get(req.param("id"));
+    return new Response(bytes, { status: bytes ? 200 : 404, headers: { "content-type": "application/zip" } });
+  });
+  api.notFound(({ req }) => {
+    throw new Error(`The sandbox has no route ${req.method} ${req.path}`);
+  });
+  api.onError((error, context) => {
+    wire.errors.push(error);
+    return context.json({ message: error.message }, 501);
+  });
+  return api;
+}
+
+function respond(context: Context, answer: Answer, isLagging: boolean, downloads: Map<string, Uint8Array>): Response {
+  if ("json" in answer) return context.json(answer.json, answer.status ?? 200);
+  if ("list" in answer) return page(context, isLagging ? withoutNewest(answer.list) : answer.list, answer.under);
+  if (!("download" in answer)) return context.body(null, answer.status);
+  const id = randomUUID();
+  downloads.set(id, answer.download);
+  return context.redirect(new URL(`/downloads/${id}`, context.req.url));
+}
+
+function withoutNewest(list: readonly { readonly id?: number }[]): readonly object[] {
+  const newest = Math.max(...list.map(({ id = 0 }) => id));
+  return list.filter(({ id }) => id !== newest);
+}
+
+function page(context: Context, list: readonly object[], under: string | undefined): Response {
+  const size = Math.min(100, Number(context.req.query("per_page") ?? 30));
+  const number = Number(context.req.query("page") ?? 1);
+  const next = new URL(context.req.url);
+  next.searchParams.set("page", String(number + 1));
+  if (number * size < list.length) context.header("link", `<${next}>; rel="next"`);
+  const entries = list.slice((number - 1) * size, number * size);
+  return context.json(under === undefined ? entries : { total_count: list.length, [under]: entries });
+}

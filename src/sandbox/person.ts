@@ -1,0 +1,57 @@
+import { commitTo } from "./branches.ts";
+import { addComment, deleteComment, editComment } from "./comments.ts";
+import type { FileChanges } from "./git.ts";
+import { addLabel, editIssue, type IssueText, openIssue, removeLabel, setState } from "./issues.ts";
+import { mergePull, openPull, type PullRequest, retarget } from "./pulls.ts";
+import { commentWithId, issueNumbered, pullNumbered, Refusal, type Repository, type Role, type User } from "./state.ts";
+
+const ROLES: readonly Role[] = ["read", "triage", "write", "maintain", "admin"];
+
+export type Person = ReturnType<typeof personOn>;
+
+/** What someone can do on a repository's pages and with git, within their role. */
+export function personOn(repo: Repository, user: User) {
+  const needs = (role: Role, unlessOwnedBy?: User | null, target = repo) => {
+    const isAllowed = ROLES.indexOf(target.roles.get(user.login) ?? "read") >= ROLES.indexOf(role);
+    if (!isAllowed && unlessOwnedBy !== user) throw new Refusal(403, `${user.login} needs the ${role} role`);
+  };
+  const issue = (number: number, role: Role, mayAuthor = false) => {
+    const found = issueNumbered(repo, number);
+    needs(role, mayAuthor ? found.user : undefined);
+    return found;
+  };
+
+  return {
+    user,
+    /** `labels` are those of an issue template, which apply for anyone. */
+    async openIssue(text: IssueText, labels: readonly string[] = []): Promise<number> {
+      const opened = await openIssue(repo, user, text);
+      for (const label of labels) await addLabel(repo, user, opened, label);
+      return opened.number;
+    },
+    edit: (number: number, text: Partial<IssueText>) => editIssue(repo, user, issue(number, "write", true), text),
+    close: (number: number) => setState(repo, user, issue(number, "triage", true), "closed"),
+    reopen: (number: number) => setState(repo, user, issue(number, "triage", true), "open"),
+    label: (number: number, label: string) => addLabel(repo, user, issue(number, "triage"), label),
+    unlabel: (number: number, label: string) => removeLabel(repo, user, issue(number, "triage"), label),
+    comment(number: number, body: string): number {
+      return addComment(repo, user, issue(number, issueNumbered(repo, number).isLocked ? "write" : "read"), body).id;
+    },
+    editComment(id: number, body: string): void {
+      needs("write", commentWithId(repo, id).comment.user);
+      editComment(repo, user, id, body);
+    },
+    deleteComment(id: number): void {
+      needs("write", commentWithId(repo, id).comment.user);
+      deleteComment(repo, user, id);
+    },
+    async push(branch: string, files: FileChanges, { message = "Change files", to = repo } = {}): Promise<string> {
+      needs("write", to.owner, to);
+      return commitTo(to, user, branch, files, message);
+    },
+    openPull: async (request: PullRequest) => (await openPull(repo, user, request)).number,
+    retarget: (number: number, base: string) =>
+      retarget(repo, user, pullNumbered(repo, issue(number, "write", true).number), base),
+    merge: (number: number) => mergePull(repo, user, pullNumbered(repo, issue(number, "write").number)),
+  };
+}

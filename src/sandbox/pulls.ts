@@ -1,0 +1,62 @@
+import { moveBranch, syncPull } from "./branches.ts";
+import { emitChange } from "./events.ts";
+import { git, mergeBase, withMerge } from "./git.ts";
+import { type IssueText, linkableText, openIssue, setState } from "./issues.ts";
+import { found, isPull, type Pull, pullNumbered, Refusal, type Repository, type User } from "./state.ts";
+import { runWorkflows } from "./workflows.ts";
+
+export type PullRequest = IssueText & { readonly head: string; readonly base?: string; readonly from?: Repository };
+
+export async function openPull(repo: Repository, user: User, request: PullRequest): Promise<Pull> {
+  const { head: branch, base = repo.defaultBranch, from = repo } = request;
+  const [headSha, baseSha] = [from.branches.get(branch), repo.branches.get(base)];
+  if (headSha === undefined || baseSha === undefined) throw new Refusal(422, "Validation Failed: no such head or base");
+  const pull = {
+    id: repo.hub.nextId(),
+    head: { repo: from, branch, sha: headSha },
+    base: { branch: base, sha: baseSha },
+  };
+  await syncPull(repo, pull, repo.issues.length + 1, headSha);
+  if ((await mergeBase(repo, baseSha, headSha)) === headSha)
+    throw new Refusal(422, `No commits between ${base} and ${branch}`);
+  const isTwin = (other: Pull) =>
+    other.closedAt === null &&
+    other.pull.head.repo === from &&
+    other.pull.head.branch === branch &&
+    other.pull.base.branch === base;
+  if (repo.issues.filter(isPull).some(isTwin))
+    throw new Refusal(422, `A pull request already exists for ${from.owner.login}:${branch}.`);
+
+  const opened = pullNumbered(repo, (await openIssue(repo, user, request, pull)).number);
+  runWorkflows(repo, user, opened);
+  return opened;
+}
+
+export async function retarget(repo: Repository, user: User, issue: Pull, branch: string): Promise<void> {
+  const changes = { base: { ref: { from: issue.pull.base.branch }, sha: { from: issue.pull.base.sha } } };
+  issue.pull.base = { branch, sha: found(repo.branches.get(branch)) };
+  await emitChange(repo, user, issue, "edited", { changes });
+}
+
+export async function mergePull(repo: Repository, user: User, issue: Pull): Promise<void> {
+  if (issue.closedAt !== null) throw new Refusal(405, "Pull Request is not mergeable");
+  const { pull } = issue;
+  const base = found(repo.branches.get(pull.base.branch));
+  const sha = await withMerge(
+    repo,
+    { base, head: pull.head.sha, author: user, message: `Merge pull request #${issue.number}` },
+    async (checkout) => {
+      await git(checkout, ["push", "--quiet", "origin", `HEAD:refs/pull/${issue.number}/merge`]);
+      return git(checkout, ["rev-parse", "HEAD"]);
+    },
+  );
+  await moveBranch(repo, user, pull.base.branch, sha);
+  pull.merge = { sha, at: repo.hub.now(), by: user };
+  await setState(repo, user, issue, "closed");
+
+  if (pull.base.branch !== repo.defaultBranch) return;
+  for (const [, number] of linkableText(issue).matchAll(/\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b/gi)) {
+    const closed = repo.issues[Number(number) - 1];
+    if (closed && !closed.pull) await setState(repo, user, closed, "closed");
+  }
+}

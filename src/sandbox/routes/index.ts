@@ -1,0 +1,32 @@
+import { repositoryJson, userJson } from "../payloads/accounts.ts";
+import { found } from "../state.ts";
+import { actionRoutes } from "./actions.ts";
+import { commentRoutes } from "./comments.ts";
+import { gitRoutes } from "./git.ts";
+import { issueRoutes } from "./issues.ts";
+import { pullRoutes } from "./pulls.ts";
+import { type Route, route } from "./route.ts";
+
+const LEGACY_PERMISSION = { admin: "admin", maintain: "write", write: "write", triage: "read", read: "read" } as const;
+
+export const ROUTES: readonly Route[] = [
+  route("GET", "metadata", ({ repo }) => ({
+    json: { ...repositoryJson(repo), network_count: 0, subscribers_count: 0 },
+  })),
+  route("GET /collaborators/{username}/permission", "metadata", ({ repo, params }) => {
+    const user = found(repo.hub.users.get(params.username ?? ""));
+    const role = repo.roles.get(user.login) ?? "read";
+    return {
+      json: {
+        permission: LEGACY_PERMISSION[role],
+        role_name: role,
+        user: { ...userJson(repo.hub, user), role_name: role },
+      },
+    };
+  }),
+  ...commentRoutes,
+  ...issueRoutes,
+  ...pullRoutes,
+  ...gitRoutes,
+  ...actionRoutes,
+];

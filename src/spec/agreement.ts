@@ -1,0 +1,72 @@
+import { describeProblem, type Problem, type Reading, unreadable } from "../core/problem.ts";
+import type { Repo } from "../core/repo.ts";
+import { contractFor, hashSources, readContract, writeContract } from "./contract-file.ts";
+import { criteriaDefects, planDefects } from "./defects.ts";
+import { readPlan } from "./plan-file.ts";
+import { readSpec } from "./spec-file.ts";
+import type { Contract, Plan, Spec } from "./types.ts";
+
+type Sources = { readonly folder: string; readonly spec: Spec; readonly plan: Plan; readonly sources: string };
+
+/** A goal's three files, read together. */
+export type Agreement =
+  | { readonly state: "invalid"; readonly folder: string; readonly problems: readonly string[] }
+  | (Sources & { readonly state: "unsealed"; readonly contract: Contract | undefined })
+  | (Sources & { readonly state: "sealed"; readonly contract: Contract });
+
+export type Sealed = Extract<Agreement, { state: "sealed" }>;
+
+export const SPECS_FOLDER = "specs";
+
+export function folderFor(issue: number, title: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["goal"];
+  const slug = Array.from(words.slice(0, 6).join("-")).slice(0, 48).join("");
+  return `${SPECS_FOLDER}/${issue}-${slug.replace(/-$/, "")}`;
+}
+
+export function specBranch(issue: number): string {
+  return `throughline/spec-${issue}`;
+}
+
+export function goalOfBranch(branch: string): number | undefined {
+  const digits = /^throughline\/spec-(\d+)$/.exec(branch)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** Other tools keep numbered folders in `specs/` too, so ours is the one with a contract. */
+export async function findFolder(repo: Repo, issue: number): Promise<string | undefined> {
+  const contract = new RegExp(`^${SPECS_FOLDER}/${issue}-[^/]*/contract\\.md$`);
+  return (await repo.paths()).find((path) => contract.test(path))?.replace(/\/contract\.md$/, "");
+}
+
+/** `base` is given while the files await approval, and holds the plan to the files that exist there. */
+export async function readAgreement(repo: Repo, folder: string, base?: Repo): Promise<Agreement> {
+  const specFile = await readFrom(repo, `${folder}/spec.md`, readSpec);
+  const planFile = await readFrom(repo, `${folder}/plan.md`, readPlan);
+  const [spec, plan] = [specFile.value, planFile.value];
+  const problems = [
+    ...named("spec.md", spec ? criteriaDefects(spec.criteria) : specFile.problems),
+    ...named("plan.md", spec && plan ? planDefects(plan, spec.criteria, await base?.paths()) : planFile.problems),
+  ];
+  if (spec && !folder.startsWith(`${SPECS_FOLDER}/${spec.issue}-`)) {
+    problems.push(`spec.md: it is about issue ${spec.issue}, but its folder is \`${folder}\``);
+  }
+  if (!spec || !plan || problems.length > 0) return { state: "invalid", folder, problems };
+
+  const sources = hashSources(specFile.text, planFile.text);
+  const contract = (await readFrom(repo, `${folder}/contract.md`, readContract)).value;
+  const isSealed =
+    contract && writeContract(contract) === writeContract(contractFor(spec, plan, { ...contract, sources }));
+  return isSealed
+    ? { state: "sealed", folder, spec, plan, sources, contract }
+    : { state: "unsealed", folder, spec, plan, sources, contract };
+}
+
+export async function readFrom<T>(repo: Repo, path: string, read: (text: string) => Reading<T>) {
+  const text = await repo.read(path);
+  return { text: text ?? "", ...(text === undefined ? unreadable("the file is missing") : read(text)) };
+}
+
+function named(file: string, problems: readonly Problem[]): string[] {
+  return problems.map((problem) => describeProblem(file, problem));
+}

@@ -1,0 +1,30 @@
+import type { WorkType } from "./types.ts";
+
+export const DIMENSIONS = ["goal", "constraints", "success", "priority", "context"] as const;
+
+export type Dimension = (typeof DIMENSIONS)[number];
+
+/** A participant's words, with the address at which they stand. */
+export type Statement = { readonly text: string; readonly url: string };
+
+/** The answer to one question: an option picked by its letter, or a person's own words. */
+export type Decision = Statement & {
+  readonly dimension: Dimension;
+  readonly question: string;
+  readonly isOwnWords: boolean;
+};
+
+/** All that people have said about a goal. */
+export type Transcript = {
+  readonly title: string;
+  readonly issue: Statement;
+  readonly decisions: readonly Decision[];
+  readonly comments: readonly Statement[];
+};
+
+/** What the interview hands to planning. */
+export type Brief = Transcript & {
+  readonly workType: WorkType;
+  /** What was still unclear when the interview was ended early. */
+  readonly assumptions: readonly string[];
+};

@@ -1,0 +1,78 @@
+export const WORK_TYPES = ["user-value", "engineering"] as const;
+export const KINDS = ["new", "keep", "inspect", "manual"] as const;
+export const WEIGHTS = ["essential", "supplementary"] as const;
+export const FEASIBILITIES = ["feasible", "infeasible"] as const;
+
+export type WorkType = (typeof WORK_TYPES)[number];
+
+export type Criterion = {
+  /** `AC-1` onward. */
+  readonly id: string;
+  readonly text: string;
+  readonly kind: (typeof KINDS)[number];
+  readonly weight: (typeof WEIGHTS)[number];
+  /** The address of the issue or comment that decided it. */
+  readonly source?: string;
+};
+
+export type Spec = {
+  readonly issue: number;
+  readonly title: string;
+  readonly workType: WorkType;
+  readonly goal: string;
+  readonly inScope: readonly string[];
+  readonly outOfScope: readonly string[];
+  readonly constraints: readonly string[];
+  readonly criteria: readonly Criterion[];
+  readonly assumptions: readonly string[];
+  readonly openPoints: readonly string[];
+  /** Entities and their relations, a line each. */
+  readonly ontology: readonly string[];
+};
+
+export type Guardrails = { readonly must: readonly string[]; readonly mustNot: readonly string[] };
+
+export type Analysis = Guardrails & {
+  readonly feasibility: (typeof FEASIBILITIES)[number];
+  readonly direction: string;
+  readonly files: readonly string[];
+  readonly patterns: readonly string[];
+  readonly alternatives: readonly string[];
+  readonly risks: readonly string[];
+};
+
+export type Story = {
+  readonly id: string;
+  readonly title: string;
+  readonly criteria: readonly string[];
+  readonly normal: string;
+  readonly error: string;
+};
+
+export type Task = {
+  /** `T-1` onward. */
+  readonly id: string;
+  readonly title: string;
+  readonly description: string;
+  readonly proves: readonly string[];
+  readonly blockedBy: readonly string[];
+  readonly files: readonly { readonly path: string; readonly isNew: boolean }[];
+  readonly verification: string;
+  readonly hours?: number;
+};
+
+export type Plan = { readonly analysis: Analysis; readonly stories: readonly Story[]; readonly tasks: readonly Task[] };
+
+export type ContractCriterion = Criterion & { readonly task?: string };
+
+export type Contract = Guardrails & {
+  readonly issue: number;
+  readonly title: string;
+  readonly version: number;
+  /** The hash of `spec.md` and `plan.md`. */
+  readonly sources: string;
+  readonly review: string;
+  readonly goal: string;
+  readonly criteria: readonly ContractCriterion[];
+  readonly scenarios: readonly string[];
+};

@@ -1,0 +1,77 @@
+import { DIMENSIONS, type Dimension, type Transcript } from "../../spec/brief.ts";
+import { type Cues, cuesIn } from "../../spec/cues.ts";
+import { expectationsInAnswer } from "../../spec/expectations.ts";
+import { filesNamedIn } from "../../spec/relevant-files.ts";
+import { wordCount } from "../../spec/sentences.ts";
+import type { AssessInput, Assessment } from "./assess-step.ts";
+import { isSpecific, questionAbout } from "./question-bank.ts";
+
+const DECIDED = 0.95;
+
+export function assessByRules({ transcript, paths }: AssessInput): Assessment {
+  const cues = cuesIn(transcript);
+  const clarity = {
+    goal: goalClarity(transcript, cues),
+    constraints: constraintsClarity(cues),
+    success: successClarity(cues),
+    priority: priorityClarity(cues),
+    context: contextClarity(cues, filesNamedIn(transcript.title, cues, paths)),
+  };
+  const undecided = DIMENSIONS.filter((dimension) => !isDecided(dimension, transcript));
+  return {
+    // The cues are read from the thread by code, so no rating rests on a quote that might be invented.
+    ratings: DIMENSIONS.map((dimension) => ({
+      dimension,
+      quote: transcript.title,
+      doesNotApplyBecause: "",
+      clarity: undecided.includes(dimension) ? Number(clarity[dimension].toFixed(2)) : DECIDED,
+    })),
+    contradictions: [],
+    workType: cues.isEngineering ? "engineering" : "user-value",
+    questions: undecided.map((dimension) => questionAbout(dimension, transcript, cues)),
+  };
+}
+
+function isDecided(dimension: Dimension, { decisions }: Transcript): boolean {
+  return decisions.some((decision) => {
+    if (decision.dimension !== dimension) return false;
+    if (!decision.isOwnWords) return true;
+    if (/\?$|\b(?:not sure|no idea|don['’]t know|dunno)\b/i.test(decision.text)) return false;
+    if (dimension === "success") return expectationsInAnswer(decision).length > 0;
+    return dimension !== "goal" || wordCount(decision.text) >= 4;
+  });
+}
+
+function goalClarity({ title }: Transcript, cues: Cues): number {
+  const hasFirm = cues.expectations.some(({ isFirm }) => isFirm);
+  const stated = hasFirm ? 0.35 : cues.expectations.length > 0 ? 0.15 : 0;
+  const shown = (cues.hasExample ? 0.15 : 0) + (cues.error ? 0.1 : 0);
+  const told = 0.15 * Math.min(1, cues.words / 60);
+  const doubt = 0.05 * Math.min(3, cues.doubts.length);
+  return Math.max(0.1, Math.min(DECIDED, 0.2 + (isSpecific(title) ? 0.2 : 0) + stated + shown + told - doubt));
+}
+
+/** A fix comes with its constraint: all else stays as it is. So, nearly, does work with a list of criteria. */
+function constraintsClarity({ constraints, exclusions, intent, expectations }: Cues): number {
+  if (constraints.length + exclusions.length > 0) return 0.9;
+  if (intent === "bug") return 0.8;
+  return expectations.filter(({ isFirm }) => isFirm).length >= 2 ? 0.7 : 0.4;
+}
+
+function successClarity({ expectations, hasExample, error }: Cues): number {
+  const firm = expectations.filter(({ isFirm }) => isFirm).length;
+  if (firm > 0) return firm > 1 || hasExample ? 0.9 : 0.8;
+  return 0.15 + (expectations.length > 0 ? 0.2 : 0) + (hasExample ? 0.15 : 0) + (error ? 0.1 : 0);
+}
+
+/** With one thing asked for, there is nothing to rank. */
+function priorityClarity({ expectations }: Cues): number {
+  const firm = expectations.filter(({ isFirm }) => isFirm);
+  return firm.length <= 1 || firm.some(({ isOptional }) => isOptional) ? 0.9 : firm.length <= 4 ? 0.8 : 0.5;
+}
+
+function contextClarity({ names, hasExample }: Cues, files: readonly string[]): number {
+  if (files.length > 0) return 0.9;
+  if (names.length === 0) return hasExample ? 0.6 : 0.3;
+  return Math.min(0.9, 0.7 + 0.05 * names.length);
+}

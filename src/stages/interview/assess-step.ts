@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { outlineOf } from "../../core/repo.ts";
+import type { Step } from "../../core/step.ts";
+import { DIMENSIONS, type Dimension, type Transcript } from "../../spec/brief.ts";
+import { WORK_TYPES } from "../../spec/types.ts";
+import { oneLine } from "../../thread/markdown.ts";
+import { type Clarity, type ProjectType, type Score, scoreAmbiguity } from "./ambiguity.ts";
+import { assessByRules } from "./assess-by-rules.ts";
+import { questionSchema } from "./question.ts";
+
+const UNSUPPORTED_CAP = 0.5;
+const MIN_QUOTE = 4;
+const MAX_PATHS_SHOWN = 300;
+
+export type AssessInput = {
+  readonly transcript: Transcript;
+  readonly projectType: ProjectType;
+  readonly threshold: number;
+  readonly paths: readonly string[];
+  readonly readme: string;
+};
+
+const schema = z.object({
+  ratings: z.array(
+    z.object({
+      dimension: z.enum(DIMENSIONS),
+      quote: z.string(),
+      doesNotApplyBecause: z.string(),
+      clarity: z.number().min(0).max(1),
+    }),
+  ),
+  contradictions: z.array(questionSchema),
+  workType: z.enum(WORK_TYPES),
+  questions: z.array(questionSchema),
+});
+
+export type Assessment = z.infer<typeof schema>;
+
+export const assessStep: Step<AssessInput, Assessment> = {
+  skill: "interviewer",
+  schema,
+  show: ({ transcript, projectType, paths, readme }) => ({
+    repository: { projectType, files: outlineOf(paths, MAX_PATHS_SHOWN), readme },
+    title: transcript.title,
+    issue: transcript.issue.text,
+    answers: transcript.decisions.map(({ question, text }) => ({ question, answer: text })),
+    comments: transcript.comments.map(({ text }) => text),
+  }),
+  verify(assessment, input) {
+    const unrated = DIMENSIONS.filter(
+      (name) => assessment.ratings.filter(({ dimension }) => dimension === name).length !== 1,
+    );
+    if (unrated.length > 0) return [{ message: `rate each dimension exactly once: ${unrated.join(", ")}` }];
+    const { isReady, dimensions } = scoreAssessment(assessment, input);
+    if (isReady || assessment.questions.length + assessment.contradictions.length > 0) return [];
+    const weakest = dimensions[0]?.dimension;
+    return [{ message: `with the quotes that were found, the issue is not yet clear: ask about ${weakest}` }];
+  },
+  byRules: assessByRules,
+};
+
+export function scoreAssessment({ ratings, contradictions }: Assessment, input: AssessInput): Score {
+  const { title, issue, decisions, comments } = input.transcript;
+  const said = [issue, ...decisions, ...comments].map(({ text }) => text);
+  const sources = [title, ...said, input.readme, input.paths.join(" ")].map(comparable);
+
+  const clarityOf = (name: Dimension) => {
+    const {
+      clarity = 0,
+      quote = "",
+      doesNotApplyBecause = "",
+    } = ratings.find(({ dimension }) => dimension === name) ?? {};
+    const quoted = comparable(quote);
+    const isQuoted = sources.some((source) =>
+      quoted.length >= MIN_QUOTE ? source.includes(quoted) : quoted !== "" && source === quoted,
+    );
+    const isExcused = doesNotApplyBecause.trim() !== "" && name !== "goal" && name !== "success";
+    return isQuoted || isExcused ? clarity : Math.min(clarity, UNSUPPORTED_CAP);
+  };
+  const clarity: Clarity = {
+    goal: clarityOf("goal"),
+    constraints: clarityOf("constraints"),
+    success: clarityOf("success"),
+    priority: clarityOf("priority"),
+    context: clarityOf("context"),
+  };
+  return scoreAmbiguity(clarity, contradictions.length, input.projectType, input.threshold);
+}
+
+/** Only letters and digits are compared, since a quote seldom keeps the Markdown around its words. */
+function comparable(text: string): string {
+  return oneLine(text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " "));
+}

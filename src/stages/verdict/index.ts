@@ -1,0 +1,52 @@
+import type { Ports } from "../../config/ports.ts";
+import type { WantedCheck, WantedComment } from "../../core/wanted.ts";
+import { wordingOf } from "../../spec/criteria.ts";
+import { type RecordedVerdict, VERDICT, verdictEvent } from "../../spec/outcome.ts";
+import { hashOf } from "../../thread/hash.ts";
+import { plain } from "../../thread/safe-text.ts";
+import { latestEvent, postWithKey, type Thread } from "../../thread/thread.ts";
+import { fingerprintOf } from "./fingerprint.ts";
+import { judge } from "./judge.ts";
+import type { Submission } from "./types.ts";
+import { headline, verdictText } from "./wording.ts";
+
+export type VerdictFacts = {
+  readonly submission: Submission;
+  readonly thread: Thread;
+  readonly commit: string;
+  /** Names all that the verdict rests on. */
+  readonly key: string;
+  readonly requests: number;
+};
+
+/** A pull request that has nothing to do with Throughline gets the check, and no comment. */
+export async function verdict(
+  facts: VerdictFacts,
+  ports: Ports,
+): Promise<{ comment?: WantedComment; check: WantedCheck }> {
+  const { submission, thread, commit, key, requests } = facts;
+  const judged = await judge(submission, ports);
+  const text = verdictText(judged, { commit, usesModel: ports.usesModel });
+  const title = plain(headline(judged).replaceAll("`", ""));
+  const check: WantedCheck = { kind: "check", commit, state: judged.state, title, summary: text };
+  if (judged.state === "neutral" && !postWithKey(thread, VERDICT)) return { check };
+
+  const event: RecordedVerdict = {
+    type: "verdict",
+    key,
+    requests,
+    commit,
+    diff: fingerprintOf(submission.changes),
+    state: judged.state,
+    title,
+    criteria: judged.criteria.map((criterion) => ({
+      tag: criterion.tag,
+      wording: wordingOf(criterion),
+      result: criterion.result,
+      basis: criterion.basis,
+    })),
+    blockers: judged.blockers.map(({ id, fingerprint }) => ({ id, fingerprint })),
+  };
+  const isNews = hashOf(event) !== hashOf(latestEvent(thread, verdictEvent) ?? null);
+  return { comment: { kind: "comment", key: VERDICT, text, events: isNews ? [event] : [] }, check };
+}

@@ -1,0 +1,7 @@
+const ROLES = ["none", "read", "triage", "write", "admin"] as const;
+
+export type Role = (typeof ROLES)[number];
+
+export function hasRole(role: Role, needed: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(needed);
+}

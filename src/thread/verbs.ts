@@ -1,0 +1,34 @@
+import type { Markdown } from "../core/wanted.ts";
+import type { Role } from "./rights.ts";
+import { blocks, code, md, table } from "./safe-text.ts";
+
+type VerbRule = { readonly usage: string; readonly needs: Role; readonly does: string };
+
+export const VERBS = {
+  start: { usage: "start", needs: "triage", does: "Begins work on an issue, or resumes a paused item" },
+  status: { usage: "status", needs: "none", does: "Says where things stand, and the next step" },
+  help: { usage: "help", needs: "none", does: "Lists the commands" },
+  spec: { usage: "spec", needs: "triage", does: "Ends the interview; open points become listed assumptions" },
+  verify: { usage: "verify", needs: "triage", does: "Evaluates a pull request again" },
+  accept: { usage: "accept ID|all REASON", needs: "write", does: "Signs off a criterion or waives another blocker" },
+  choose: { usage: "choose N", needs: "write", does: "Answers an escalation" },
+  stop: { usage: "stop", needs: "write", does: "Pauses the item" },
+} as const satisfies { [verb: string]: VerbRule };
+
+export type Verb = keyof typeof VERBS;
+
+export function isVerb(word: string): word is Verb {
+  return Object.hasOwn(VERBS, word);
+}
+
+export function helpText(): Markdown {
+  const rows = Object.values(VERBS).map(({ usage, needs, does }) => [
+    code(`/tl ${usage}`),
+    needs === "none" ? "participants" : needs,
+    does,
+  ]);
+  return blocks(
+    table(["Command", "Who", "Does"], rows),
+    md`A command goes at the start of a line. ${code("/throughline")} works in place of ${code("/tl")}.`,
+  );
+}

@@ -1,0 +1,98 @@
+import { readdirSync } from "node:fs";
+import { loadSkill } from "../../src/model/skills.ts";
+
+const skills = await Promise.all(readdirSync(new URL("../../skills", import.meta.url)).map(loadSkill));
+
+const rated = (clarity, quote) =>
+  ["goal", "constraints", "success", "priority", "context"].map((dimension) => ({
+    dimension,
+    quote,
+    doesNotApplyBecause: "",
+    clarity,
+  }));
+
+/** A sensible answer to each step, for the sample shop. */
+export const SENSIBLE = {
+  interviewer: ({ title, answers }) => ({
+    ratings: rated(answers.length > 0 ? 0.9 : 0.4, title),
+    contradictions: [],
+    workType: "user-value",
+    questions: [
+      {
+        dimension: "success",
+        text: "What does an empty export hold?",
+        options: ["Only the header", "Nothing"],
+        assumption: "Only the header.",
+      },
+    ],
+  }),
+  "product-manager": () => ({
+    goal: "Accounting can open the export in a spreadsheet.",
+    criteria: [
+      { text: "`exportOrders` quotes a name that holds a comma.", kind: "new", weight: "essential", source: 0 },
+      { text: "`exportOrders([])` returns only the header.", kind: "new", weight: "essential", source: 1 },
+    ],
+    inScope: [],
+    outOfScope: ["Other file formats."],
+    constraints: [],
+    assumptions: [],
+    openPoints: [],
+    ontology: ["Order: has a customer and a total"],
+  }),
+  explorer: () => ({ files: ["src/orders.js"] }),
+  "tech-lead": () => ({
+    direction: "Quote fields in `exportOrders`.",
+    files: ["src/orders.js"],
+    patterns: [],
+    alternatives: [],
+    risks: [],
+    must: ["keep the order of the columns"],
+    mustNot: ["add a dependency"],
+    feasibility: "feasible",
+  }),
+  planner: () => ({
+    stories: [
+      {
+        title: "Open the export",
+        criteria: ["AC-1", "AC-2"],
+        normal: "Given a comma, when exported, then it is quoted.",
+        error: "Given no orders, when exported, then only the header.",
+      },
+    ],
+    tasks: [
+      {
+        id: "T-1",
+        title: "Quote fields",
+        description: "Quote names, and keep the header.",
+        files: [{ path: "src/orders.js", isNew: false }],
+        proves: ["AC-1", "AC-2"],
+        blockedBy: [],
+        verification: "Run the tests.",
+        hours: 1,
+      },
+    ],
+  }),
+  "plan-reviewer": () => ({ obstacles: [], canStartAtOnce: true }),
+  "test-reader": ({ criteria, tests }) => ({
+    ties: criteria.flatMap(({ id }) =>
+      tests
+        .filter(({ name }) => name.includes(id))
+        .map(({ number }) => ({ criterion: id, test: number, entryPoints: ["exportOrders"] })),
+    ),
+  }),
+};
+
+/** A provider that answers each skill from `script`, which a test may change as it goes. Each call costs 1,000 tokens. */
+export function scriptedModel(overrides = {}) {
+  const provider = async ({ instructions, prompt, model }) => {
+    const skill = skills.find(({ body }) => body === instructions)?.name;
+    const input = JSON.parse(prompt.slice(prompt.indexOf("{"), prompt.lastIndexOf("\n}") + 2));
+    const answer = await provider.script[skill](input, prompt);
+    provider.calls.push({ skill, input, prompt, model });
+    return { outcome: "answered", text: typeof answer === "string" ? answer : JSON.stringify(answer), tokens: 1_000 };
+  };
+  provider.script = { ...SENSIBLE, ...overrides };
+  provider.calls = [];
+  provider.skills = () => provider.calls.map(({ skill }) => skill);
+  return provider;
+}
