@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const common = { testTimeout: 60_000, hookTimeout: 60_000 };
 
 export default defineConfig({
   test: {
+    globalSetup: ["test/support/build.ts"],
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       {
         test: {

@@ -6,7 +6,7 @@ export const MAX_TASKS = 50;
 export const MAX_TASK_HOURS = 4;
 
 const VAGUE =
-  /\b(?:fast(?:er)?|quick(?:ly|er)?|snappy|performant|better|nicer?|intuitive|user-friendly|robust|seamless(?:ly)?|works? (?:well|fine|properly|correctly|as expected))\b/i;
+  /\b(?:fast(?:er)?|quick(?:ly|er)?|snappy|performant|better|nicer?|intuitive|user-friendly|robust|seamless(?:ly)?|fine(?![- ](?:grained|of))|works? (?:well|properly|correctly|as expected))\b/i;
 
 /** A word that no test can check. A number beside it, as in "faster than 2 s", gives it a measure. */
 export function vagueWordIn(text: string): string | undefined {

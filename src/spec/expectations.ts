@@ -26,9 +26,12 @@ const ABOUT_THE_WORK =
   /\b(?:PR|pull request|patch|ticket|workaround|th(?:is|e) issue|happy to|let me know|thanks?|line \d+|(?:I|one|you) (?:should|must)|should(?:n['’]t)? be (?:\w+ ){0,2}(?:easy|simple|trivial|straightforward|enough|noted|fixed|hard|much))\b|:\/\//i;
 const LEANS_ON_CONTEXT =
   /^(?:it|this|that|these|those|they|which|instead|so|but|and|or|however|otherwise|also|then|if so|note|e\.?g|i\.?e|should|returns?|second(?:ly)?)\b/i;
-const POINTS_ELSEWHERE = /[:,]-?$|\b(?:below|above|following|as follows|like (?:this|so))\b/i;
+const POINTS_ELSEWHERE = /[:,]-?$|\band$|\b(?:below|above|following|as follows|like (?:this|so))\b/i;
 const DESCRIBES_TODAY = /\b(?:currently|instead,|used to|previously|actual(?:ly)?|but (?:it|I|got))\b/i;
-const OFFERS_A_CHOICE = /^(?:either|or|one of\b.*|.*\b(?:either|options|possibilities|alternatives)\b.*):$|^or$|\bor$/i;
+const OFFERS_A_CHOICE = /\b(?:either|one of|options|possibilities|alternatives)\b.*:$|^(?:either|or)$|\bor$/i;
+const NAMES_ITS_SUBJECT = /^(?:[Tt]he (?:\w+ )?)?`/;
+const VERB =
+  /\b(?:is|are|be|should|must|will|would|expect\w*|\w{3,}ed|(?:return|print|work|run|remain|show|give|raise)s?)\b/i;
 const OPTIONAL = /^(?:nice to have|optional(?:ly)?|bonus|if possible)\b[:,]?\s*|\s*\((?:optional|nice to have)\)/i;
 const SOFTENER =
   /^(?:(?:so|however|therefore|thus|also),? )?(?:(?:I|we)(?: would)? (?:think|believe|feel|guess)(?: that)?|IMH?O,?|in my opinion,?|(?:I|we)(?: would|['’]d)? expect(?:ed)? that) /i;
@@ -39,8 +42,8 @@ export function expectationsIn({ sentences, code }: Prose, url: string, isReply:
     ({ text, heading }) =>
       OFFERS_A_CHOICE.test(heading) || (EXPECTED_HEADING.test(heading) && OFFERS_A_CHOICE.test(text)),
   );
-  const stated = sentences.flatMap((sentence) => {
-    const firmness = firmnessOf(sentence, isReply);
+  const stated = sentences.flatMap((sentence, index) => {
+    const firmness = firmnessOf(sentence, isReply, sentences[index - 1]?.heading !== sentence.heading);
     if (firmness === undefined) return [];
     const isFirm = firmness === "listed" || (firmness === "concrete" && !offersChoice);
     const isOptional = OPTIONAL.test(sentence.text) || OPTIONAL.test(sentence.heading);
@@ -72,6 +75,7 @@ export function expectationsInAnswer({ text, url }: Statement): Expectation[] {
 function firmnessOf(
   { text: whole, heading, isListItem }: Sentence,
   isReply: boolean,
+  opensSection: boolean,
 ): "listed" | "concrete" | "loose" | undefined {
   const text = asStatement(whole);
   const words = wordCount(text);
@@ -83,11 +87,12 @@ function firmnessOf(
   if (isUnfit || words > 40 || ASIDE_HEADING.test(heading)) return undefined;
   const isDemand = DEMAND.test(whole);
   if (isReply && (isListItem || isDemand)) return "concrete";
-  if (EXPECTED_HEADING.test(heading) && (isDemand || !DESCRIBES_TODAY.test(text)))
-    return words >= 5 ? "concrete" : "loose";
-  if (words < 5) return undefined;
-  if (isDemand) return /`/.test(text) && words <= 25 && !DESCRIBES_TODAY.test(text) ? "concrete" : "loose";
-  return WISH.test(whole) || PROPOSAL_HEADING.test(heading) ? "loose" : undefined;
+  if (EXPECTED_HEADING.test(heading) && (isDemand || !DESCRIBES_TODAY.test(text))) {
+    // Below its first sentence, such a section soon turns to reasons and asides.
+    return words >= 5 && (isDemand || opensSection) && VERB.test(text) ? "concrete" : "loose";
+  }
+  if (isDemand && NAMES_ITS_SUBJECT.test(text) && words <= 25 && !DESCRIBES_TODAY.test(text)) return "concrete";
+  return words >= 5 && (isDemand || WISH.test(whole) || PROPOSAL_HEADING.test(heading)) ? "loose" : undefined;
 }
 
 export function asStatement(text: string): string {

@@ -8,7 +8,7 @@ import { redact } from "./secrets.ts";
 export type Part = Markdown | string | number | false | undefined;
 
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
-const REFERENCE = /@[\w-]|#\d|\bGH-\d|:\/\/|\bwww\./i;
+const REFERENCE = /@[\w.-]|#\d|GH-\d|:\/\/|www\./i;
 const ZERO_WIDTH_SPACE = "\u200B";
 
 /** The template is ours and stays Markdown; whatever is put into it stays text. */
@@ -120,12 +120,11 @@ function piecesOf(line: string): { text: string; isCode: boolean }[] {
 function quoteReference(word: string): { text: string; isCode: boolean }[] {
   if (!REFERENCE.test(word)) return [{ text: word, isCode: false }];
   const start = word.search(/[^("“]/);
-  const end = Array.from(word).findLastIndex((character) => !/[.,;:!?)"”]/.test(character));
-  const core = Array.from(word).slice(start, end + 1);
+  const end = word.split("").findLastIndex((unit) => !/[.,;:!?)"”]/.test(unit)) + 1;
   return [
     { text: word.slice(0, start), isCode: false },
-    { text: core.join(""), isCode: true },
-    { text: word.slice(start + core.join("").length), isCode: false },
+    { text: word.slice(start, end), isCode: true },
+    { text: word.slice(end), isCode: false },
   ];
 }
 

@@ -27,11 +27,9 @@ export function questionAbout(dimension: Dimension, transcript: Transcript, cues
 }
 
 /** Whether there is enough in the issue for an option to point at. If not, only the author can say what is wanted. */
-function describesACase({ hasExample, words, names }: Cues, title: string): boolean {
-  return (
-    vagueWordIn(title) === undefined &&
-    (hasExample || (words >= 15 && isSpecific(title)) || (words >= 15 && names.length > 0))
-  );
+function describesACase({ intent, hasExample, words, names }: Cues, title: string): boolean {
+  if (intent !== "bug" && vagueWordIn(title) !== undefined) return false;
+  return hasExample || [isSpecific(title), words >= 15, names.length > 0].filter(Boolean).length >= 2;
 }
 
 function goal(cues: Cues, title: string): Wording {
@@ -66,7 +64,8 @@ function success(cues: Cues, title: string): Wording {
 }
 
 function titleAsCriterion({ intent, error, hasExample }: Cues, title: string): string {
-  if (intent === "request") return `${asStatement(title)}, as the issue describes.`;
+  if (intent === "request")
+    return `${asStatement(title)}${/\bshould\b/.test(title) ? "" : ", as the issue describes"}.`;
   if (intent === "bug" && error && hasExample) return `The issue's example no longer raises \`${error}\`.`;
   const subject = hasExample ? "The issue's example" : "The case in the issue";
   return `${subject} ${intent === "bug" ? "no longer shows the fault" : "behaves as its author asks"}: "${title}".`;

@@ -9,17 +9,19 @@ export type Reply = {
   readonly rest: string;
 };
 
+type Pick = { readonly number: number; readonly letter: string };
+
 const DEFAULTS =
   /^\W*(?:(?:ok(?:ay)?|yes|sure|and|just|use|take|go with|accept|all|the|your|rest|otherwise|else)\W+)*(?:defaults?|recommend(?:ed|ations?))(?:\W+(?:are|is|fine|ok|good|please|thanks|for|the|all|rest|everything|else|look|me|to))*\W*$/i;
 // "1a" may be followed by anything. "1. a" may not, because "1. A user can…" is an answer in words.
-const TIGHT_PICK = /^[\s,;&*_`-]*(?:and )?Q?(\d)([a-z]|[a-d](?:[+&/]?[a-d])+)(?![\p{L}\p{N}])[.)*_`]*/iu;
+const TIGHT_PICK = /^[\s,;&*_`-]*(?:and )?Q?(\d)([a-z]|[a-d](?:[+&/]?[a-d])+)(?!\p{L})[.)*_`]*/iu;
 const LOOSE_PICK =
-  /^[\s,;&*_`-]*(?:and )?Q?(\d)[\s.:)=-]+\(?([a-z])\)?(?=[*_`]*(?:\s*$|[.,;:]|\s+(?:Q?\d|and \d|[-–—(]|defaults?)))[.*_`]*/i;
+  /^[\s,;&*_`-]*(?:and )?Q?(\d)[\s.:)=-]+\(?([a-z])\)?(?=[*_`]*(?:\s*$|[.,;:]|\s+(?:(?:and )?Q?\d|[-–—(]|defaults?)))[.*_`]*/i;
 const NUMBERED = /^\s{0,2}[*_]*Q?(\d)[.:)][*_]*(?:\s+(.*))?$/i;
 
 /** Reads "1a 2c", "defaults", numbered answers in words, and any mix of them. */
 export function readReply(text: string, questions: readonly Question[]): Reply {
-  const picks: { number: number; letter: string }[] = [];
+  const picks: Pick[] = [];
   const worded = new Map<Question, string[]>();
   const rest: string[] = [];
   let wantsDefaults = false;
@@ -27,15 +29,9 @@ export function readReply(text: string, questions: readonly Question[]): Reply {
 
   const lone = questions.length === 1 ? /^\W*([a-d])\W*$/i.exec(text)?.[1] : undefined;
   for (const whole of (lone ? `1${lone}` : text).split("\n")) {
-    let line = whole;
-    for (let pick = pickAt(line); pick; pick = pickAt(line)) {
-      const [typed, number = "", letters = ""] = pick;
-      picks.push(
-        ...(letters.toLowerCase().match(/[a-z]/g) ?? []).map((letter) => ({ number: Number(number), letter })),
-      );
-      line = line.slice(typed.length);
-      current = rest;
-    }
+    const { found, line } = leadingPicks(whole, questions);
+    picks.push(...found);
+    if (found.length > 0) current = rest;
     // With one question open, "1." and "2." are a list within the answer.
     const [, number, words = ""] = (questions.length > 1 && NUMBERED.exec(line)) || [];
     const question = questions[Number(number) - 1];
@@ -47,7 +43,7 @@ export function readReply(text: string, questions: readonly Question[]): Reply {
     else current.push(line === whole ? line : line.replace(/^[\s,;.:–—-]+/, ""));
   }
 
-  const optionFor = ({ number, letter }: (typeof picks)[number]) => {
+  const optionFor = ({ number, letter }: Pick) => {
     const question = questions[number - 1];
     const option = question?.options[LETTERS.indexOf(letter)];
     return question && option !== undefined ? [{ question, text: option, isOwnWords: false }] : [];
@@ -61,6 +57,19 @@ export function readReply(text: string, questions: readonly Question[]): Reply {
     wantsDefaults,
     rest: rest.join("\n").trim(),
   };
+}
+
+/** "2x faster would do" is talk: before other words, only an option that exists is a pick. */
+function leadingPicks(whole: string, questions: readonly Question[]): { found: Pick[]; line: string } {
+  const found: Pick[] = [];
+  let line = whole;
+  for (let pick = pickAt(line); pick; pick = pickAt(line)) {
+    const [typed, number = "", letters = ""] = pick;
+    found.push(...(letters.toLowerCase().match(/[a-z]/g) ?? []).map((letter) => ({ number: Number(number), letter })));
+    line = line.slice(typed.length);
+  }
+  const isOption = ({ number, letter }: Pick) => questions[number - 1]?.options[LETTERS.indexOf(letter)] !== undefined;
+  return found.some(isOption) || !/\p{L}/u.test(line) ? { found, line } : { found: [], line: whole };
 }
 
 function pickAt(line: string): RegExpExecArray | null {

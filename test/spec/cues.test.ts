@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { cuesIn } from "../../src/spec/cues.ts";
+
+const cues = (text, title = "Export") => cuesIn({ title, issue: { text, url: "" }, decisions: [], comments: [] });
+const firm = (text) =>
+  cues(text)
+    .expectations.filter(({ isFirm }) => isFirm)
+    .map((expectation) => expectation.text);
+
+test.each([
+  [
+    "### Expected behaviour\nThe file is read without\nan error. We noticed this in March.",
+    ["The file is read without an error."],
+  ],
+  ["**Done when**\n\n- [ ] 빈 주문은 헤더만 반환한다", ["빈 주문은 헤더만 반환한다"]],
+  ["I think `total(x**2)` should return 4.", ["`total(x**2)` should return 4."]],
+  ["`render()` should give:\n\n```\n<p>a</p>\n```", ["`render()` should give `<p>a</p>`"]],
+  ["### Expected\n```\n[1, 2]\n[3]\n```", ["The issue's example gives the result that the issue shows as expected."]],
+])("%j states a criterion", (text, expected) => {
+  expect(firm(text)).toEqual(expected);
+});
+
+test.each([
+  "It should be easy to fix in `orders.js`.",
+  "We should replace it with `return s`.",
+  "Maybe `total()` should round?",
+  "`total()` should look like the table below.",
+  "`total()` should be faster.",
+  "Line 12 of `orders.js` should read `x` instead.",
+  "### Expected\nOne of these:\n- An error is raised for the value.\n- The value is ignored by the export.",
+])("%j states none", (text) => {
+  expect(firm(text)).toEqual([]);
+});
+
+test.each([
+  ["[Bug]: export crashes on commas", "bug"],
+  ["export should fail on a missing total", "request"],
+  ["ENH: add a PDF export", "request"],
+  ["Export and printing", "topic"],
+])("the title %j is a %s", (title, intent) => {
+  expect(cues("", title).intent).toBe(intent);
+});

@@ -1,0 +1,44 @@
+import { randomBytes } from "node:crypto";
+import { expect, test } from "vitest";
+import { appendEvents, emptyRecord, readRecord, tokensIn, writeRecord } from "../../src/thread/record.ts";
+
+const NOW = new Date("2027-01-04T10:00:00Z");
+
+test("a record reads back whole, whatever its events hold", () => {
+  const record = appendEvents(emptyRecord("status"), [{ type: "note", text: "--> <!-- @all 한" }], NOW);
+  const body = writeRecord(record, "Hello");
+  expect(readRecord(body)).toEqual({ record, text: "Hello" });
+  expect(body.match(/-->/g)).toHaveLength(1);
+});
+
+test("a record counts only at the very start", () => {
+  expect(readRecord(`> ${writeRecord(emptyRecord("status"), "x")}`)).toBeUndefined();
+});
+
+test("a damaged record keeps its key and its text", () => {
+  expect(readRecord("<!-- throughline:1:status:AAAA -->\r\nHello")).toEqual({
+    record: emptyRecord("status"),
+    text: "Hello",
+  });
+});
+
+test("a record from a later release is refused, and not overwritten", () => {
+  expect(() => readRecord("<!-- throughline:2:status:AAAA -->")).toThrow(/newer Throughline/);
+});
+
+test("compaction keeps the totals and the latest event of each kind", () => {
+  let record = appendEvents(emptyRecord("verdict"), [{ type: "accepted", subject: "AC-1.1" }], NOW);
+  for (let index = 0; index < 200; index++) {
+    record = appendEvents(record, [{ type: "model", tokens: 10, index, noise: randomBytes(200).toString("hex") }], NOW);
+  }
+  expect(writeRecord(record, "").length).toBeLessThan(16_100);
+  expect(record.compacted.events + record.events.length).toBe(201);
+  expect(record.compacted.tokens + tokensIn(record.events)).toBe(2_000);
+  expect([record.events[0].subject, record.events.at(-1).index]).toEqual(["AC-1.1", 199]);
+});
+
+test("an event too large for any record costs no other its place", () => {
+  const huge = { type: "model", tokens: 5, answer: randomBytes(30_000).toString("hex") };
+  const record = appendEvents(emptyRecord("status"), [{ type: "started" }, huge], NOW);
+  expect([record.events.map(({ type }) => type), record.compacted]).toEqual([["started"], { events: 1, tokens: 5 }]);
+});
