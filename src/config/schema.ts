@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AXES } from "../core/axes.ts";
 
 export const CONFIG_PATH = ".github/throughline.yml";
 
@@ -11,6 +12,12 @@ const testCheck = z.union([
   name.transform((run) => ({ run, reports: [] as string[] })),
   z.strictObject({ run: name, reports: globs.default([]) }),
 ]);
+
+const tool = z.union([
+  name.transform((run) => ({ run, sarif: [] as string[] })),
+  z.strictObject({ run: name, sarif: globs.default([]) }),
+]);
+const axes = z.union([z.array(z.enum(AXES)), z.enum(AXES).transform((axis) => [axis])]);
 
 export const configSchema = z.object({
   baseBranch: name
@@ -25,6 +32,13 @@ export const configSchema = z.object({
   verdict: z
     .object({
       successThreshold: share.default(0.85).describe("The score that a pull request needs."),
+      goalAlignmentThreshold: share
+        .default(0.8)
+        .describe("The share of changed source files that must be planned or justified."),
+      minimumEvidence: z
+        .enum(["proved", "supported"])
+        .default("proved")
+        .describe("With `supported`, a model's verified citations meet a criterion that no test proves."),
     })
     .prefault({}),
   checks: z
@@ -36,9 +50,30 @@ export const configSchema = z.object({
         .describe(
           "The test command, or `{ run, reports }` with the JUnit or TAP files that it writes. Detected when absent.",
         ),
-      testFiles: globs.default([]).describe("Globs for tests, fixtures and helpers that the usual names miss."),
+      packages: z
+        .array(
+          z.strictObject({ path: name, lint: name.optional(), build: name.optional(), test: testCheck.optional() }),
+        )
+        .default([])
+        .describe("A monorepo's packages, each as `{ path, lint, build, test }`. Detected when absent."),
+      testFiles: globs
+        .default([])
+        .describe(
+          "Globs for tests, fixtures and helpers that the usual names miss. With `!`, for code that they wrongly match.",
+        ),
       timeoutMinutes: z.number().positive().max(1440).default(20).describe("The time limit of each command."),
       workflow: name.default("throughline-checks.yml").describe("The workflow file whose evidence counts."),
+    })
+    .prefault({}),
+  audit: z
+    .object({
+      tools: z
+        .partialRecord(z.enum(AXES), tool)
+        .default({})
+        .describe("For an axis, a command or `{ run, sarif }`. Its findings in changed lines gate."),
+      required: axes
+        .default(["security"])
+        .describe("The axes on which a model's findings gate. On the others they are advice."),
     })
     .prefault({}),
   model: z

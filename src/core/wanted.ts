@@ -57,6 +57,16 @@ export type WantedCheck = {
   readonly state: CheckState;
   readonly title: string;
   readonly summary: Markdown;
+  /** Where a commit status, which has no summary, leads. */
+  readonly url?: string;
+  readonly annotations?: readonly Annotation[];
+};
+
+export type Annotation = {
+  readonly path: string;
+  readonly line: number;
+  readonly isBlocking: boolean;
+  readonly message: string;
 };
 
 /** How a stage says what GitHub should show. Applying the same thing twice changes nothing. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { messageOf } from "../core/errors.ts";
-import { type Reading, schemaProblems, unreadable } from "../core/problem.ts";
+import { AXES } from "../core/axes.ts";
+import type { Reading } from "../core/problem.ts";
+import { parseJson } from "./json.ts";
 
 export const EVIDENCE_ARTIFACT = "throughline-evidence";
 export const EVIDENCE_FILE = "evidence.json";
@@ -28,6 +29,21 @@ const testRun = z.object({
    * `absent`: the before run says nothing of it.
    */
   before: z.enum(["passed", "failed", "errored", "unloaded", "skipped", "absent"]),
+  /** For an unloaded test, whether the base's own version of it passed. */
+  passedAtBase: z.boolean().optional(),
+  /** It gave two outcomes on the same code. */
+  isFlaky: z.boolean().optional(),
+});
+
+const toolRun = z.object({
+  axis: z.enum(AXES),
+  command: z.string(),
+  /** Why it did not complete. */
+  failure: z.string().optional(),
+  /** Only those in changed files. */
+  findings: z.array(
+    z.object({ path: z.string(), line: z.number().optional(), isMajor: z.boolean(), message: z.string() }),
+  ),
 });
 
 const evidenceSchema = z.object({
@@ -35,6 +51,7 @@ const evidenceSchema = z.object({
   /** The pull request's head, and the commit whose code the before run used. */
   commits: z.object({ head: commit, before: commit }),
   checks: z.array(checkRun),
+  tools: z.array(toolRun),
   counts: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }),
   /** Only the tests that are tagged, failing, in a changed file or changed in outcome. */
   tests: z.array(testRun),
@@ -43,6 +60,7 @@ const evidenceSchema = z.object({
 export type CheckName = (typeof CHECK_NAMES)[number];
 export type CheckRun = z.infer<typeof checkRun>;
 export type TestRun = z.infer<typeof testRun>;
+export type ToolRun = z.infer<typeof toolRun>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 export type EvidenceState =
@@ -56,10 +74,13 @@ export function nameOf({ titles }: { readonly titles: readonly string[] }): stri
 
 /** A pull request's own code had the chance to write this file, so nothing in it is taken on trust. */
 export function readEvidence(text: string): Reading<Evidence> {
-  try {
-    const { data, error } = evidenceSchema.safeParse(JSON.parse(text));
-    return { value: data, problems: schemaProblems(error?.issues.slice(0, 3) ?? []) };
-  } catch (error) {
-    return unreadable(`not valid JSON: ${messageOf(error)}`);
-  }
+  return parseJson(text, evidenceSchema);
+}
+
+export function redToGreen({ tests }: Evidence): string[] {
+  return tests
+    .filter(
+      ({ before, after, isFlaky }) => after === "passed" && !isFlaky && (before === "failed" || before === "errored"),
+    )
+    .map(nameOf);
 }

@@ -4,23 +4,26 @@ import { type Reading, unreadable } from "../core/problem.ts";
 import type { Outcome, TestCase } from "./test-case.ts";
 
 type Attributes = SaxesTagPlain["attributes"];
-type OpenCase = { titles: string[]; file?: string; outcome: Outcome; error?: string };
+type OpenCase = { titles: string[]; file?: string; outcome: Outcome; error?: string; wasRetried?: boolean };
 
 const SOURCE_FILE = /^\S+\.(?:[cm]?[jt]sx?|py|rb|php)$/;
 // Runners copy colour codes and other control characters into reports, where XML forbids them.
 const FORBIDDEN = /[^\P{Cc}\t\n\r]|&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcef]|1[\da-f]));/giu;
 
-/** Counts `testcase` elements at any depth. The totals in headers are often wrong, and are not read. */
+/** Counts `testcase` elements at any depth. The totals in headers are often wrong, and are not believed. */
 export function readJUnit(text: string): Reading<TestCase[]> {
   const cases: OpenCase[] = [];
   const suites: Attributes[] = [];
   let open: OpenCase | undefined;
   let root: string | undefined;
+  let declared = 0;
 
   const parser = new SaxesParser();
   parser.on("opentag", ({ name, attributes }) => {
     root ??= name;
     if (name === "testsuite") suites.push(attributes);
+    if (name.startsWith("testsuite")) declared += Number(attributes.tests) || 0;
+    if (open && (name === "flakyFailure" || name === "flakyError")) open.wasRetried = true;
     if (name === "testcase") {
       open = caseFrom(attributes, suites);
       cases.push(open);
@@ -44,6 +47,7 @@ export function readJUnit(text: string): Reading<TestCase[]> {
   } catch (error) {
     return unreadable(`cut off or not valid XML: ${messageOf(error).replace(/^\d+:\d+: /, "")}`, parser.line);
   }
+  if (cases.length === 0 && declared > 0) return unreadable("it declares tests, but lists no test case");
   const isJUnit = root === "testsuites" || root === "testsuite";
   return isJUnit ? { value: cases, problems: [] } : unreadable(`not a JUnit report: its root is <${root}>`);
 }

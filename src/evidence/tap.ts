@@ -33,7 +33,9 @@ function collect(parser: Parser): TestCase[] {
 function caseFrom({ name, ok, skip, todo, diag }: Result): TestCase {
   if (skip || todo) return { titles: [name], outcome: "skipped" };
   if (ok) return { titles: [name], outcome: "passed" };
-  const error = [diag?.name, diag?.code, diag?.error ?? diag?.message].filter((part) => typeof part === "string");
+  const error = [diag?.failureType, diag?.name, diag?.code, diag?.error ?? diag?.message].filter(
+    (part) => typeof part === "string",
+  );
   return { titles: [name], outcome: "failed", error: error.join(": ") };
 }
 

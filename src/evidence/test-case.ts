@@ -7,6 +7,8 @@ export type TestCase = {
   readonly outcome: Outcome;
   /** The kind and the message of its failure. */
   readonly error?: string;
+  /** The runner itself ran it again after a failure. */
+  readonly wasRetried?: boolean;
 };
 
 export type Counts = { [outcome in Outcome]: number };

@@ -1,5 +1,6 @@
 import type { Role } from "../thread/rights.ts";
-import { type Account, type GitHub, unlessMissing } from "./client.ts";
+import { ACTIONS_BOT, type Access, type Account, createOctokit, type GitHub } from "./client.ts";
+import { unlessMissing } from "./errors.ts";
 
 type User = { readonly id: number | bigint; readonly login: string; readonly type: string } | null | undefined;
 
@@ -10,8 +11,13 @@ export function accountFrom(user: User): Account | undefined {
     : undefined;
 }
 
+export async function accountNamed(access: Access, login: string): Promise<Account | undefined> {
+  return accountFrom((await createOctokit(access).rest.users.getByUsername({ username: login })).data);
+}
+
+/** The App also knows what the Action wrote, so that a goal begun under one carries on under the other. */
 export function isOurs({ bot }: GitHub, account: Account | undefined): boolean {
-  return account?.id === bot.id;
+  return account?.id === bot.id || account?.id === ACTIONS_BOT.id;
 }
 
 /** `author_association` is never used: it shows a private member as a stranger, and says nothing of write access. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
 import type { Role } from "../thread/rights.ts";
+import { missingPermission, statusOf } from "./errors.ts";
 
 const API_VERSION = "2022-11-28";
 const READ_RETRY_DELAYS_MS = [200, 1_000];
@@ -8,31 +9,35 @@ const REQUEST_TIMEOUT_MS = 60_000;
 
 export type Account = { readonly id: number; readonly login: string; readonly isBot: boolean };
 
+/** The account behind every workflow's `GITHUB_TOKEN`. */
+export const ACTIONS_BOT: Account = { id: 41_898_282, login: "github-actions[bot]", isBot: true };
+
 export type Access = {
   readonly baseUrl: string;
   /** Called for each request, since a pass can outlast a token. */
   token(): Promise<string>;
+  /** Lets a host pace writes, or stop a pass that may no longer write. */
+  beforeWrite?(method: string): Promise<void>;
 };
 
 /** One repository, for the length of one pass. */
 export type GitHub = {
   readonly octokit: Octokit;
+  readonly access: Access;
   readonly at: { readonly owner: string; readonly repo: string };
-  readonly bot: Account & { readonly appId: number };
+  /** An App writes check runs. Without an App, the check is a commit status. */
+  readonly bot: Account & { readonly appId?: number };
   readonly roles: Map<string, Role>;
+  /** The share of the hourly rate limit that was left at the last request. */
+  readonly quota: { left: number };
 };
 
-export function connect(access: Access, at: GitHub["at"], bot: GitHub["bot"]): GitHub {
-  return { octokit: createOctokit(access), at, bot, roles: new Map() };
-}
-
-export async function accountOf(access: Access, login: string): Promise<Account> {
-  const { data } = await createOctokit(access).rest.users.getByUsername({ username: login });
-  return { id: data.id, login: data.login, isBot: data.type === "Bot" };
+export function connect(access: Access, at: GitHub["at"], bot: GitHub["bot"], quota = { left: 1 }): GitHub {
+  return { octokit: createOctokit(access, quota), access, at, bot, roles: new Map(), quota };
 }
 
 /** Reads are repeated after a server error. A write never is, because it may have landed. */
-function createOctokit({ baseUrl, token }: Access): Octokit {
+export function createOctokit({ baseUrl, token, beforeWrite }: Access, quota = { left: 1 }): Octokit {
   const quiet = () => {};
   const octokit = new Octokit({
     baseUrl,
@@ -41,42 +46,22 @@ function createOctokit({ baseUrl, token }: Access): Octokit {
   });
   octokit.hook.wrap("request", async (request, options) => {
     const delays = options.method === "GET" ? [...READ_RETRY_DELAYS_MS] : [];
+    if (options.method !== "GET") await beforeWrite?.(options.method);
     for (;;) {
       options.headers.authorization = `token ${await token()}`;
       options.headers["x-github-api-version"] = API_VERSION;
       options.request = { ...options.request, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) };
       try {
-        return await request(options);
+        const response = await request(options);
+        const limit = Number(response.headers["x-ratelimit-limit"]);
+        if (limit > 0) quota.left = Number(response.headers["x-ratelimit-remaining"]) / limit;
+        return response;
       } catch (error) {
         const delay = delays.shift();
-        if (delay === undefined || statusOf(error) < 500) throw error;
+        if (delay === undefined || statusOf(error) < 500) throw missingPermission(error) ?? error;
         await sleep(delay);
       }
     }
   });
   return octokit;
-}
-
-export function statusOf(error: unknown): number {
-  return error instanceof Error && "status" in error && typeof error.status === "number" ? error.status : 0;
-}
-
-export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (statusOf(error) === 404 || statusOf(error) === 410) return undefined;
-    throw error;
-  }
-}
-
-/** GitHub can answer 502 to a write that has landed, so after a server error the thing is looked for. */
-export async function createOnce<T>(create: () => Promise<T>, find: () => Promise<T | undefined>): Promise<T> {
-  try {
-    return await create();
-  } catch (error) {
-    const landed = statusOf(error) >= 500 ? await find() : undefined;
-    if (landed === undefined) throw error;
-    return landed;
-  }
 }

@@ -4,7 +4,8 @@ import { hasRole } from "../thread/rights.ts";
 import { within } from "../thread/safe-text.ts";
 import { type Post, postWithKey, type Remark, type Thread } from "../thread/thread.ts";
 import { accountFrom, isOurs, roleOf } from "./accounts.ts";
-import { createOnce, type GitHub, unlessMissing } from "./client.ts";
+import type { GitHub } from "./client.ts";
+import { createOnce, unlessMissing } from "./errors.ts";
 import type { Issue } from "./issues.ts";
 
 /** GitHub takes 65,536 characters, and the record takes up to 16,000 of them. */

@@ -1,14 +1,23 @@
+import { messageOf } from "../core/errors.ts";
 import type { WantedPullRequest } from "../core/wanted.ts";
 import { within } from "../thread/safe-text.ts";
-import { createOnce, type GitHub } from "./client.ts";
+import type { GitHub } from "./client.ts";
 import { MAX_TEXT_BYTES } from "./comments.ts";
+import { createOnce } from "./errors.ts";
 import { tipOf } from "./files.ts";
 import { type Pull, pullFrom, pullFromBranch } from "./pulls.ts";
 
 export type Base = { readonly branch: string; readonly commit: string };
 
-/** Commits the files to their branch, and opens or updates its pull request. No push is ever forced. */
-export async function ensurePullRequest(github: GitHub, base: Base, wanted: WantedPullRequest): Promise<Pull> {
+/**
+ * Commits the files to their branch, and opens or updates its pull request. No push is ever forced.
+ * Resolves to nothing where Actions may not open pull requests.
+ */
+export async function ensurePullRequest(
+  github: GitHub,
+  base: Base,
+  wanted: WantedPullRequest,
+): Promise<Pull | undefined> {
   const { octokit, at } = github;
   const findOpen = async () => {
     const pull = await pullFromBranch(github, wanted.branch);
@@ -36,7 +45,10 @@ export async function ensurePullRequest(github: GitHub, base: Base, wanted: Want
   else await octokit.rest.git.updateRef({ ...at, ref: `heads/${wanted.branch}`, sha });
   const create = async () =>
     pullFrom((await octokit.rest.pulls.create({ ...at, ...text, head: wanted.branch, base: base.branch })).data);
-  return createOnce(create, findOpen);
+  return createOnce(create, findOpen).catch((error) => {
+    if (messageOf(error).includes("not permitted to create or approve pull requests")) return undefined;
+    throw error;
+  });
 }
 
 async function commitFiles(

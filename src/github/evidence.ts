@@ -8,7 +8,8 @@ import {
   MAX_EVIDENCE_BYTES,
   readEvidence,
 } from "../evidence/evidence.ts";
-import { type GitHub, unlessMissing } from "./client.ts";
+import type { GitHub } from "./client.ts";
+import { unlessMissing } from "./errors.ts";
 import { mergeBaseOf } from "./files.ts";
 import type { Pull } from "./pulls.ts";
 

@@ -1,6 +1,7 @@
 import { UserError } from "../core/errors.ts";
 import { MAX_FILE_BYTES, type Repo } from "../core/repo.ts";
-import { type GitHub, statusOf, unlessMissing } from "./client.ts";
+import type { GitHub } from "./client.ts";
+import { statusOf, unlessMissing } from "./errors.ts";
 
 export async function defaultBranch({ octokit, at }: GitHub): Promise<string> {
   return (await octokit.rest.repos.get(at)).data.default_branch;

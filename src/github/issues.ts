@@ -2,7 +2,8 @@ import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { LABEL } from "../core/labels.ts";
 import type { WantedLabels } from "../core/wanted.ts";
 import { accountFrom } from "./accounts.ts";
-import { type Account, type GitHub, unlessMissing } from "./client.ts";
+import type { Account, GitHub } from "./client.ts";
+import { unlessMissing } from "./errors.ts";
 
 type IssueData = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
 
@@ -17,6 +18,7 @@ export type Issue = {
   readonly assignees: readonly number[];
   readonly isPull: boolean;
   readonly isLocked: boolean;
+  readonly hasComments: boolean;
   readonly createdAt: string;
   readonly labels: Set<string>;
   isOpen: boolean;
@@ -35,26 +37,34 @@ export function issueFrom(data: IssueData): Issue {
     assignees: (data.assignees ?? []).map(({ id }) => Number(id)),
     isPull: data.pull_request !== undefined,
     isLocked: data.locked,
+    hasComments: data.comments > 0,
     createdAt: data.created_at,
     labels: new Set(data.labels.map((label) => (typeof label === "string" ? label : (label.name ?? "")).toLowerCase())),
     isOpen: data.state === "open",
   };
 }
 
-export async function readIssue({ octokit, at }: GitHub, number: number): Promise<Issue | undefined> {
+export async function readIssue(github: GitHub, number: number): Promise<Issue | undefined> {
+  const { octokit, at } = github;
   const response = await unlessMissing(octokit.rest.issues.get({ ...at, issue_number: number }));
-  return response && issueFrom(response.data);
+  // The request for an issue that was transferred is redirected to its new home.
+  return response && isHere(github, response.data) ? issueFrom(response.data) : undefined;
 }
 
-/** The open items on which a change of contract or config can bear. */
-export async function openItems({ octokit, at }: GitHub): Promise<number[]> {
-  const goals = await octokit.paginate(octokit.rest.issues.listForRepo, {
-    ...at,
-    labels: LABEL.tracked,
-    per_page: 100,
-  });
-  const pulls = await octokit.paginate(octokit.rest.pulls.list, { ...at, per_page: 100 });
-  return [...new Set([...goals, ...pulls].map(({ number }) => number))];
+export function isHere({ at }: GitHub, { repository_url }: Pick<IssueData, "repository_url">): boolean {
+  return repository_url.toLowerCase().endsWith(`/repos/${at.owner}/${at.repo}`.toLowerCase());
+}
+
+export async function openGoals({ octokit, at }: GitHub): Promise<Issue[]> {
+  return (await octokit.paginate(octokit.rest.issues.listForRepo, { ...at, labels: LABEL.tracked, per_page: 100 })).map(
+    issueFrom,
+  );
+}
+
+/** Issues and pull requests, the latest first, up to one page. */
+export async function updatedSince({ octokit, at }: GitHub, since: Date): Promise<Issue[]> {
+  const query = { ...at, state: "all", sort: "updated", since: since.toISOString(), per_page: 100 } as const;
+  return (await octokit.rest.issues.listForRepo(query)).data.map(issueFrom);
 }
 
 export async function lastChangeOf(

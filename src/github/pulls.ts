@@ -1,6 +1,7 @@
 import type { Change } from "../core/change.ts";
 import { accountFrom } from "./accounts.ts";
 import type { Account, GitHub } from "./client.ts";
+import { type Issue, isHere, issueFrom } from "./issues.ts";
 
 export type Pull = {
   readonly number: number;
@@ -61,27 +62,36 @@ export async function pullFromBranch({ octokit, at }: GitHub, branch: string): P
   return pulls.find(({ state }) => state === "open") ?? pulls[0];
 }
 
-export async function openPullsAt(github: GitHub, commit: string): Promise<Pull[]> {
-  return (await pullsAt(github, commit)).filter(({ state }) => state === "open");
+/** GitHub's own look-up by commit misses pull requests from forks, so the open ones are listed. */
+export async function openPulls({ octokit, at }: GitHub): Promise<Pull[]> {
+  return (await octokit.paginate(octokit.rest.pulls.list, { ...at, per_page: 100 })).map(pullFrom);
 }
 
-export async function pullsAt({ octokit, at }: GitHub, commit: string): Promise<Pull[]> {
-  const query = { ...at, commit_sha: commit, per_page: 100 };
-  const pulls = (await octokit.paginate(octokit.rest.repos.listPullRequestsAssociatedWithCommit, query)).map(pullFrom);
-  return pulls.filter(({ head }) => head.commit === commit);
+/** The pull requests, open or not, whose head is what a workflow ran on. */
+export async function pullsWithHead(
+  { octokit, at }: GitHub,
+  head: { owner: string; branch: string; commit: string },
+): Promise<Pull[]> {
+  const { data } = await octokit.rest.pulls.list({ ...at, head: `${head.owner}:${head.branch}`, state: "all" });
+  return data.map(pullFrom).filter((pull) => pull.state === "open" || pull.head.commit === head.commit);
 }
 
-/** The merged pull requests of this repository that mention an issue. */
-export async function mergedPullsMentioning({ octokit, at }: GitHub, issue: number): Promise<number[]> {
+/** The pull requests of this repository that mention an issue. */
+export async function pullsMentioning(
+  github: GitHub,
+  issue: number,
+): Promise<(Issue & { readonly isMerged: boolean })[]> {
+  const { octokit, at } = github;
   const events = await octokit.paginate(octokit.rest.issues.listEventsForTimeline, {
     ...at,
     issue_number: issue,
     per_page: 100,
   });
-  const here = `/repos/${at.owner}/${at.repo}`.toLowerCase();
-  const numbers = events.flatMap((event) => {
-    const source = "source" in event ? event.source.issue : undefined;
-    return source?.pull_request?.merged_at && source.repository_url.toLowerCase().endsWith(here) ? [source.number] : [];
-  });
-  return [...new Set(numbers)];
+  const sources = events.flatMap((event) =>
+    "source" in event && event.source.issue?.pull_request ? [event.source.issue] : [],
+  );
+  const pulls = sources
+    .filter((source) => isHere(github, source))
+    .map((source) => ({ ...issueFrom(source), isMerged: !!source.pull_request?.merged_at }));
+  return [...new Map(pulls.map((pull) => [pull.number, pull])).values()];
 }

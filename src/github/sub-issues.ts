@@ -1,9 +1,10 @@
 import type { WantedSubIssue } from "../core/wanted.ts";
-import { emptyRecord, readRecord, startsWithRecord, writeRecord } from "../thread/record.ts";
+import { emptyRecord, writeRecord } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import { isOurs } from "./accounts.ts";
-import { createOnce, type GitHub } from "./client.ts";
+import type { GitHub } from "./client.ts";
 import { MAX_TEXT_BYTES } from "./comments.ts";
+import { createOnce } from "./errors.ts";
 import { type Issue, issueFrom } from "./issues.ts";
 
 export type TaskRef = { readonly goal: number; readonly task: string };
@@ -11,10 +12,11 @@ export type TaskRef = { readonly goal: number; readonly task: string };
 /** A goal's sub-issues by task id. */
 export type SubIssues = Map<string, Issue>;
 
-/** A task is known by the record that opens its body, which holds its goal, so two goals can each have a `T-1`. */
+/** A task is known by the record in its body, which holds its goal, so two goals can each have a `T-1`. */
 export function taskRefOf(github: GitHub, issue: Issue): TaskRef | undefined {
-  if (!isOurs(github, issue.author) || !startsWithRecord(issue.body)) return undefined;
-  const [, goal, task] = /^task\.(\d+)\.(T-\d+)$/.exec(readRecord(issue.body)?.record.key ?? "") ?? [];
+  // People add notes above it, so here the record counts anywhere in a body of ours.
+  const [, goal, task] =
+    (isOurs(github, issue.author) && /<!-- throughline:\d+:task\.(\d+)\.(T-\d+):/.exec(issue.body)) || [];
   return task === undefined ? undefined : { goal: Number(goal), task };
 }
 

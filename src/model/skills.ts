@@ -1,10 +1,8 @@
-import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { UserError } from "../core/errors.ts";
 import { describeProblem, type Reading } from "../core/problem.ts";
 import { readFrontMatter } from "./front-matter.ts";
-
-const SHIPPED = new URL("../../skills/", import.meta.url);
+import { shippedFiles } from "./shipped.ts";
 
 const skillSchema = z.object({
   name: z.string().regex(/^[a-z\d]+(?:-[a-z\d]+)*$/, "must be in kebab-case"),
@@ -21,7 +19,7 @@ export function readSkill(text: string): Reading<Skill> {
 
 export async function loadSkill(name: string): Promise<Skill> {
   const path = `${name}/SKILL.md`;
-  const { value, problems } = readSkill(await readFile(new URL(path, SHIPPED), "utf8"));
+  const { value, problems } = readSkill((await shippedFiles())[`skills/${path}`] ?? "");
   if (!value) throw new UserError(problems.map((problem) => describeProblem(`skills/${path}`, problem)).join("\n"));
   return value;
 }

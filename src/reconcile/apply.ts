@@ -1,4 +1,4 @@
-import type { Wanted, WantedComment } from "../core/wanted.ts";
+import type { Wanted, WantedComment, WantedPullRequest } from "../core/wanted.ts";
 import { ensureCheck } from "../github/checks.ts";
 import { ensureComment, ensureReaction } from "../github/comments.ts";
 import { ensurePullRequest } from "../github/ensure-pull.ts";
@@ -6,6 +6,7 @@ import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
 import { ensureSubIssues } from "../github/sub-issues.ts";
 import { raise } from "../thread/escalations.ts";
 import type { Pass } from "./pass.ts";
+import { askToOpen } from "./unopened-pull.ts";
 
 /** Writes whatever differs from what is wanted, in order. */
 export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void> {
@@ -37,8 +38,7 @@ export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void
         await apply(pass, raise(pass.thread, pass.owner, thing.escalation));
         break;
       case "pull-request":
-        pass.specPull = await ensurePullRequest(github, (await pass.settings()).base, thing);
-        pass.wakes.add(pass.specPull.number);
+        await applyPullRequest(pass, thing);
         break;
       case "wake":
         pass.wakes.add(thing.item);
@@ -59,6 +59,14 @@ async function applyComment(pass: Pass, wanted: WantedComment): Promise<void> {
   journal.length = 0;
   const others = thread.posts.filter(({ id }) => id !== post.id);
   pass.thread = { ...thread, posts: [...others, post].sort((a, b) => a.id - b.id) };
+}
+
+async function applyPullRequest(pass: Pass, wanted: WantedPullRequest): Promise<void> {
+  const { base } = await pass.settings();
+  const pull = await ensurePullRequest(pass.github, base, wanted);
+  if (!pull) return apply(pass, askToOpen(pass, wanted, base.branch));
+  pass.specPull = pull;
+  pass.wakes.add(pull.number);
 }
 
 function owned({ item, subIssues }: Pass, number = item.number): Issue {

@@ -1,13 +1,11 @@
 import { z } from "zod";
 import { LABEL } from "../core/labels.ts";
-import { describeProblem } from "../core/problem.ts";
 import type { Repo } from "../core/repo.ts";
 import type { GitHub } from "../github/client.ts";
 import { readIssue } from "../github/issues.ts";
 import type { Pull } from "../github/pulls.ts";
 import { taskRefOf } from "../github/sub-issues.ts";
-import { findFolder, readFrom } from "../spec/agreement.ts";
-import { readContract } from "../spec/contract-file.ts";
+import { findFolder, readAgreement } from "../spec/agreement.ts";
 import { tagFor } from "../spec/tags.ts";
 import type { Due } from "../stages/verdict/types.ts";
 import { issuesClosedBy } from "../thread/closing.ts";
@@ -43,11 +41,14 @@ export async function bindingsOf(github: GitHub, issues: readonly number[], base
         bindings.push({ issue: number, goal, due: [], fault: `Issue ${goal} has no merged contract yet` });
       continue;
     }
-    const path = `${folder}/contract.md`;
-    const { value: contract, problems } = await readFrom(base, path, readContract);
-    const criteria = contract?.criteria.filter(({ task }) => !ref || task === ref.task) ?? [];
-    const due = criteria.map((criterion) => ({ ...criterion, tag: tagFor(goal, criterion.id) }));
-    bindings.push({ issue: number, goal, due, fault: problems[0] && describeProblem(path, problems[0]) });
+    const agreement = await readAgreement(base, folder);
+    const criteria = agreement.state === "sealed" ? agreement.contract.criteria : [];
+    const due = criteria
+      .filter(({ task }) => !ref || task === ref.task)
+      .map((criterion) => ({ ...criterion, tag: tagFor(goal, criterion.id) }));
+    const fault =
+      agreement.state === "sealed" ? undefined : `The contract in \`${folder}\` does not match its spec and plan`;
+    bindings.push({ issue: number, goal, due, fault });
   }
   return bindings;
 }

@@ -17,6 +17,7 @@ import { isHalted } from "./halt.ts";
 import type { Pass } from "./pass.ts";
 import { portsFor } from "./ports.ts";
 import { readSpecPull } from "./spec-pull.ts";
+import { awaitsOpening } from "./unopened-pull.ts";
 import { work } from "./work.ts";
 
 const startedEvent = z.object({ type: z.literal("started"), owner: z.string() });
@@ -24,6 +25,10 @@ const startedEvent = z.object({ type: z.literal("started"), owner: z.string() })
 export async function passOverGoal(pass: Pass): Promise<void> {
   const { item } = pass;
   pass.owner = latestEvent(pass.thread, startedEvent)?.owner;
+  if (pass.startedBy !== undefined && item.isOpen) {
+    if (pass.owner === undefined) begin(pass, pass.startedBy);
+    await apply(pass, [{ kind: "labels", add: [LABEL.tracked] }]);
+  }
   await withCommands(pass, goalHandlers(pass), async () => {
     if (item.labels.has(LABEL.done)) return;
     if (!item.labels.has(LABEL.tracked)) {
@@ -81,7 +86,7 @@ async function advance(pass: Pass, owner: string): Promise<void> {
   pass.specPull = await pullFromBranch(github, specBranch(item.number));
   const wasJustMerged = pass.specPull?.state === "merged" && (await tipOf(github, base.branch)) !== base.commit;
   if (wasJustMerged) return apply(pass, [{ kind: "wake", item: item.number }]);
-  if (pass.specPull?.state !== "open") await propose(pass, owner, merged);
+  if (pass.specPull?.state !== "open" && !(await awaitsOpening(pass))) await propose(pass, owner, merged);
   if (pass.specPull?.state === "open") await review(pass, owner, pass.specPull, merged);
 }
 

@@ -1,27 +1,24 @@
-import { isOurs } from "../github/accounts.ts";
 import { deleteComment, readThread } from "../github/comments.ts";
 import { readIssue } from "../github/issues.ts";
 import { readPull } from "../github/pulls.ts";
 import { taskRefOf } from "../github/sub-issues.ts";
-import { goalOfBranch } from "../spec/agreement.ts";
 import { withCommands } from "./commands.ts";
 import { passOverGoal } from "./goal.ts";
 import type { Host, Pass } from "./pass.ts";
 import { passOverPull } from "./pull.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { passOverSpecPull } from "./spec-pull.ts";
+import { goalOfSpecPull, passOverSpecPull } from "./spec-pull.ts";
 
-export type PassResult = {
+export type PassResult = Pick<Pass, "isSuspended" | "obstacle" | "verdict"> & {
   /** Items that need a pass of their own because of this one. */
   readonly wakes: readonly number[];
-  readonly isSuspended: boolean;
 };
 
 /** Reads an issue or a pull request afresh, decides, and writes the difference. The host runs one at a time per item. */
-export async function reconcile(number: number, host: Host): Promise<PassResult> {
+export async function reconcile(number: number, host: Host, startedBy?: string): Promise<PassResult> {
   const { github } = host;
   const item = await readIssue(github, number);
-  if (!item || (item.isLocked && !item.isPull)) return { wakes: [], isSuspended: false };
+  if (!item || (item.isLocked && !item.isPull)) return { wakes: [] };
 
   const { duplicates, ...thread } = await readThread(github, item);
   for (const id of duplicates) await deleteComment(github, id);
@@ -29,6 +26,7 @@ export async function reconcile(number: number, host: Host): Promise<PassResult>
   let settings: Promise<Settings> | undefined;
   const pass: Pass = {
     ...host,
+    startedBy,
     item,
     thread,
     settings() {
@@ -41,14 +39,14 @@ export async function reconcile(number: number, host: Host): Promise<PassResult>
     wakes: new Set(),
   };
   await passOver(pass);
-  return { wakes: [...pass.wakes], isSuspended: pass.isSuspended ?? false };
+  return { wakes: [...pass.wakes], isSuspended: pass.isSuspended, obstacle: pass.obstacle, verdict: pass.verdict };
 }
 
 async function passOver(pass: Pass): Promise<void> {
   const { github, item } = pass;
   if (item.isPull) {
     const pull = await readPull(github, item.number);
-    const goal = isOurs(github, pull.author) && !pull.isFork ? goalOfBranch(pull.head.branch) : undefined;
+    const goal = await goalOfSpecPull(pass, pull);
     return goal === undefined ? passOverPull(pass, pull) : passOverSpecPull(pass, pull, goal);
   }
   const task = taskRefOf(github, item);

@@ -1,5 +1,5 @@
 import type { Environment } from "../config/read.ts";
-import type { Event } from "../core/wanted.ts";
+import type { Event, WantedCheck } from "../core/wanted.ts";
 import type { GitHub } from "../github/client.ts";
 import type { Issue } from "../github/issues.ts";
 import type { Pull } from "../github/pulls.ts";
@@ -24,6 +24,11 @@ export type Pass = Host & {
   specPull?: Pull;
   /** Whether the model was out of reach, so that the pass is worth repeating later. */
   isSuspended?: boolean;
+  /** What keeps the work from going on, as the notice in the thread gives it. */
+  obstacle?: string;
+  verdict?: WantedCheck;
+  /** Who asked for the goal to start by other means than the label or the command. */
+  readonly startedBy?: string;
   subIssues: SubIssues;
   /** Whom an escalation calls. */
   owner: string | undefined;

@@ -1,20 +1,20 @@
 import type { WantedCheck } from "../core/wanted.ts";
 import { tipOf } from "../github/files.ts";
-import { changesOf, openPullsAt, type Pull, readPull } from "../github/pulls.ts";
+import { changesOf, type Pull, readPull } from "../github/pulls.ts";
 import { VERDICT, verdictEvent } from "../spec/outcome.ts";
 import { accept } from "../stages/verdict/acceptance.ts";
 import { verdict } from "../stages/verdict/index.ts";
 import { acknowledged } from "../thread/commands.ts";
 import { hashOf } from "../thread/hash.ts";
 import { md } from "../thread/safe-text.ts";
-import { latestEvent } from "../thread/thread.ts";
+import { latestEvent, postWithKey } from "../thread/thread.ts";
 import { apply } from "./apply.ts";
 import { type Binding, bindingsOf, boundEvent, boundIssues } from "./binding.ts";
 import { type Handlers, withCommands } from "./commands.ts";
 import { isHalted } from "./halt.ts";
 import type { Pass } from "./pass.ts";
 import { portsFor } from "./ports.ts";
-import { worstCheck } from "./shared-commit.ts";
+import { publishCheck, pullsSharing } from "./shared-commit.ts";
 import { type Proposal, submissionOf } from "./submission.ts";
 import { work } from "./work.ts";
 
@@ -26,7 +26,7 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
 
   await withCommands(pass, pullHandlers(pass, proposal), async () => {
     if (pull.state === "closed") {
-      for (const { number } of await openPullsAt(github, pull.head.commit)) pass.wakes.add(number);
+      for (const number of await pullsSharing(pass, pull.head.commit)) pass.wakes.add(number);
       return;
     }
     const { base, error } = await pass.settings();
@@ -79,7 +79,9 @@ async function evaluate(pass: Pass, proposal: Proposal, bindings: readonly Bindi
 
   const { comment, check } = await verdict({ submission, thread: pass.thread, commit, key, requests }, ports);
   if (isNew && comment && (await hasMoved(pass, pull))) return apply(pass, [{ kind: "wake", item: pull.number }]);
-  await apply(pass, [...(comment ? [comment] : []), await worstCheck(pass, check)]);
+  await apply(pass, comment ? [comment] : []);
+  await publishCheck(pass, { ...check, url: postWithKey(pass.thread, VERDICT)?.url });
+  pass.verdict = check;
 }
 
 /** Judging takes time, and a verdict may be published only on what it was about. */

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { Repo } from "../core/repo.ts";
+import { isOurs } from "../github/accounts.ts";
 import { repoAt } from "../github/files.ts";
 import { changesOf, type Pull } from "../github/pulls.ts";
-import { type Agreement, findFolder, readAgreement, SPECS_FOLDER } from "../spec/agreement.ts";
+import { type Agreement, findFolder, goalOfBranch, readAgreement, SPECS_FOLDER } from "../spec/agreement.ts";
 import { judgeSpecPull } from "../stages/verdict/spec-pull.ts";
 import { apply } from "./apply.ts";
 import { withCommands } from "./commands.ts";
@@ -26,4 +27,13 @@ export async function readSpecPull(pass: Pass, goal: number, head: Repo): Promis
   const folder =
     (await findFolder(head, goal)) ?? (added === undefined ? `${SPECS_FOLDER}/${goal}` : posix.dirname(added));
   return readAgreement(head, folder, base.repo);
+}
+
+/** A person may open the pull request for our branch, but cannot use its name to change a contract that is in force. */
+export async function goalOfSpecPull(pass: Pass, pull: Pull): Promise<number | undefined> {
+  const goal = pull.isFork ? undefined : goalOfBranch(pull.head.branch);
+  if (goal === undefined || isOurs(pass.github, pull.author) || pull.state !== "open") return goal;
+  const { repo } = (await pass.settings()).base;
+  const folder = await findFolder(repo, goal);
+  return folder !== undefined && (await readAgreement(repo, folder)).state === "sealed" ? undefined : goal;
 }

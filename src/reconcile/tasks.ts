@@ -1,32 +1,53 @@
 import { readThread } from "../github/comments.ts";
-import { type Issue, readIssue } from "../github/issues.ts";
-import { mergedPullsMentioning, readPull } from "../github/pulls.ts";
+import { pullsMentioning, readPull } from "../github/pulls.ts";
+import { goalOfBranch, type Sealed } from "../spec/agreement.ts";
 import { verdictEvent } from "../spec/outcome.ts";
-import type { Task } from "../spec/types.ts";
-import { type Delivery, deliveredEvent, type TaskState } from "../stages/conductor/progress.ts";
-import { eventsIn, latestEvent } from "../thread/thread.ts";
+import { type Delivery, deliveryOf, recordedDeliveries, type TaskState } from "../stages/conductor/progress.ts";
+import { latestEvent } from "../thread/thread.ts";
 import { boundIssues } from "./binding.ts";
 import type { Pass } from "./pass.ts";
 
-/** Where a task stands: which merged pull requests closed it, and with what verdict. */
-export async function observeTask(pass: Pass, task: Task, issue: Issue): Promise<TaskState> {
-  const { github, thread } = pass;
-  const state = { task, issue: issue.number, isOpen: issue.isOpen };
-  const recorded = eventsIn(thread.posts, deliveredEvent).findLast(({ subject }) => subject === task.id);
-  if (recorded) return { ...state, deliveries: recorded.deliveries, awaited: [] };
+type Merges = Pick<TaskState, "deliveries" | "awaited">;
 
+/** Where each task stands: which merged pull requests closed it, or its whole goal, and with what verdict. */
+export async function observeTasks(pass: Pass, { contract, plan }: Sealed): Promise<TaskState[]> {
+  const { item, thread } = pass;
+  let ofGoal: Merges | undefined;
+  const states: TaskState[] = [];
+  for (const task of plan.tasks) {
+    const issue = pass.subIssues.get(task.id) ?? item;
+    const state = { task, issue: issue.number, isOpen: issue.isOpen };
+    const recorded = recordedDeliveries(thread, contract, task);
+    if (recorded) {
+      states.push({ ...state, deliveries: recorded, awaited: [] });
+      continue;
+    }
+    ofGoal ??= await mergesClosing(pass, item.number);
+    const own = issue === item ? { deliveries: [], awaited: [] } : await mergesClosing(pass, issue.number);
+    states.push({
+      ...state,
+      deliveries: [...ofGoal.deliveries, ...own.deliveries],
+      awaited: [...ofGoal.awaited, ...own.awaited],
+    });
+  }
+  return states;
+}
+
+async function mergesClosing(pass: Pass, issue: number): Promise<Merges> {
+  const { github } = pass;
   const { base } = await pass.settings();
   const deliveries: Delivery[] = [];
   const awaited: number[] = [];
-  for (const number of await mergedPullsMentioning(github, issue.number)) {
-    const [pull, item] = [await readPull(github, number), await readIssue(github, number)];
-    if (!item || pull.base.branch !== base.branch) continue;
-    const pullThread = await readThread(github, item);
-    const { bound } = boundIssues(github, pull, pullThread);
-    if (!bound.includes(issue.number) && !bound.includes(pass.item.number)) continue;
-    const verdict = latestEvent(pullThread, verdictEvent);
+  for (const mention of await pullsMentioning(github, issue)) {
+    const { number } = mention;
+    if (!mention.isMerged) continue;
+    const pull = await readPull(github, number);
+    if (pull.base.branch !== base.branch || goalOfBranch(pull.head.branch) !== undefined) continue;
+    const thread = await readThread(github, mention);
+    if (!boundIssues(github, pull, thread).bound.includes(issue)) continue;
+    const verdict = latestEvent(thread, verdictEvent);
     if (verdict?.commit !== pull.head.commit || verdict.state === "pending") awaited.push(number);
-    else deliveries.push({ pull: number, commit: verdict.commit, criteria: verdict.criteria });
+    else deliveries.push(deliveryOf(number, verdict));
   }
-  return { ...state, deliveries, awaited };
+  return { deliveries, awaited };
 }

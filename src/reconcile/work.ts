@@ -1,7 +1,8 @@
-import { NeedsPerson, Suspended, UserError } from "../core/errors.ts";
+import { messageOf, NeedsPerson, Suspended, UserError } from "../core/errors.ts";
+import { isRefusal } from "../github/errors.ts";
 import { blocks, code, list, md } from "../thread/safe-text.ts";
 import { postWithKey } from "../thread/thread.ts";
-import { apply } from "./apply.ts";
+import { apply, flushJournal } from "./apply.ts";
 import type { Pass } from "./pass.ts";
 
 export const NOTICE = "notice";
@@ -9,7 +10,6 @@ export const NOTICE = "notice";
 /** Runs an item's stages, and shows in its thread whatever stops them: as an escalation, or in one notice. */
 export async function work(pass: Pass, stages: () => Promise<void>): Promise<void> {
   let warnings: readonly string[] = [];
-  let obstacle: string | undefined;
   try {
     const settings = await pass.settings();
     warnings = settings.warnings;
@@ -17,14 +17,21 @@ export async function work(pass: Pass, stages: () => Promise<void>): Promise<voi
     await stages();
   } catch (error) {
     if (error instanceof NeedsPerson) await apply(pass, [{ kind: "escalation", escalation: error.escalation }]);
-    else if (error instanceof UserError) obstacle = error.message;
-    else throw error;
+    else if (error instanceof UserError) pass.obstacle = error.message;
+    else if (isRefusal(error))
+      pass.obstacle = `GitHub refused a change: ${messageOf(error).replace(/ - https:\S+$/, "")}`;
+    else {
+      // What the model has answered is paid for, so it is kept if GitHub will still take it.
+      await flushJournal(pass).catch(() => {});
+      throw error;
+    }
     pass.isSuspended = error instanceof Suspended;
   }
-  await showNotice(pass, obstacle, warnings);
+  await showNotice(pass, warnings);
 }
 
-async function showNotice(pass: Pass, obstacle: string | undefined, warnings: readonly string[]): Promise<void> {
+async function showNotice(pass: Pass, warnings: readonly string[]): Promise<void> {
+  const { obstacle } = pass;
   const isClear = obstacle === undefined && warnings.length === 0;
   if (isClear && !postWithKey(pass.thread, NOTICE)) return;
   const next = pass.isSuspended

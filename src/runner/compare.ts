@@ -1,44 +1,52 @@
+import { posix } from "node:path";
 import type { File } from "../core/repo.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { sourceOfTest } from "../evidence/test-source.ts";
 import { tagsIn } from "../spec/tags.ts";
+import type { BeforeRun } from "./before-run.ts";
+import type { Focus } from "./trial.ts";
 
-const MISSING =
-  /ReferenceError|ModuleNotFoundError|ImportError|NameError|has no attribute|MODULE_NOT_FOUND|Cannot find (?:module|package)|does not provide an export|is not (?:a function|a constructor|defined)|Failed to (?:load|resolve)/;
-
-export type BeforeRun = { readonly cases: readonly TestCase[]; readonly didBuild: boolean };
-
-/** Pairs the two runs, and keeps the tests that are tagged, failing, in a changed file or changed in outcome. */
-export function compareRuns(
-  after: readonly TestCase[],
-  before: BeforeRun | undefined,
-  changedTestFiles: readonly File[],
-): TestRun[] {
-  const earlier = groupByIdentity(before?.cases ?? []);
-  const unloadedFiles = new Set(before?.cases.flatMap((test) => standInFor(test, changedTestFiles) ?? []));
-
-  return Array.from(groupByIdentity(after), ([identity, group]): TestRun => {
-    const [{ titles, file: reported }] = group;
-    const file = reported ?? fileHolding(titles, changedTestFiles);
-    const twins = earlier.get(identity);
-    const absence = file !== undefined && unloadedFiles.has(file) ? "unloaded" : "absent";
-    return {
-      titles: [...titles],
-      file,
-      after: outcomeOf(group),
-      before: twins && before ? outcomeBefore(twins, before) : absence,
-    };
-  }).filter(
-    (test) =>
-      test.after === "failed" ||
-      (before !== undefined && test.before !== test.after) ||
-      tagsIn(nameOf(test)).length > 0 ||
-      changedTestFiles.some(({ path }) => path === test.file),
-  );
-}
+const NEVER_RAN =
+  /hookFailed|cancelledByParent|failed on setup|ModuleNotFoundError|ImportError|MODULE_NOT_FOUND|Cannot find (?:module|package)|does not provide an export|Failed to (?:load|resolve)|NoClassDefFound|ENOENT|FileNotFound|NoSuchFile|[Nn]o such file/;
+const MISSING_NAME = /([\w$]+)\W{0,3} is not (?:a function|a constructor|defined)|has no attribute '(\w+)'/;
 
 type Group = [TestCase, ...TestCase[]];
+
+export type AfterRun = { readonly cases: readonly TestCase[]; readonly repeats: readonly TestCase[] };
+
+/** Pairs the runs, and keeps the tests that are tagged, failing, in a changed file or changed in outcome. */
+export function compareRuns(folder: string, after: AfterRun, before: BeforeRun | undefined, focus: Focus): TestRun[] {
+  const [earlier, earlierAgain, again] = [before?.cases, before?.repeats, after.repeats].map((cases = []) =>
+    groupByIdentity(cases),
+  );
+  const changedPaths = focus.changed.map(({ path }) => path);
+
+  return Array.from(groupByIdentity(after.cases)).flatMap(([identity, group]): TestRun[] => {
+    const [{ titles, file: reported }] = group;
+    const isTagged = tagsIn(nameOf({ titles })).length > 0;
+    const file =
+      reported ?? fileHolding(titles, focus.changed) ?? (isTagged ? fileHolding(titles, focus.tagged) : undefined);
+    const twins = earlier?.get(identity);
+    const isUnloaded = file !== undefined && !!before?.unloaded.includes(file);
+    const differs = (first: Group | undefined, second: Group | undefined) =>
+      !!first && !!second && outcomeOf(first) !== outcomeOf(second);
+    const test: TestRun = {
+      titles: [...titles],
+      file: file && posix.join(folder, file),
+      after: outcomeOf(group),
+      before: isUnloaded ? "unloaded" : twins && before ? outcomeBefore(twins, before, focus) : "absent",
+      passedAtBase: (isUnloaded && twins && outcomeOf(twins) === "passed") || undefined,
+      isFlaky:
+        differs(group, again?.get(identity)) ||
+        differs(twins, earlierAgain?.get(identity)) ||
+        group.some(({ wasRetried }) => wasRetried) ||
+        undefined,
+    };
+    const hasChanged = twins !== undefined && test.before !== test.after;
+    return isTagged || hasChanged || test.after === "failed" || changedPaths.includes(file ?? "") ? [test] : [];
+  });
+}
 
 /** Rows of a table test share a name, and count as one test. */
 function groupByIdentity(cases: readonly TestCase[]): Map<string, Group> {
@@ -56,17 +64,17 @@ function outcomeOf(group: readonly TestCase[]): TestCase["outcome"] {
   return (["failed", "skipped"] as const).find((outcome) => group.some((test) => test.outcome === outcome)) ?? "passed";
 }
 
-function outcomeBefore(group: readonly TestCase[], { didBuild }: BeforeRun): TestRun["before"] {
+function outcomeBefore(group: readonly TestCase[], { didBuild }: BeforeRun, { changed }: Focus): TestRun["before"] {
   const outcome = outcomeOf(group);
   if (outcome !== "failed") return outcome;
-  return didBuild && group.some((test) => test.outcome === "failed" && !MISSING.test(test.error ?? ""))
+  // A name that no changed test mentions went missing inside the product, and that is the very fault being tested.
+  const lackedSomething = (error = "") => {
+    const [, called, attribute = called] = MISSING_NAME.exec(error) ?? [];
+    return NEVER_RAN.test(error) || (attribute !== undefined && changed.some(({ text }) => text.includes(attribute)));
+  };
+  return didBuild && group.some((test) => test.outcome === "failed" && !lackedSomething(test.error))
     ? "failed"
     : "errored";
-}
-
-/** A file that cannot load is reported as one failing case that bears the file's name. */
-function standInFor({ outcome, titles }: TestCase, files: readonly File[]): string | undefined {
-  return outcome === "failed" ? files.find(({ path }) => path === titles.at(-1))?.path : undefined;
 }
 
 function fileHolding(titles: readonly string[], files: readonly File[]): string | undefined {

@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import type { Change } from "../core/change.ts";
 import { git, gitPaths } from "./git.ts";
 
-/** Makes `target` a checkout of `commit` with some of the working tree's changes laid over it. */
+/** Makes `target` a checkout of `commit` with the working tree's changes laid over it. */
 export async function makeCopy(
   root: string,
   target: string,
@@ -16,6 +16,7 @@ export async function makeCopy(
   for (const { path } of changes.filter(({ isRemoved }) => !isRemoved)) {
     await cp(join(root, path), join(target, path), { recursive: true, verbatimSymlinks: true });
   }
+  await git(target, "add", "--all", "--force");
   for (const folder of await installedFolders(root)) await linkPackages(root, target, folder);
 }
 

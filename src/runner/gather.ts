@@ -1,93 +1,122 @@
+import { existsSync } from "node:fs";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join, posix } from "node:path";
 import type { Config } from "../config/schema.ts";
-import { readFiles } from "../core/repo.ts";
-import type { CheckRun, Evidence } from "../evidence/evidence.ts";
-import { countOutcomes, type TestCase } from "../evidence/test-case.ts";
+import { pathsOf } from "../core/change.ts";
+import type { Evidence } from "../evidence/evidence.ts";
+import { countOutcomes } from "../evidence/test-case.ts";
 import { testFileMatcher } from "../evidence/test-files.ts";
-import { type BeforeRun, compareRuns } from "./compare.ts";
+import { runAfter } from "./after-run.ts";
+import { runAuditTools } from "./audit-tools.ts";
+import { type BeforeRun, layTestsOverBase, runBefore } from "./before-run.ts";
+import { compareRuns } from "./compare.ts";
 import { makeCopy } from "./copy.ts";
-import { type Command, commandsFor } from "./detect.ts";
-import { changesSince, workingTree } from "./local-repo.ts";
-import { runTests } from "./run-tests.ts";
-import { type Exit, type Limits, runCommand } from "./shell.ts";
+import { type Package, packagesOf } from "./detect.ts";
+import { changesSince, repoAt, workingTree } from "./local-repo.ts";
+import { withRewind } from "./rewind.ts";
+import { type Focus, focusOf, type Trial } from "./trial.ts";
 
 export type Gathering = {
-  /** A checkout whose working tree holds the change. It is only read. */
+  /** A checkout whose working tree holds the change. */
   readonly root: string;
+  /** In CI the checkout itself is used, with all that was installed into it. A user's is only ever copied. */
+  readonly where: "in-place" | "in-a-copy";
   readonly commits: Evidence["commits"];
-  readonly checks: Config["checks"];
+  readonly config: Config;
   readonly signal?: AbortSignal;
-  readonly onProgress?: (step: string) => void;
+  onProgress?(step: string): void;
+  onOutput?(text: string): void;
 };
 
-/** Runs lint, build and test with the change, then the change's tests on the code without it. */
-export async function gatherEvidence({ root, commits, checks, signal, onProgress }: Gathering): Promise<Evidence> {
-  const tree = workingTree(root);
-  const commands = await commandsFor(tree, checks);
-  const changes = await changesSince(root, commits.before);
-  const isTestFile = testFileMatcher(checks.testFiles);
-  const testChanges = changes.filter(({ path }) => isTestFile(path));
-  const limits = { timeoutMinutes: checks.timeoutMinutes, signal };
-
+/** Runs the change's tests on the code without it, then lint, build and test with it. The checkout ends as the last left it. */
+export async function gatherEvidence(gathering: Gathering): Promise<Evidence> {
+  const { commits, config } = gathering;
   const scratch = await realpath(await mkdtemp(join(tmpdir(), "throughline-")));
   try {
-    await makeCopy(root, join(scratch, "after"), commits.before, changes);
-    const after = await runAfter(commands, join(scratch, "after"), limits, onProgress);
+    const trial = await prepare(gathering, scratch);
+    const packages = new Map<Package, Focus>();
+    for (const pkg of await packagesOf(trial.after, config.checks)) packages.set(pkg, await focusOf(trial, pkg));
 
-    let before: BeforeRun | undefined;
-    if (after.runs.some(({ name, outcome }) => name === "test" && outcome === "passed")) {
-      onProgress?.("the same tests, without the change");
-      await makeCopy(root, join(scratch, "before"), commits.before, testChanges);
-      before = await runBefore(commands, join(scratch, "before"), limits);
+    const befores =
+      trial.changes.length > 0 ? await runAllBefore(trial, packages, scratch) : new Map<Package, BeforeRun>();
+    const runs = [];
+    for (const [pkg, focus] of packages) {
+      const after = await runAfter(trial, pkg, focus, befores.get(pkg));
+      runs.push({ ...after, tests: compareRuns(pkg.path, after, befores.get(pkg), focus) });
     }
-    const testFiles = await readFiles(
-      tree,
-      testChanges.map(({ path }) => path),
-    );
+    const checks = runs.flatMap((run) => run.checks);
+    const tools = checks.every(({ outcome }) => outcome === "passed")
+      ? await runAuditTools(trial, config.audit.tools)
+      : [];
     return {
       format: 1,
       commits,
-      checks: after.runs,
-      counts: countOutcomes(after.cases),
-      tests: compareRuns(after.cases, before, testFiles),
+      checks,
+      tools,
+      counts: countOutcomes(runs.flatMap(({ cases }) => cases)),
+      tests: runs.flatMap(({ tests }) => tests),
     };
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
 }
 
-/** A lint failure does not stop the rest, so that one push can mend it all. A failed build leaves nothing to test. */
-async function runAfter(
-  commands: readonly Command[],
-  cwd: string,
-  limits: Limits,
-  onProgress: Gathering["onProgress"],
-) {
-  const runs: CheckRun[] = [];
-  let cases: readonly TestCase[] = [];
-  for (const command of commands) {
-    onProgress?.(command.shown);
-    const tested = command.name === "test" ? await runTests(command, cwd, limits) : undefined;
-    const exit = tested ?? (await runCommand(command, cwd, limits));
-    cases = tested?.cases ?? cases;
-    runs.push(checkRunOf(command, exit));
-    if (command.name === "build" && exit.failure !== undefined) break;
-  }
-  return { runs, cases };
+async function prepare(
+  { root: source, where, commits, config, signal, onProgress = () => {}, onOutput }: Gathering,
+  scratch: string,
+): Promise<Trial> {
+  const changes = await changesSince(source, commits.before, where === "in-place" ? "HEAD" : undefined);
+  const root = where === "in-place" ? await realpath(source) : join(scratch, "checkout");
+  if (where === "in-a-copy") await makeCopy(source, root, commits.before, changes);
+  const virtualEnvironment = join(source, ".venv", "bin");
+  const environment = existsSync(virtualEnvironment)
+    ? { PATH: `${virtualEnvironment}${delimiter}${process.env.PATH}` }
+    : undefined;
+
+  const tree = workingTree(source);
+  const texts = new Map<string, string | undefined>();
+  await tree.paths();
+  for (const path of pathsOf(changes)) texts.set(path, await tree.read(path));
+  return {
+    root,
+    changes,
+    beforeCommit: commits.before,
+    before: repoAt(source, commits.before),
+    after: { paths: tree.paths, read: async (path) => (texts.has(path) ? texts.get(path) : tree.read(path)) },
+    shell: { timeoutMinutes: config.checks.timeoutMinutes, environment, signal, onOutput },
+    isTestFile: testFileMatcher(config.checks.testFiles),
+    onProgress,
+  };
 }
 
-/** The build may fail here, since the new tests can refer to what does not exist yet. */
-async function runBefore(commands: readonly Command[], cwd: string, limits: Limits): Promise<BeforeRun> {
-  const [build, test] = (["build", "test"] as const).map((name) => commands.find((command) => command.name === name));
-  const didBuild = !build || (await runCommand(build, cwd, limits)).failure === undefined;
-  return { didBuild, cases: test ? (await runTests(test, cwd, limits)).cases : [] };
-}
-
-function checkRunOf({ name, shown }: Command, { failure, output }: Exit): CheckRun {
-  const run = { name, command: shown };
-  return failure === undefined
-    ? { ...run, outcome: "passed", reason: "", output: "" }
-    : { ...run, outcome: "failed", reason: failure, output };
+/** Packages whose tests the change leaves alone are only built, unless it touches no test anywhere. */
+function runAllBefore(
+  trial: Trial,
+  packages: ReadonlyMap<Package, Focus>,
+  scratch: string,
+): Promise<Map<Package, BeforeRun>> {
+  const touchesTests = [...packages.values()].some(({ changed }) => changed.length > 0);
+  // Cargo's cache goes by timestamps, and rebuilding every dependency would double the time.
+  const caches = [...packages.keys()]
+    .filter(({ toolchain }) => toolchain === "rust")
+    .map(({ path }) => posix.join(path, "target/"));
+  trial.onProgress("the tests without the change");
+  return withRewind(
+    trial.root,
+    scratch,
+    (path) => caches.includes(path),
+    async (rewind) => {
+      await layTestsOverBase(trial, rewind);
+      const runs = new Map<Package, BeforeRun>();
+      for (const [pkg, focus] of packages) {
+        const matters = !touchesTests || focus.changed.length + focus.tagged.length > 0;
+        const run =
+          existsSync(join(trial.root, pkg.path)) &&
+          (await runBefore(trial, matters ? pkg : { ...pkg, test: undefined }, focus, rewind));
+        if (run) runs.set(pkg, run);
+      }
+      return runs;
+    },
+  );
 }

@@ -1,14 +1,16 @@
 import { execa } from "execa";
 import { UserError } from "../core/errors.ts";
 
+type Options = { readonly environment?: { readonly [name: string]: string }; readonly input?: string };
+
+export function git(cwd: string, ...args: string[]): Promise<string> {
+  return gitWith({}, cwd, ...args);
+}
+
 /** Runs git without letting it refresh the index, so that reading a repository never writes to it. */
-export async function git(cwd: string, ...args: string[]): Promise<string> {
-  const result = await execa("git", args, {
-    cwd,
-    reject: false,
-    env: { GIT_OPTIONAL_LOCKS: "0" },
-    stripFinalNewline: false,
-  });
+export async function gitWith({ environment, input = "" }: Options, cwd: string, ...args: string[]): Promise<string> {
+  const env = { GIT_OPTIONAL_LOCKS: "0", ...environment };
+  const result = await execa("git", args, { cwd, env, input, reject: false, stripFinalNewline: false });
   if (result.code === "ENOENT") throw new UserError("git is not installed, or not on the PATH.");
   if (result.failed) throw new UserError(`git ${args[0]} failed: ${result.stderr.replace(/^fatal: /, "").trim()}`);
   return result.stdout;

@@ -25,9 +25,20 @@ export function workingTree(root: string): Repo {
 }
 
 export function repoAt(root: string, commit: string): Repo {
+  let listing: Promise<string[]> | undefined;
+  const paths = () => {
+    listing ??= gitPaths(root, "ls-tree", "-r", "--name-only", commit);
+    return listing;
+  };
+  const texts = new Map<string, Promise<string | undefined>>();
   return {
-    paths: () => gitPaths(root, "ls-tree", "-r", "--name-only", commit),
-    read: (path) => git(root, "cat-file", "blob", `${commit}:${path}`).catch(() => undefined),
+    paths,
+    async read(path) {
+      if (!(await paths()).includes(path)) return undefined;
+      const text = texts.get(path) ?? git(root, "cat-file", "blob", `${commit}:${path}`).catch(() => undefined);
+      texts.set(path, text);
+      return text;
+    },
   };
 }
 
@@ -40,10 +51,19 @@ export async function mergeBase(root: string, ref: string): Promise<string> {
   }
 }
 
-/** How the working tree differs from a commit. A rename is a removal and an addition. */
-export async function changesSince(root: string, commit: string): Promise<Change[]> {
-  const tracked = await gitPaths(root, "diff", "--name-only", "--no-renames", "--ignore-submodules", commit, "--");
-  const untracked = await gitPaths(root, "ls-files", "--others", "--exclude-standard");
+/** How the working tree, or `head`, differs from a commit. A rename is a removal and an addition. */
+export async function changesSince(root: string, commit: string, head?: string): Promise<Change[]> {
+  const tracked = await gitPaths(
+    root,
+    "diff",
+    "--name-only",
+    "--no-renames",
+    "--ignore-submodules",
+    commit,
+    ...(head ? [head] : []),
+    "--",
+  );
+  const untracked = head ? [] : await gitPaths(root, "ls-files", "--others", "--exclude-standard");
   return [...new Set([...tracked, ...untracked.filter((path) => !isInstalled(path) && !path.endsWith("/"))])]
     .sort()
     .map((path) => ({ path, isRemoved: !existsSync(join(root, path)), content: "working tree" }));
@@ -51,4 +71,12 @@ export async function changesSince(root: string, commit: string): Promise<Change
 
 function isInstalled(path: string): boolean {
   return path.split("/").includes("node_modules");
+}
+
+/** The branch that `origin` calls its default or, in a repository that was not cloned, the usual one. */
+export async function defaultBranchOf(root: string): Promise<string> {
+  const remote = await git(root, "symbolic-ref", "--short", "refs/remotes/origin/HEAD").catch(() => undefined);
+  if (remote !== undefined) return remote.trim().replace(/^origin\//, "");
+  const [usual] = (await git(root, "branch", "--list", "--format=%(refname:short)", "main", "master")).split("\n");
+  return usual || (await git(root, "branch", "--show-current")).trim() || "main";
 }

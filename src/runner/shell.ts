@@ -1,15 +1,28 @@
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
 import { redact } from "../thread/secrets.ts";
-import type { Command } from "./detect.ts";
 
 const MAX_OUTPUT = 8_000;
-const MAX_STDOUT = 50_000_000;
+const MAX_STDOUT = 100_000_000;
 // Our own keys are none of the repository's business, and the rest would make its runner think it is a child of ours.
 const WITHHELD =
-  /^(?:ANTHROPIC_|OPENAI_|THROUGHLINE_|npm_(?:package|lifecycle|command)|VITEST|NODE_TEST_CONTEXT$|(?:GITHUB|GH)_TOKEN$|PRIVATE_KEY|WEBHOOK_SECRET$)/;
+  /^(?:ANTHROPIC_|OPENAI_|THROUGHLINE_|INPUT_|npm_(?:package|lifecycle|command)|VITEST|NODE_TEST_CONTEXT$|(?:GITHUB|GH)_TOKEN$|PRIVATE_KEY|WEBHOOK_SECRET$)/;
+// Without CI, vitest and Jest write a missing snapshot and pass. Python's bytecode can outlive an edit made in the same second.
+const FIXED = {
+  CI: "true",
+  NO_COLOR: "1",
+  CARGO_TERM_COLOR: "never",
+  PYTHONDONTWRITEBYTECODE: "1",
+  npm_config_update_notifier: "false",
+};
 
-export type Limits = { readonly timeoutMinutes: number; readonly signal?: AbortSignal };
+export type Shell = {
+  readonly cwd: string;
+  readonly timeoutMinutes: number;
+  readonly environment?: { readonly [name: string]: string };
+  readonly signal?: AbortSignal;
+  onOutput?(text: string): void;
+};
 
 export type Exit = {
   /** Absent when the command succeeded. */
@@ -20,14 +33,12 @@ export type Exit = {
 };
 
 export async function runCommand(
-  { run, nodeOptions }: Command,
-  cwd: string,
-  { timeoutMinutes, signal }: Limits,
+  command: string,
+  { cwd, timeoutMinutes, environment, signal, onOutput }: Shell,
 ): Promise<Exit> {
   signal?.throwIfAborted();
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
-  const NODE_OPTIONS = [process.env.NODE_OPTIONS, nodeOptions].filter(Boolean).join(" ");
-  const child = execa(run, {
+  const child = execa(command, {
     cwd,
     shell: true,
     detached: process.platform !== "win32",
@@ -35,13 +46,14 @@ export async function runCommand(
     buffer: false,
     reject: false,
     extendEnv: false,
-    env: { ...inherited, NODE_OPTIONS, CI: "true", NO_COLOR: "1", npm_config_update_notifier: "false" },
+    env: { ...inherited, ...FIXED, ...environment },
   });
 
   let output = "";
   let stdout = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text: string) => {
+      onOutput?.(text);
       output = (output + text).slice(-2 * MAX_OUTPUT);
       if (stream === child.stdout && stdout.length < MAX_STDOUT) stdout += text;
     });
@@ -69,9 +81,14 @@ export async function runCommand(
     : result.failed
       ? ending
       : undefined;
-  return {
-    failure,
-    stdout,
-    output: redact(stripVTControlCharacters(output).replaceAll(`${cwd}/`, "")).slice(-MAX_OUTPUT),
-  };
+  return { failure, stdout, output: fitToShow(output, cwd) };
+}
+
+export function fitToShow(output: string, cwd: string): string {
+  return redact(stripVTControlCharacters(output).replaceAll(`${cwd}/`, "")).slice(-MAX_OUTPUT);
+}
+
+/** A file's name goes into a command as one word, whatever it holds. */
+export function quoted(word: string): string {
+  return /^[\w./=,:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

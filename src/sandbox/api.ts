@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Context, Hono } from "hono";
-import { appJson, profileJson } from "./payloads/accounts.ts";
+import { appJson, installationJson, profileJson, repositoryJson } from "./payloads/accounts.ts";
 import { ROUTES } from "./routes/index.ts";
 import type { Answer } from "./routes/route.ts";
 import { found, type Hub, Refusal } from "./state.ts";
@@ -26,7 +26,7 @@ export type Wire = {
   /** Requests for routes that the sandbox does not serve, and its own crashes. */
   readonly errors: unknown[];
   faultFor(
-    request: Pick<Exchange, "method" | "route" | "body">,
+    request: Pick<Exchange, "method" | "route" | "body"> & { readonly clientPort: number },
   ): RequestFault | undefined | Promise<RequestFault | undefined>;
 };
 
@@ -45,14 +45,14 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
     api.on(method, pattern, async (context) => {
       const text = await context.req.text();
       const request = { method, route, body: text === "" ? undefined : JSON.parse(text) };
-      const fault = await wire.faultFor(request);
+      const fault = await wire.faultFor({ ...request, clientPort: context.env.incoming.socket.remotePort });
       let response: Response | undefined;
       try {
         if (fault !== "fail")
           response = respond(context, await handle(context, request.body), fault === "lag", downloads);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        response = context.json({ message: error.message }, error.status);
+        response = context.json({ message: error.message }, error.status, error.headers);
       }
       if (!response || fault === "fail-after") response = context.json({ message: "Server Error" }, 502);
       const json = response.headers.get("content-type")?.includes("json") ? await response.clone().json() : undefined;
@@ -72,24 +72,40 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
     authorizeApp(req.header("authorization"), hub.app);
     return { json: appJson(hub) };
   });
+  const owners = () => [...new Set(hub.repositories.map(({ owner }) => owner))];
+  serve("GET", "/app/installations", ({ req }) => {
+    authorizeApp(req.header("authorization"), hub.app);
+    return { list: owners().map((owner) => installationJson(hub, owner)) };
+  });
   serve("POST", "/app/installations/{installation_id}/access_tokens", ({ req }) => {
     authorizeApp(req.header("authorization"), hub.app);
-    const { bot, permissions } = found(
-      Number(req.param("installation_id")) === hub.app.installationId ? hub.app : undefined,
-    );
+    const { bot: actor, permissions } = hub.app;
+    const owner = found(owners().find(({ id }) => id === Number(req.param("installation_id"))));
     const expires_at = new Date(Date.now() + ONE_HOUR_MS).toISOString();
-    return { status: 201, json: { token: tokens.issue({ actor: bot, permissions }), expires_at, permissions } };
+    return { status: 201, json: { token: tokens.issue({ actor, owner, permissions }), expires_at, permissions } };
+  });
+  serve("GET", "/installation/repositories", ({ req }) => {
+    const { owner } = tokens.authorize(req.header("authorization"), ["metadata"], "read");
+    return { under: "repositories", list: hub.repositories.filter((repo) => repo.owner === owner).map(repositoryJson) };
   });
   serve("GET", "/users/{username}", ({ req }) => ({
     json: profileJson(hub, found(hub.users.get(req.param("username") ?? ""))),
   }));
 
   for (const { method, path, scopes, handle } of ROUTES) {
-    serve(method, `/repos/{owner}/{repo}${path}`, ({ req }, body) => {
-      const actor = tokens.authorize(req.header("authorization"), scopes, method === "GET" ? "read" : "write");
+    serve(method, `/repos/{owner}/{repo}${path}`, (context, body) => {
+      const { req } = context;
+      const { actor, owner, headers } = tokens.authorize(
+        req.header("authorization"),
+        scopes,
+        method === "GET" ? "read" : "write",
+      );
+      for (const [name, value] of Object.entries(headers)) context.header(name, value);
       const params = req.param();
       const repo = found(
-        hub.repositories.find(({ owner, name }) => owner.login === params.owner && name === params.repo),
+        hub.repositories.find(
+          (other) => other.owner === owner && owner.login === params.owner && other.name === params.repo,
+        ),
       );
       return handle({ repo, actor, params, query: req.query(), body });
     });

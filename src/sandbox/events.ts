@@ -3,9 +3,10 @@ import { issueJson } from "./payloads/issues.ts";
 import { pullJson } from "./payloads/pulls.ts";
 import { type Issue, isPull, type Repository, type User } from "./state.ts";
 
+/** The App is installed once for each owner, and an installation has its owner's id. */
 export function emit(repo: Repository, sender: User, event: string, payload: object): void {
   const { hub } = repo;
-  const installation = { id: hub.app.installationId, node_id: `I_${hub.app.installationId}` };
+  const installation = { id: repo.owner.id, node_id: `I_${repo.owner.id}` };
   hub.emit(event, { ...payload, repository: repositoryJson(repo), sender: userJson(hub, sender), installation });
 }
 

@@ -13,6 +13,8 @@ export type DiffEntry = {
   readonly sha: string;
 };
 
+const MAX_PATCH_BYTES = 500_000;
+
 type Options = { readonly input?: string; readonly author?: User; readonly index?: string };
 
 /** Runs git with none of the user's settings, hooks or signing keys. */
@@ -138,6 +140,15 @@ export async function diff(repo: Repository, base: string, head: string): Promis
     entries.push({ path: fields.shift() ?? "", previousPath, status, sha: status === "removed" ? before : after });
   }
   return entries;
+}
+
+/** The hunks of each entry of `diff`, in the same order. GitHub gives none for a binary or a very large file. */
+export async function patchesOf(repo: Repository, base: string, head: string): Promise<(string | undefined)[]> {
+  const whole = (await ask(repo, ["diff", "--find-renames", `${base}...${head}`])) ?? "";
+  return whole
+    .split(/^diff --git /m)
+    .slice(1)
+    .map((part) => (part.length <= MAX_PATCH_BYTES ? /^@@ [\s\S]*/m.exec(part)?.[0].replace(/\n$/, "") : undefined));
 }
 
 /** Checks out the merge of `head` into `base`, whose first parent is `base`. */

@@ -38,12 +38,14 @@ export async function startSandbox(permissions: Permissions) {
   let lastId = 5_000_000_000;
   let lastSecond = 0;
   const bot: User = { id: ++lastId, login: "throughline[bot]", type: "Bot" };
+  const actionsBot: User = { id: 41_898_282, login: "github-actions[bot]", type: "Bot" };
   const hub: Hub = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     folder,
     gitAnswers: new Map(),
-    app: { id: 4711, slug: "throughline", bot, publicKey, installationId: 90_001, permissions },
-    users: new Map([[bot.login, bot]]),
+    app: { id: 4711, slug: "throughline", bot, publicKey, permissions },
+    actionsBot,
+    users: new Map([bot, actionsBot].map((user) => [user.login, user])),
     repositories: [],
     nextId: () => ++lastId,
     now() {
@@ -93,6 +95,9 @@ export async function startSandbox(permissions: Permissions) {
         checkRuns: [],
         jobs: new Map(),
         runs: [],
+        statuses: [],
+        secrets: new Map(),
+        mayActionsOpenPulls: false,
       };
       const repo = { ...state, hub, id, owner: account(owner, "Organization"), name, defaultBranch, gitDir };
       hub.repositories.push(repo);

@@ -1,9 +1,21 @@
 import { commitTo } from "./branches.ts";
 import { addComment, deleteComment, editComment } from "./comments.ts";
+import { emit } from "./events.ts";
 import type { FileChanges } from "./git.ts";
 import { addLabel, editIssue, type IssueText, openIssue, removeLabel, setState } from "./issues.ts";
-import { mergePull, openPull, type PullRequest, retarget } from "./pulls.ts";
-import { commentWithId, issueNumbered, pullNumbered, Refusal, type Repository, type Role, type User } from "./state.ts";
+import { checkRunJson } from "./payloads/actions.ts";
+import { enqueuePull, mergePull, openPull, type PullRequest, retarget } from "./pulls.ts";
+import { type ReviewRequest, submitReview } from "./reviews.ts";
+import {
+  commentWithId,
+  found,
+  issueNumbered,
+  pullNumbered,
+  Refusal,
+  type Repository,
+  type Role,
+  type User,
+} from "./state.ts";
 
 const ROLES: readonly Role[] = ["read", "triage", "write", "maintain", "admin"];
 
@@ -16,9 +28,9 @@ export function personOn(repo: Repository, user: User) {
     if (!isAllowed && unlessOwnedBy !== user) throw new Refusal(403, `${user.login} needs the ${role} role`);
   };
   const issue = (number: number, role: Role, mayAuthor = false) => {
-    const found = issueNumbered(repo, number);
-    needs(role, mayAuthor ? found.user : undefined);
-    return found;
+    const target = issueNumbered(repo, number);
+    needs(role, mayAuthor ? target.user : undefined);
+    return target;
   };
 
   return {
@@ -52,6 +64,21 @@ export function personOn(repo: Repository, user: User) {
     openPull: async (request: PullRequest) => (await openPull(repo, user, request)).number,
     retarget: (number: number, base: string) =>
       retarget(repo, user, pullNumbered(repo, issue(number, "write", true).number), base),
+    review: async (number: number, request: ReviewRequest) =>
+      (await submitReview(repo, user, pullNumbered(repo, number), request)).id,
+    enqueue: (number: number) => enqueuePull(repo, user, pullNumbered(repo, issue(number, "write").number)),
+    dispatch(file: string, inputs: { [name: string]: string } = {}): void {
+      needs("write");
+      emit(repo, user, "workflow_dispatch", {
+        ref: `refs/heads/${repo.defaultBranch}`,
+        inputs,
+        workflow: `.github/workflows/${file}`,
+      });
+    },
+    rerunCheck(number: number): void {
+      const check = found(repo.checkRuns.findLast(({ sha }) => sha === issue(number, "write").pull?.head.sha));
+      emit(repo, user, "check_run", { action: "rerequested", check_run: checkRunJson(repo, check) });
+    },
     merge: (number: number) => mergePull(repo, user, pullNumbered(repo, issue(number, "write").number)),
   };
 }

@@ -1,7 +1,8 @@
 import { moveBranch, syncPull } from "./branches.ts";
-import { emitChange } from "./events.ts";
+import { emit, emitChange } from "./events.ts";
 import { git, mergeBase, withMerge } from "./git.ts";
 import { type IssueText, linkableText, openIssue, setState } from "./issues.ts";
+import { pushedCommitJson } from "./payloads/git.ts";
 import { found, isPull, type Pull, pullNumbered, Refusal, type Repository, type User } from "./state.ts";
 import { runWorkflows } from "./workflows.ts";
 
@@ -11,8 +12,11 @@ export async function openPull(repo: Repository, user: User, request: PullReques
   const { head: branch, base = repo.defaultBranch, from = repo } = request;
   const [headSha, baseSha] = [from.branches.get(branch), repo.branches.get(base)];
   if (headSha === undefined || baseSha === undefined) throw new Refusal(422, "Validation Failed: no such head or base");
+  if (user === repo.hub.actionsBot && !repo.mayActionsOpenPulls)
+    throw new Refusal(403, "GitHub Actions is not permitted to create or approve pull requests.");
   const pull = {
     id: repo.hub.nextId(),
+    reviews: [],
     head: { repo: from, branch, sha: headSha },
     base: { branch: base, sha: baseSha },
   };
@@ -42,14 +46,7 @@ export async function mergePull(repo: Repository, user: User, issue: Pull): Prom
   if (issue.closedAt !== null) throw new Refusal(405, "Pull Request is not mergeable");
   const { pull } = issue;
   const base = found(repo.branches.get(pull.base.branch));
-  const sha = await withMerge(
-    repo,
-    { base, head: pull.head.sha, author: user, message: `Merge pull request #${issue.number}` },
-    async (checkout) => {
-      await git(checkout, ["push", "--quiet", "origin", `HEAD:refs/pull/${issue.number}/merge`]);
-      return git(checkout, ["rev-parse", "HEAD"]);
-    },
-  );
+  const sha = await mergeCommit(repo, user, issue, base);
   await moveBranch(repo, user, pull.base.branch, sha);
   pull.merge = { sha, at: repo.hub.now(), by: user };
   await setState(repo, user, issue, "closed");
@@ -59,4 +56,36 @@ export async function mergePull(repo: Repository, user: User, issue: Pull): Prom
     const closed = repo.issues[Number(number) - 1];
     if (closed && !closed.pull) await setState(repo, user, closed, "closed");
   }
+}
+
+/** Puts a pull request in the merge queue, behind those that are there. Resolves to its group's commit. */
+export async function enqueuePull(repo: Repository, user: User, issue: Pull): Promise<string> {
+  const prefix = `gh-readonly-queue/${issue.pull.base.branch}/`;
+  const ahead = [...repo.branches].findLast(([name]) => name.startsWith(prefix))?.[1];
+  const base = found(ahead ?? repo.branches.get(issue.pull.base.branch));
+  const sha = await mergeCommit(repo, user, issue, base);
+  const branch = `${prefix}pr-${issue.number}-${base}`;
+  await moveBranch(repo, user, branch, sha);
+  const group = {
+    head_sha: sha,
+    head_ref: `refs/heads/${branch}`,
+    base_sha: base,
+    base_ref: `refs/heads/${issue.pull.base.branch}`,
+  };
+  emit(repo, user, "merge_group", {
+    action: "checks_requested",
+    merge_group: { ...group, head_commit: pushedCommitJson(repo, user, sha) },
+  });
+  return sha;
+}
+
+function mergeCommit(repo: Repository, author: User, { number, pull }: Pull, base: string): Promise<string> {
+  return withMerge(
+    repo,
+    { base, head: pull.head.sha, author, message: `Merge pull request #${number}` },
+    async (checkout) => {
+      await git(checkout, ["push", "--quiet", "--force", "origin", `HEAD:refs/pull/${number}/merge`]);
+      return git(checkout, ["rev-parse", "HEAD"]);
+    },
+  );
 }

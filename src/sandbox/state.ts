@@ -50,6 +50,7 @@ export type Issue = {
 export type PullDetails = {
   readonly id: number;
   readonly head: { readonly repo: Repository; readonly branch: string; sha: string };
+  readonly reviews: Review[];
   base: { readonly branch: string; readonly sha: string };
   merge?: { readonly sha: string; readonly at: string; readonly by: User };
 };
@@ -64,6 +65,29 @@ export type CheckRun = {
   status: string;
   conclusion: string | null;
   output: { readonly title: string; readonly summary: string };
+  readonly annotations: object[];
+};
+
+export type Status = {
+  readonly id: number;
+  readonly sha: string;
+  readonly context: string;
+  readonly state: string;
+  readonly description: string | null;
+  readonly url: string | null;
+  readonly createdAt: string;
+};
+
+export type LineComment = { readonly id: number; readonly path: string; readonly line: number; readonly body: string };
+
+export type Review = {
+  readonly id: number;
+  readonly user: User;
+  readonly state: "APPROVED" | "CHANGES_REQUESTED" | "COMMENTED";
+  readonly body: string;
+  readonly commit: string;
+  readonly submittedAt: string;
+  readonly comments: readonly LineComment[];
 };
 
 export type Artifact = { readonly id: number; readonly name: string; readonly zip: Uint8Array; isExpired: boolean };
@@ -71,6 +95,8 @@ export type Artifact = { readonly id: number; readonly name: string; readonly zi
 export type WorkflowRun = {
   readonly id: number;
   readonly file: string;
+  readonly name: string;
+  readonly event: string;
   readonly head: Readonly<PullDetails["head"]>;
   readonly actor: User;
   readonly createdAt: string;
@@ -100,6 +126,10 @@ export type Repository = {
   readonly checkRuns: CheckRun[];
   readonly jobs: Map<string, Job>;
   readonly runs: WorkflowRun[];
+  readonly statuses: Status[];
+  readonly secrets: Map<string, string>;
+  /** Off in a new repository, as on GitHub. */
+  mayActionsOpenPulls: boolean;
 };
 
 export type App = {
@@ -107,7 +137,6 @@ export type App = {
   readonly slug: string;
   readonly bot: User;
   readonly publicKey: string;
-  readonly installationId: number;
   permissions: Permissions;
 };
 
@@ -117,6 +146,8 @@ export type Hub = {
   /** What git has said about commits and trees, which never change. */
   readonly gitAnswers: Map<string, string>;
   readonly app: App;
+  /** Whom a workflow's token acts for. */
+  readonly actionsBot: User;
   readonly users: Map<string, User>;
   readonly repositories: Repository[];
   /** Ids are far from any issue number, so that mistaking one for the other fails. */
@@ -131,9 +162,11 @@ export type Hub = {
 /** What GitHub would answer with an error status. */
 export class Refusal extends Error {
   readonly status: 401 | 403 | 404 | 405 | 409 | 410 | 422;
+  readonly headers: { [name: string]: string };
 
-  constructor(status: Refusal["status"], message: string) {
+  constructor(status: Refusal["status"], message: string, headers: Refusal["headers"] = {}) {
     super(message);
+    this.headers = headers;
     this.status = status;
   }
 }

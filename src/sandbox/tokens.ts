@@ -1,28 +1,45 @@
 import { randomBytes, verify } from "node:crypto";
 import { type App, type Permissions, Refusal, type User } from "./state.ts";
 
-export type Grant = { readonly actor: User; readonly permissions: Permissions };
+/** What a token may do. It reaches one owner's repositories. */
+export type Grant = { readonly actor: User; readonly owner: User; readonly permissions: Permissions };
 
-export type Tokens = {
-  issue(grant: Grant): string;
-  /** Whom a request acts for, if its token has one of the scopes at that level. */
-  authorize(header: string | undefined, scopes: readonly string[], level: "read" | "write"): User;
-};
+export type Tokens = ReturnType<typeof createTokens>;
 
-export function createTokens(): Tokens {
+export function createTokens() {
   const grants = new Map<string, Grant>();
+  /** Requests in this hour, by whom they count against. */
+  const used = new Map<string, number>();
   return {
-    issue(grant) {
+    used,
+    issue(grant: Grant): string {
       const token = `ghs_${randomBytes(40).toString("hex")}`;
       grants.set(token, grant);
       return token;
     },
-    authorize(header, scopes, level) {
+    revoke: (token: string) => void grants.delete(token),
+
+    /** Counts the request, if its token has one of the scopes at that level. */
+    authorize(header: string | undefined, scopes: readonly string[], level: "read" | "write") {
       const grant = grants.get(credentialIn(header));
       if (!grant) throw new Refusal(401, "Bad credentials");
-      const allows = (scope: string) => grant.permissions[scope] === "write" || grant.permissions[scope] === level;
-      if (!scopes.some(allows)) throw new Refusal(403, "Resource not accessible by integration");
-      return grant.actor;
+      const account = `${grant.actor.login} ${grant.owner.login}`;
+      const limit = grant.actor.login === "github-actions[bot]" ? 1_000 : 5_000;
+      const remaining = limit - (used.get(account) ?? 0) - 1;
+      const reset = String(Math.ceil(Date.now() / 3_600_000) * 3_600);
+      const headers = {
+        "x-ratelimit-limit": String(limit),
+        "x-ratelimit-remaining": String(Math.max(0, remaining)),
+        "x-ratelimit-reset": reset,
+      };
+      if (remaining < 0) throw new Refusal(403, "API rate limit exceeded", headers);
+      used.set(account, limit - remaining);
+
+      const allows = (scope: string) =>
+        scope === "metadata" || grant.permissions[scope] === "write" || grant.permissions[scope] === level;
+      const accepted = { "x-accepted-github-permissions": scopes.map((scope) => `${scope}=${level}`).join("; ") };
+      if (!scopes.some(allows)) throw new Refusal(403, "Resource not accessible by integration", accepted);
+      return { ...grant, headers };
     },
   };
 }

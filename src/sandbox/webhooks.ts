@@ -8,7 +8,10 @@ export type DeliveryFault = "drop" | "repeat" | "hold";
 
 export type Webhooks = {
   readonly deliveries: Delivery[];
-  url: string | undefined;
+  /** Deliveries go to each in turn, as through a load balancer. */
+  urls: readonly string[];
+  /** Told of every event, as Actions is, whatever becomes of its delivery. */
+  readonly listeners: ((delivery: Delivery) => void)[];
   faultFor(delivery: Delivery): DeliveryFault | undefined;
   send(event: string, payload: object): void;
   release(): void;
@@ -16,6 +19,7 @@ export type Webhooks = {
 
 export function createWebhooks(secret: string, inBackground: (work: Promise<unknown>) => void): Webhooks {
   const held: Delivery[] = [];
+  let sent = 0;
 
   const post = async (url: string, delivery: Delivery) => {
     const body = JSON.stringify(delivery.payload);
@@ -31,16 +35,19 @@ export function createWebhooks(secret: string, inBackground: (work: Promise<unkn
     delivery.status = response?.status;
   };
   const deliver = (delivery: Delivery) => {
-    if (webhooks.url !== undefined) inBackground(post(webhooks.url, delivery));
+    const url = webhooks.urls[sent++ % webhooks.urls.length];
+    if (url !== undefined) inBackground(post(url, delivery));
   };
 
   const webhooks: Webhooks = {
     deliveries: [],
-    url: undefined,
+    urls: [],
+    listeners: [],
     faultFor: () => undefined,
     send(event, payload) {
       const delivery = { id: randomUUID(), event, payload };
       webhooks.deliveries.push(delivery);
+      for (const listener of webhooks.listeners) listener(delivery);
       const fault = webhooks.faultFor(delivery);
       if (fault === "hold") held.push(delivery);
       if (fault === "repeat") deliver(delivery);

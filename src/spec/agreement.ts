@@ -62,7 +62,7 @@ export async function readAgreement(repo: Repo, folder: string, base?: Repo): Pr
     : { state: "unsealed", folder, spec, plan, sources, contract };
 }
 
-export async function readFrom<T>(repo: Repo, path: string, read: (text: string) => Reading<T>) {
+async function readFrom<T>(repo: Repo, path: string, read: (text: string) => Reading<T>) {
   const text = await repo.read(path);
   return { text: text ?? "", ...(text === undefined ? unreadable("the file is missing") : read(text)) };
 }

@@ -87,8 +87,9 @@ function withLabelsAsHeadings(file: Section): Section {
   const nodes = file.nodes.map((node) => {
     if (node.type !== "paragraph") return node;
     const text = oneLine(textOf(node));
-    const isLabel = (node.children.length === 1 && node.children[0]?.type === "strong") || /^[^.]{1,40}:$/.test(text);
-    return isLabel ? { ...node, type: "heading" as const, depth: 6 as const } : node;
+    const isBold = node.children.length === 1 && node.children[0]?.type === "strong";
+    const depth = isBold ? (5 as const) : (6 as const);
+    return isBold || /^[^.]{1,40}:$/.test(text) ? { ...node, type: "heading" as const, depth } : node;
   });
   return { ...file, nodes };
 }

@@ -30,6 +30,8 @@ const POINTS_ELSEWHERE = /[:,]-?$|\band$|\b(?:below|above|following|as follows|l
 const DESCRIBES_TODAY = /\b(?:currently|instead,|used to|previously|actual(?:ly)?|but (?:it|I|got))\b/i;
 const OFFERS_A_CHOICE = /\b(?:either|one of|options|possibilities|alternatives)\b.*:$|^(?:either|or)$|\bor$/i;
 const NAMES_ITS_SUBJECT = /^(?:[Tt]he (?:\w+ )?)?`/;
+const SMALL_TALK =
+  /^(?:I|we|let me|thanks?|thank you|ok(?:ay)?|sorry|good|great|sure|will|cc|ping)\b(?! (?:\w+ )?(?:expect|want|need|get|see)\b)/i;
 const VERB =
   /\b(?:is|are|be|should|must|will|would|expect\w*|\w{3,}ed|(?:return|print|work|run|remain|show|give|raise)s?)\b/i;
 const OPTIONAL = /^(?:nice to have|optional(?:ly)?|bonus|if possible)\b[:,]?\s*|\s*\((?:optional|nice to have)\)/i;
@@ -64,7 +66,9 @@ export function expectationsIn({ sentences, code }: Prose, url: string, isReply:
 
 /** What a person wrote when asked what a test should show: each list item or sentence is one expectation. */
 export function expectationsInAnswer({ text, url }: Statement): Expectation[] {
-  const sentences = proseOf(text).sentences.filter((sentence) => !sentence.text.endsWith(":"));
+  const sentences = proseOf(text).sentences.filter(
+    ({ text, isListItem }) => !text.endsWith(":") && (isListItem || !SMALL_TALK.test(text)),
+  );
   return expectationsIn(
     { sentences: sentences.map(({ text }) => ({ text, heading: "criteria", isListItem: true })), code: [] },
     url,

@@ -2,6 +2,7 @@ import type { Nodes, Parents, Root } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
+import { unmasked, withoutPathologies } from "./pathologies.ts";
 
 // Joiners (U+200C, U+200D) and variation selectors stay: scripts and emoji need them.
 const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060-\u2069\uFEFF\u{E0000}-\u{E007F}]|[^\P{Cc}\n\t]/gu;
@@ -18,7 +19,7 @@ export function normalize(text: string): string {
 /** Parses as GitHub does. Positions in the tree refer to `source`. */
 export function parseMarkdown(text: string): { source: string; root: Root } {
   const source = normalize(text);
-  const root = fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+  const root = fromMarkdown(withoutPathologies(source), { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
   restoreOperators(root, source);
   return { source, root };
 }
@@ -38,6 +39,7 @@ export function descendantsOf(node: Nodes): Nodes[] {
 /** People who type `__init__` or `x**2 + y**2` outside backticks do not mean emphasis. */
 function restoreOperators(parent: Parents, source: string): void {
   parent.children.forEach((node, index) => {
+    if ("value" in node) node.value = unmasked(node.value);
     const [start, end] = rangeOf(node);
     const value = source.slice(start, end);
     const isEmphasis = node.type === "strong" || node.type === "emphasis";

@@ -104,6 +104,26 @@ describe.each([
     "unproven",
   ],
   ["changed behaviour called kept", "(keep) `sum` adds", REAL, "unproven"],
+  [
+    "an old truth that reads a new data file",
+    "`sum` adds",
+    {
+      "rows.json": "1",
+      ...testOf(
+        'test("AC-1 adds", async () => assert.equal(sum(1, 0), Number((await import("node:fs")).readFileSync("rows.json"))));',
+      ),
+    },
+    "unproven",
+  ],
+  [
+    "an empty test behind a hook that failed",
+    "`sum` adds",
+    testOf(
+      'import { before, describe } from "node:test";\ndescribe("s", () => { before(() => all.double(1)); test("AC-1 adds", () => {}); });',
+      "* as all",
+    ),
+    "unproven",
+  ],
   ["a failing test", "`sum` adds", testOf('test("AC-1 adds", () => assert.equal(sum(1, 2), 4));'), "failed"],
 ])("%s", (_, criterion, tests, result) => {
   test(`is ${result}`, async () => {
@@ -188,7 +208,15 @@ test("an interrupted check leaves nothing behind", async () => {
     env: { TMPDIR: temporary },
     reject: false,
   });
-  await vi.waitFor(() => expect(globSync("*/after/started", { cwd: temporary })).toHaveLength(1), 20_000);
+  await vi.waitFor(() => expect(globSync("*/checkout/started", { cwd: temporary })).toHaveLength(1), 20_000);
   running.kill("SIGINT");
   expect([(await running).exitCode, readdirSync(temporary)]).toEqual([2, []]);
+});
+
+test("a crash inside the product is a failure like any other", async () => {
+  const { check } = await project(
+    { ...BASE, ...contract(), "src/sum.js": "export const sum = (a, b) => a.plus(b);\n" },
+    { ...FIX, ...REAL },
+  );
+  expect(await check("--contract", "issue.md")).toMatchObject({ passed: true });
 });

@@ -153,3 +153,34 @@ test("a goal closed by hand stops without a word", async () => {
   expect([world.isOpen(goal), world.keys(goal)]).toEqual([false, ["status"]]);
   await world.expectSettled();
 });
+
+test("one pull request that closes the goal delivers all its tasks", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  await world.admin.merge(
+    await world.propose(`Closes #${goal}`, { ...(await sampleFiles("push-2")), ...(await sampleFiles("push-3")) }),
+  );
+  expect([world.labels(goal), world.tasks(goal).map(world.isOpen)]).toEqual([
+    ["throughline", ":done"],
+    [false, false],
+  ]);
+});
+
+test("proof that was merged over a blocker does not count at the gate", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(ONE_TASK_ISSUE);
+  await world.admin.merge(
+    await world.propose(`Closes #${goal}`, { ...(await sampleFiles("push-2")), "vite.config.js": "" }),
+  );
+  expect(world.said(goal)).toContain("merged while blocked by `protected`");
+});
+
+test("a note above a task's record leaves it a task", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  await world.admin.edit(3, { body: `Note: ask accounting.\n\n${world.issue(3).body}` });
+  expect([world.tasks(goal), world.check(await world.propose("Closes #3", { "README.md": "x" })).state]).toEqual([
+    [3, 4],
+    "failure",
+  ]);
+});

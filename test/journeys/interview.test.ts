@@ -159,3 +159,26 @@ test("a spent budget calls a person, who can grant more", async () => {
   await world.writer.comment(goal, "/tl choose 1");
   expect([provider.calls.length, world.labels(goal)]).toEqual([7, ["throughline", ":spec-review"]]);
 });
+
+test("the one question without options can be answered without its number, and small talk is no answer", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.reporter.comment(goal, "1. Accounting opens the export without mending rows.\n3a");
+  await world.reporter.comment(goal, "I will ask accounting about that tomorrow.");
+  expect(world.keys(goal)).toEqual(["round-1", "round-2"]);
+  await world.reporter.comment(goal, "A name with a comma comes out in quotes. An empty list gives only the header.");
+  expect(await specOf(world, goal)).toMatch(/AC-1.*in quotes[\s\S]*AC-2.*only the header/);
+});
+
+test("when GitHub refuses the spec's branch, the thread says so, and no answer is paid for twice", async () => {
+  const provider = scriptedModel();
+  const world = await createWorld({ provider });
+  await world.admin.push("throughline", { a: "a" });
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.reporter.comment(goal, "1a");
+  await world.pass(goal);
+  expect([provider.calls.length, world.said(goal, "notice")]).toEqual([
+    7,
+    expect.stringContaining("GitHub refused a change"),
+  ]);
+});

@@ -210,3 +210,45 @@ test("evidence that is missing, damaged or about something else is never a succe
   await world.pass(pull);
   expect([world.check(pull).state, world.said(pull)]).toEqual(["failure", expect.stringContaining("has no workflow")]);
 });
+
+test("a contract that no longer matches its spec proves nothing, and waiving that hides no failing test", async () => {
+  const { world, closes } = await underContract();
+  const pull = await world.propose(closes, {
+    ...(await sampleFiles("push-2")),
+    "test/bad.test.js": "throw new Error();",
+  });
+  const path = "specs/1-the-export-of-no-orders-lacks/spec.md";
+  await world.admin.push("main", {
+    [path]: (await world.file("main", path)).replace("only the header", "nothing but a"),
+  });
+  expect([world.check(pull).state, world.said(pull)]).toEqual([
+    "pending",
+    expect.stringContaining("does not match its spec"),
+  ]);
+  await world.writer.comment(pull, "/tl accept spec later");
+  expect(world.check(pull).state).toBe("failure");
+});
+
+test("a fork's evidence counts only from the configured workflow, for its own commit", async () => {
+  const { world, closes } = await underContract();
+  const fork = await world.sandbox.createRepository("stranger", "shop", world.repo);
+  await world.stranger.push("work", await sampleFiles("push-2"), { to: fork });
+  const pull = await world.stranger.openPull({ title: "Work", body: closes, head: "work", from: fork });
+  expect(world.check(pull).state).toBe("success");
+  const good = strFromU8(unzipSync(world.repo.runs.at(-1).artifacts[0].zip)["evidence.json"]);
+  const proved = world.issue(pull).pull.head.sha;
+
+  world.repo.jobs.set("throughline-checks.yml", async () => ({ "throughline-evidence": { "evidence.json": good } }));
+  world.repo.jobs.set("forged.yml", async ({ head }) => ({
+    "throughline-evidence": { "evidence.json": good.replace(proved, head.sha) },
+  }));
+  await world.stranger.push("work", { "src/orders.js": "" }, { to: fork });
+  expect([world.check(pull).state, world.said(pull)]).toEqual([
+    "failure",
+    expect.stringContaining("about another commit"),
+  ]);
+
+  world.repo.jobs.set("throughline-checks.yml", async () => ({}));
+  await world.stranger.push("work", { "src/orders.js": "//" }, { to: fork });
+  expect([world.check(pull).state, world.said(pull)]).toEqual(["failure", expect.stringContaining("left no evidence")]);
+});

@@ -5,7 +5,7 @@ async function client(permissions = { issues: "write", contents: "write" }) {
   const world = await createWorld();
   const { hub, tokens } = world.sandbox;
   const headers = {
-    authorization: `token ${tokens.issue({ actor: hub.app.bot, permissions })}`,
+    authorization: `token ${tokens.issue({ actor: hub.app.bot, owner: world.repo.owner, permissions })}`,
     "x-github-api-version": "2022-11-28",
   };
   const call = (method, path, body) =>

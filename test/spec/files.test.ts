@@ -107,6 +107,10 @@ describe("any Markdown as a contract", () => {
     ]);
   });
 
+  test("a lead-in does not end the list under a bold label", () => {
+    expect(read("**Acceptance criteria**\n\n- One\n\nEdge cases:\n\n- Two")).toHaveLength(2);
+  });
+
   test("a file without such a list is refused", () => {
     expect(readLooseCriteria("# Title").problems[0].message).toMatch(/Acceptance criteria/);
   });

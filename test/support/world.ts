@@ -24,9 +24,10 @@ export const TWO_TASK_ISSUE = {
 };
 
 /** The App on the sandbox, with the sample shop and a person for each role. Every act waits for the bot to settle. */
-export async function createWorld({ provider = undefined, files = {}, config = "" } = {}) {
+export async function createWorld({ provider = undefined, files = {}, config = "", hasApp = true } = {}) {
   const github = await startLocalGitHub(provider);
   const { sandbox, settle } = github;
+  if (!hasApp) sandbox.webhooks.urls = [];
   onTestFinished(async () => {
     await github.close();
     for (const inspect of inspectors) inspect(sandbox);
@@ -61,12 +62,12 @@ export async function createWorld({ provider = undefined, files = {}, config = "
     ".github/throughline.yml": `checks:\n  test: node --test\n${config}`,
     ...files,
   });
-  repo.jobs.set("throughline-checks.yml", checksJob);
+  if (hasApp) repo.jobs.set("throughline-checks.yml", checksJob);
 
   const issue = (number) => issueNumbered(repo, number);
   const posts = (number) =>
     issue(number)
-      .comments.filter(({ user }) => user === sandbox.hub.app.bot)
+      .comments.filter(({ user }) => user === sandbox.hub.app.bot || user === sandbox.hub.actionsBot)
       .map(({ id, body }) => ({ id, body, ...readRecord(body) }));
   const readable = (text) =>
     text
@@ -91,6 +92,7 @@ export async function createWorld({ provider = undefined, files = {}, config = "
       const run = repo.checkRuns.findLast(({ sha }) => sha === issue(number).pull.head.sha);
       return run && { state: run.conclusion ?? "pending", ...run.output };
     },
+    status: (number) => repo.statuses.findLast(({ sha }) => sha === issue(number).pull.head.sha),
     reactions: (number, id) =>
       issue(number)
         .comments.find((comment) => comment.id === id)
@@ -119,10 +121,14 @@ export async function createWorld({ provider = undefined, files = {}, config = "
       const from = sandbox.wire.exchanges.length;
       const repository = { id: repo.id, owner: "example", name: "shop" };
       for (const item of numbers.length > 0 ? numbers : repo.issues.map(({ number }) => number)) {
-        github.app.queue.add({ installation: sandbox.hub.app.installationId, repository, subject: { item } });
+        await github.app.queue.add({ installation: repo.owner.id, repository, subject: { item } });
       }
       await settle();
       return sandbox.wire.exchanges.slice(from);
+    },
+    async sweep(lookBackMs = 3_600_000) {
+      await github.app.queue.add({ installation: 0, subject: { lookBackMs } });
+      await settle();
     },
     async expectSettled() {
       const calls = provider?.calls.length;

@@ -47,3 +47,13 @@ test.each([
 ])("%j closes %j", (body, numbers) => {
   expect(issuesClosedBy(body, "example/shop")).toEqual(numbers);
 });
+
+test.each(["a]".repeat(32_000), "*a_ ".repeat(16_000), ">".repeat(8_000), "- ".repeat(8_000)])(
+  "text %# is built to stall the parser, and is read whole and quickly",
+  (text) => {
+    const started = performance.now();
+    expect(issuesClosedBy(`${text}\n\nCloses #1`, "a/b")).toEqual([1]);
+    expect(visibleText(text)).toBe(text.trim());
+    expect(performance.now() - started).toBeLessThan(8_000);
+  },
+);

@@ -1,13 +1,12 @@
 import { UserError } from "../../core/errors.ts";
 import { describeProblem, type Reading } from "../../core/problem.ts";
 import { MAX_FILE_BYTES, type Repo } from "../../core/repo.ts";
-import { type Evidence, nameOf, type TestRun } from "../../evidence/evidence.ts";
+import { nameOf, redToGreen } from "../../evidence/evidence.ts";
 import { gatherEvidence } from "../../runner/gather.ts";
 import { commitOf } from "../../runner/git.ts";
 import { changesSince, mergeBase, repoAt, rootOf, workingTree } from "../../runner/local-repo.ts";
 import { readText } from "../../runner/read-text.ts";
-import { findFolder, readFrom } from "../../spec/agreement.ts";
-import { readContract } from "../../spec/contract-file.ts";
+import { findFolder, readAgreement } from "../../spec/agreement.ts";
 import { readLooseCriteria } from "../../spec/criteria.ts";
 import { markedKind } from "../../spec/outline.ts";
 import { readSpec } from "../../spec/spec-file.ts";
@@ -32,7 +31,7 @@ export async function check(options: CheckOptions): Promise<ExitCode> {
 
   const onProgress = (step: string) => console.error(`Running ${step}`);
   const evidence = await untilInterrupted((signal) =>
-    gatherEvidence({ root, commits, checks: ports.config.checks, signal, onProgress }),
+    gatherEvidence({ root, commits, where: "in-a-copy", config: ports.config, signal, onProgress }),
   );
   const verdict = await judge(
     {
@@ -50,8 +49,8 @@ export async function check(options: CheckOptions): Promise<ExitCode> {
 
   const passed = verdict.state === "success";
   const tests = {
-    redToGreen: nowPassing(evidence, "failed", "errored"),
-    unloadedBefore: nowPassing(evidence, "unloaded"),
+    redToGreen: redToGreen(evidence),
+    unloadedBefore: evidence.tests.filter(({ before }) => before === "unloaded").map(nameOf),
   };
   if (options.json) {
     const criteria = verdict.criteria.map(({ id, result, basis }) => ({ id, result, evidence: basis }));
@@ -79,17 +78,16 @@ async function criteriaDue({ contract: file, issue, base }: CheckOptions, baseRe
   const folder = await findFolder(baseRepo, issue);
   if (folder === undefined)
     throw new UserError(`${base} has no contract for issue ${issue}: no specs/${issue}-*/contract.md.`);
-  const path = `${folder}/contract.md`;
-  return tagged(required(path, await readFrom(baseRepo, path, readContract)).criteria, issue);
+  const agreement = await readAgreement(baseRepo, folder);
+  if (agreement.state === "sealed") return tagged(agreement.contract.criteria, issue);
+  const problems =
+    agreement.state === "invalid" ? agreement.problems : ["contract.md does not match spec.md and plan.md"];
+  throw new UserError(`${folder} at ${base}: ${problems.join("; ")}.`);
 }
 
 function required<T>(file: string, { value, problems }: Reading<T>): T {
   if (value === undefined) throw new UserError(problems.map((problem) => describeProblem(file, problem)).join("\n"));
   return value;
-}
-
-function nowPassing({ tests }: Evidence, ...outcomes: TestRun["before"][]): string[] {
-  return tests.filter(({ before, after }) => after === "passed" && outcomes.includes(before)).map(nameOf);
 }
 
 function testListing({ redToGreen, unloadedBefore }: { redToGreen: string[]; unloadedBefore: string[] }) {

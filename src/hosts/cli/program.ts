@@ -48,6 +48,24 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
     .option("--json", "print one line of JSON for each file")
     .action(async (files, options) => onExit(await (await import("./validate.ts")).validate(files, options)));
 
+  program
+    .command("init")
+    .description("write the workflows and the config into this repository, or upgrade them and keep your edits")
+    .addOption(provider("anthropic, or what it was last time"))
+    .option("--action <owner/repo@ref>", "use a published copy of the Action, and copy none into the repository")
+    .option("--app", "write only the checks workflow, for a repository that the App serves")
+    .action(async (options) => onExit(await (await import("./init.ts")).init(options)));
+
+  program
+    .command("doctor")
+    .description("find what is wrong with this repository's set-up; with GITHUB_TOKEN set, its settings on GitHub too")
+    .action(async () => onExit(await (await import("./doctor.ts")).doctor()));
+
+  program
+    .command("serve")
+    .description("run the GitHub App; without APP_ID, open the page that registers one")
+    .action(async () => onExit(await (await import("./serve.ts")).serve()));
+
   return program;
 }
 

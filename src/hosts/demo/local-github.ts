@@ -1,10 +1,9 @@
-import { DEFAULT_CONFIG, type Environment, readConfig } from "../../config/read.ts";
-import { CONFIG_PATH } from "../../config/schema.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pino } from "pino";
+import type { Environment } from "../../config/read.ts";
 import { EVIDENCE_ARTIFACT, EVIDENCE_FILE } from "../../evidence/evidence.ts";
 import type { Provider } from "../../model/provider.ts";
-import { gatherEvidence } from "../../runner/gather.ts";
-import { commitOf } from "../../runner/git.ts";
-import { repoAt } from "../../runner/local-repo.ts";
+import { gatherInCi } from "../../runner/ci.ts";
 import { startSandbox } from "../../sandbox/index.ts";
 import type { Job } from "../../sandbox/state.ts";
 import { goalOfBranch } from "../../spec/agreement.ts";
@@ -23,17 +22,18 @@ export async function startLocalGitHub(provider: Provider | undefined, environme
     port: 0,
     provider,
     environment,
-    logLevel: "fatal",
+    log: pino({ enabled: false }),
+    writesPerMinute: Number.POSITIVE_INFINITY,
     onError: (error) => errors.push(error),
   });
-  sandbox.webhooks.url = app.webhookUrl;
+  sandbox.webhooks.urls = [app.webhookUrl];
 
   return {
     sandbox,
     app,
     /** Waits until nothing more happens by itself, and throws whatever went wrong on the way. */
     async settle(): Promise<void> {
-      while (sandbox.isBusy() || app.queue.isBusy()) await Promise.all([sandbox.idle(), app.queue.idle()]);
+      while ((await app.queue.isBusy()) || sandbox.isBusy()) await Promise.all([sandbox.idle(), sleep(5)]);
       const [error] = errors.splice(0);
       if (error) throw error;
     },
@@ -44,11 +44,9 @@ export async function startLocalGitHub(provider: Provider | undefined, environme
   };
 }
 
-/** What the checks workflow does on a runner: the test merge is "after", and its first parent is "before". */
+/** What the checks workflow does on a runner. */
 export const checksJob: Job = async ({ checkout, head }): ReturnType<Job> => {
   if (goalOfBranch(head.branch) !== undefined) return {};
-  const before = await commitOf(checkout, "HEAD^1");
-  const { checks } = readConfig(await repoAt(checkout, before).read(CONFIG_PATH)).value ?? DEFAULT_CONFIG;
-  const evidence = await gatherEvidence({ root: checkout, commits: { head: head.sha, before }, checks });
+  const evidence = await gatherInCi({ root: checkout, head: head.sha, environment: {} });
   return { [EVIDENCE_ARTIFACT]: { [EVIDENCE_FILE]: JSON.stringify(evidence) } };
 };

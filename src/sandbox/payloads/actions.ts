@@ -1,4 +1,4 @@
-import type { Artifact, CheckRun, Repository, WorkflowRun } from "../state.ts";
+import { type Artifact, type CheckRun, isPull, type Repository, type Status, type WorkflowRun } from "../state.ts";
 import { apiUrl, appJson, identity, links, repositoryJson, userJson, webUrl } from "./accounts.ts";
 import { pushedCommitJson } from "./git.ts";
 
@@ -25,10 +25,10 @@ export function runJson(repo: Repository, run: WorkflowRun) {
     ...links(url, "jobs logs check_suite cancel rerun artifacts workflow"),
     url,
     html_url: `${webUrl(repo)}/actions/runs/${run.id}`,
-    name: run.file,
+    name: run.name,
     display_title: run.file,
     path: `.github/workflows/${run.file}`,
-    event: "pull_request",
+    event: run.event,
     status: run.conclusion === null ? "in_progress" : "completed",
     conclusion: run.conclusion,
     head_branch: run.head.branch,
@@ -36,8 +36,7 @@ export function runJson(repo: Repository, run: WorkflowRun) {
     head_commit: pushedCommitJson(repo, run.actor, run.head.sha),
     head_repository: repositoryJson(run.head.repo),
     repository: repositoryJson(repo),
-    // GitHub leaves this empty for forks, so nothing may rely on it.
-    pull_requests: [],
+    pull_requests: pullsOf(repo, run),
     actor,
     triggering_actor: actor,
     ...{ workflow_id: repo.id, check_suite_id: run.id, check_suite_node_id: `S_${run.id}` },
@@ -72,8 +71,49 @@ export function checkRunJson(repo: Repository, check: CheckRun) {
     conclusion: check.conclusion,
     started_at: check.startedAt,
     completed_at: check.conclusion === null ? null : check.startedAt,
-    output: { ...check.output, text: null, annotations_count: 0, annotations_url: `${url}/annotations` },
+    output: {
+      ...check.output,
+      text: null,
+      annotations_count: check.annotations.length,
+      annotations_url: `${url}/annotations`,
+    },
     app: appJson(repo.hub),
-    ...{ external_id: null, check_suite: { id: repo.id }, pull_requests: [] },
+    ...{ external_id: "", check_suite: { id: repo.id }, pull_requests: [] },
   };
+}
+
+export function statusJson(repo: Repository, { id, state, context, description, url, createdAt }: Status) {
+  const own = { url: `${apiUrl(repo)}/statuses/${id}`, avatar_url: null, creator: null };
+  return {
+    ...identity(id),
+    ...own,
+    state,
+    context,
+    description,
+    target_url: url,
+    created_at: createdAt,
+    updated_at: createdAt,
+  };
+}
+
+/** GitHub lists none from a fork, and none that is closed. */
+function pullsOf(repo: Repository, { head }: WorkflowRun) {
+  const side = ({ branch, sha }: { branch: string; sha: string }) => ({
+    ref: branch,
+    sha,
+    repo: { id: repo.id, name: repo.name, url: apiUrl(repo) },
+  });
+  return repo.issues
+    .filter(isPull)
+    .filter(
+      ({ pull, closedAt }) =>
+        closedAt === null && head.repo === repo && pull.head.repo === repo && pull.head.branch === head.branch,
+    )
+    .map(({ number, pull }) => ({
+      id: pull.id,
+      number,
+      url: `${apiUrl(repo)}/pulls/${number}`,
+      head: side(pull.head),
+      base: side(pull.base),
+    }));
 }

@@ -1,53 +1,45 @@
 import { z } from "zod";
-import { resolve } from "../git.ts";
-import { artifactJson, checkRunJson, runJson } from "../payloads/actions.ts";
-import { checkLength, found, Refusal } from "../state.ts";
+import { emit } from "../events.ts";
+import { readFile } from "../git.ts";
+import { artifactJson, runJson } from "../payloads/actions.ts";
+import { found, Refusal } from "../state.ts";
 import { bodyOf, type Call, route } from "./route.ts";
 
-const MAX_SUMMARY = 65_535;
-
-function progressOf(call: Call) {
-  const output = z.object({ title: z.string(), summary: z.string() });
-  const progress = bodyOf(
-    call,
-    z.object({
-      status: z.enum(["queued", "in_progress", "completed"]),
-      conclusion: z.string().nullable().default(null),
-      output,
-    }),
-  );
-  if (progress.status === "completed" && progress.conclusion === null)
-    throw new Refusal(422, "conclusion wasn't supplied");
-  checkLength("summary", Buffer.from(progress.output.summary).toString("latin1"), MAX_SUMMARY);
-  return progress;
+async function requireWorkflow({ repo, params: { workflow_id: file = "" } }: Call): Promise<void> {
+  found(repo.jobs.get(file) ?? (await readFile(repo, repo.defaultBranch, `.github/workflows/${file}`)));
 }
 
-export const actionRoutes = [
-  route("GET /commits/{ref}/check-runs", "checks", ({ repo, params, query }) => {
-    const named = repo.checkRuns.filter(({ sha, name }) => sha === params.ref && name === (query.check_name ?? name));
-    const latest = new Map(named.map((check) => [check.name, check]));
-    return { under: "check_runs", list: Array.from(latest.values(), (check) => checkRunJson(repo, check)) };
-  }),
-  route("POST /check-runs", "checks", async (call) => {
-    const { repo } = call;
-    const { name, head_sha } = bodyOf(call, z.object({ name: z.string(), head_sha: z.string() }));
-    if ((await resolve(repo, head_sha)) !== head_sha) throw new Refusal(422, `No commit found for SHA: ${head_sha}`);
-    const check = { id: repo.hub.nextId(), name, sha: head_sha, startedAt: repo.hub.now(), ...progressOf(call) };
-    repo.checkRuns.push(check);
-    return { status: 201, json: checkRunJson(repo, check) };
-  }),
-  route("PATCH /check-runs/{check_run_id}", "checks", (call) => {
-    const check = found(call.repo.checkRuns.find(({ id }) => id === Number(call.params.check_run_id)));
-    const progress = progressOf(call);
-    const isStaleRestart = check.conclusion !== null && progress.conclusion === null;
-    Object.assign(check, isStaleRestart ? { output: progress.output } : progress);
-    return { json: checkRunJson(call.repo, check) };
-  }),
+const secretList = (names: readonly string[]) => ({
+  under: "secrets",
+  list: names.map((name) => ({ name, created_at: "2026-01-01T00:00:00Z", updated_at: "2026-01-01T00:00:00Z" })),
+});
 
-  route("GET /actions/workflows/{workflow_id}/runs", "actions", ({ repo, params, query }) => {
-    found(repo.jobs.get(params.workflow_id ?? ""));
+export const actionRoutes = [
+  route("GET /actions/secrets", "secrets", ({ repo }) => secretList([...repo.secrets.keys()])),
+  route("GET /actions/organization-secrets", "secrets", () => secretList([])),
+  route("GET /actions/permissions/workflow", "administration", ({ repo }) => ({
+    json: { default_workflow_permissions: "read", can_approve_pull_request_reviews: repo.mayActionsOpenPulls },
+  })),
+  route("POST /actions/workflows/{workflow_id}/dispatches", "actions", async (call) => {
+    await requireWorkflow(call);
+    const { ref, inputs } = bodyOf(
+      call,
+      z.object({ ref: z.string(), inputs: z.record(z.string(), z.string()).default({}) }),
+    );
+    if (!call.repo.branches.has(ref)) throw new Refusal(422, `No ref found for: ${ref}`);
+    emit(call.repo, call.actor, "workflow_dispatch", {
+      ref: `refs/heads/${ref}`,
+      inputs,
+      workflow: `.github/workflows/${call.params.workflow_id}`,
+    });
+    return { status: 204 };
+  }),
+  route("GET /actions/workflows/{workflow_id}/runs", "actions", async (call) => {
+    const { repo, params, query } = call;
+    await requireWorkflow(call);
     const runs = repo.runs.filter(
-      ({ file, head }) => file === params.workflow_id && head.sha === (query.head_sha ?? head.sha),
+      ({ file, head, event }) =>
+        file === params.workflow_id && event === (query.event ?? event) && head.sha === (query.head_sha ?? head.sha),
     );
     return { under: "workflow_runs", list: runs.reverse().map((run) => runJson(repo, run)) };
   }),

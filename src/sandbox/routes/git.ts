@@ -23,6 +23,11 @@ export const gitRoutes = [
     if (!tip && !call.repo.branches.get(call.repo.defaultBranch)) throw new Refusal(409, "Git Repository is empty.");
     return { json: refJson(call.repo, branchOf(call), found(tip)) };
   }),
+  route("GET /git/matching-refs/{ref}", "contents", (call) => ({
+    json: [...call.repo.branches]
+      .filter(([name]) => name.startsWith(branchOf(call)))
+      .map(([name, tip]) => refJson(call.repo, name, tip)),
+  })),
   route("POST /git/refs", "contents", async (call) => {
     const request = bodyOf(call, z.object({ ref: z.string().startsWith("refs/heads/"), sha }));
     const branch = request.ref.slice("refs/heads/".length);

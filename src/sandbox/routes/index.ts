@@ -1,10 +1,12 @@
 import { repositoryJson, userJson } from "../payloads/accounts.ts";
 import { found } from "../state.ts";
 import { actionRoutes } from "./actions.ts";
+import { checkRoutes } from "./checks.ts";
 import { commentRoutes } from "./comments.ts";
 import { gitRoutes } from "./git.ts";
 import { issueRoutes } from "./issues.ts";
 import { pullRoutes } from "./pulls.ts";
+import { reviewRoutes } from "./reviews.ts";
 import { type Route, route } from "./route.ts";
 
 const LEGACY_PERMISSION = { admin: "admin", maintain: "write", write: "write", triage: "read", read: "read" } as const;
@@ -28,5 +30,7 @@ export const ROUTES: readonly Route[] = [
   ...issueRoutes,
   ...pullRoutes,
   ...gitRoutes,
+  ...checkRoutes,
+  ...reviewRoutes,
   ...actionRoutes,
 ];

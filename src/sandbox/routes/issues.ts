@@ -22,7 +22,9 @@ export const issueRoutes = [
           hasState(issue, state) && issue.updatedAt >= since && issue.user.login === (creator ?? issue.user.login),
       )
       .filter((issue) => (labels?.split(",") ?? []).every((label) => issue.labels.includes(label)));
-    return issueList(call, matching.reverse());
+    const byUpdate = (a: Issue, b: Issue) =>
+      call.query.sort === "updated" ? a.updatedAt.localeCompare(b.updatedAt) : 0;
+    return issueList(call, matching.sort(byUpdate).reverse());
   }),
   route("POST /issues", "issues", async (call) => ({
     status: 201,

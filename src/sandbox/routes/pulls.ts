@@ -1,15 +1,14 @@
 import { z } from "zod";
-import { diff } from "../git.ts";
+import { diff, patchesOf } from "../git.ts";
 import { editIssue } from "../issues.ts";
 import { diffEntryJson, pullJson, pullSummaryJson } from "../payloads/pulls.ts";
 import { openPull } from "../pulls.ts";
-import { isPull, type Pull, pullNumbered } from "../state.ts";
-import { bodyOf, type Call, hasState, route } from "./route.ts";
+import { isPull, type Pull } from "../state.ts";
+import { bodyOf, type Call, hasState, pullOf, route } from "./route.ts";
 
 const MAX_FILES_LISTED = 3_000;
 const text = z.object({ title: z.string(), body: z.string().optional() });
 
-const pullOf = ({ repo, params }: Call) => pullNumbered(repo, Number(params.pull_number));
 const pullList = ({ repo }: Call, matches: (pull: Pull) => boolean) => ({
   list: repo.issues
     .filter(isPull)
@@ -39,9 +38,7 @@ export const pullRoutes = [
   route("GET /pulls/{pull_number}/files", "pull_requests", async (call) => {
     const { base, head } = pullOf(call).pull;
     const entries = (await diff(call.repo, base.sha, head.sha)).slice(0, MAX_FILES_LISTED);
-    return { list: entries.map((entry) => diffEntryJson(call.repo, entry)) };
+    const patches = await patchesOf(call.repo, base.sha, head.sha);
+    return { list: entries.map((entry, index) => diffEntryJson(call.repo, entry, patches[index])) };
   }),
-  route("GET /commits/{commit_sha}/pulls", "pull_requests", (call) =>
-    pullList(call, ({ pull }) => pull.head.sha === call.params.commit_sha),
-  ),
 ];

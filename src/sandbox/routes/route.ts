@@ -1,5 +1,5 @@
 import type { ZodType } from "zod";
-import { type Issue, issueNumbered, Refusal, type Repository, type User } from "../state.ts";
+import { type Issue, issueNumbered, type Pull, pullNumbered, Refusal, type Repository, type User } from "../state.ts";
 
 export type Call = {
   readonly repo: Repository;
@@ -38,6 +38,10 @@ export function bodyOf<T>({ body }: Call, schema: ZodType<T>): T {
 
 export function issueOf({ repo, params }: Call): Issue {
   return issueNumbered(repo, Number(params.issue_number));
+}
+
+export function pullOf({ repo, params }: Call): Pull {
+  return pullNumbered(repo, Number(params.pull_number));
 }
 
 export function hasState({ closedAt }: Issue, state = "open"): boolean {

@@ -6,7 +6,7 @@ import { isMet, satisfiesContract } from "../../spec/score.ts";
 import type { Contract } from "../../spec/types.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { eventsIn, STATUS, type Thread, tokensSpent } from "../../thread/thread.ts";
-import { criteriaStates, deliveredEvent, isDelivered, type TaskState } from "./progress.ts";
+import { criteriaStates, deliveredRecord, isDelivered, recordedDeliveries, type TaskState } from "./progress.ts";
 import { closingReport, GATE, statusText, unmetAtGate, WAIVE } from "./wording.ts";
 
 export type ConductorFacts = {
@@ -22,10 +22,9 @@ export function conduct({ contract, thread, tasks: observed }: ConductorFacts, c
   const goal = contract.issue;
   const threshold = config.verdict.successThreshold;
   const criteria = criteriaStates(contract, observed);
-  const known = eventsIn(thread.posts, deliveredEvent).map(({ subject }) => subject);
   // A task is closed once, when its delivery is first seen, so a person who reopens it is not overruled.
   const delivered = observed.filter(
-    (state) => !known.includes(state.task.id) && isDelivered(state, criteria, threshold),
+    (state) => !recordedDeliveries(thread, contract, state.task) && isDelivered(state, criteria, threshold),
   );
 
   const answer = answeredEscalations(thread, GATE).at(-1);
@@ -53,7 +52,7 @@ export function conduct({ contract, thread, tasks: observed }: ConductorFacts, c
     { kind: "labels", issue: state.issue, [ready.includes(state) ? "add" : "remove"]: [LABEL.ready] },
   ]);
   const events = [
-    ...delivered.map(({ task, deliveries }) => ({ type: "delivered", subject: task.id, deliveries })),
+    ...delivered.map((state) => deliveredRecord(contract, state)),
     ...(isReopening ? [{ type: "reopened", escalation: answer.post.id }] : []),
   ];
 

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import type { Event } from "../../core/wanted.ts";
 import { wordingOf } from "../../spec/criteria.ts";
-import { type CriterionOutcome, criterionOutcome } from "../../spec/outcome.ts";
+import { type CriterionOutcome, criterionOutcome, type RecordedVerdict } from "../../spec/outcome.ts";
 import { isMet, satisfiesContract } from "../../spec/score.ts";
 import { tagFor } from "../../spec/tags.ts";
 import type { Contract, ContractCriterion, Task } from "../../spec/types.ts";
+import { hashOf } from "../../thread/hash.ts";
+import { eventsIn, type Thread } from "../../thread/thread.ts";
 
 const deliverySchema = z.object({ pull: z.number(), commit: z.string(), criteria: z.array(criterionOutcome) });
 
@@ -11,9 +14,10 @@ const deliverySchema = z.object({ pull: z.number(), commit: z.string(), criteria
 export type Delivery = z.infer<typeof deliverySchema>;
 
 /** Kept once a task's criteria are met, so that its pull requests need not be read again. */
-export const deliveredEvent = z.object({
+const deliveredEvent = z.object({
   type: z.literal("delivered"),
   subject: z.string(),
+  terms: z.string(),
   deliveries: z.array(deliverySchema),
 });
 
@@ -57,4 +61,27 @@ export function isDelivered(
       threshold,
     )
   );
+}
+
+/** What was proved under a blocker that nobody waived may rest on that very blocker, so it does not count. */
+export function deliveryOf(pull: number, { commit, criteria, blockers }: RecordedVerdict): Delivery {
+  const basis = `merged while blocked by ${blockers.map(({ id }) => `\`${id}\``).join(", ")}`;
+  const counted = criteria.map((outcome) =>
+    blockers.length > 0 && outcome.result === "proved" ? { ...outcome, result: "unproven" as const, basis } : outcome,
+  );
+  return { pull, commit, criteria: counted };
+}
+
+export function deliveredRecord(contract: Contract, { task, deliveries }: TaskState): Event {
+  return { type: "delivered", subject: task.id, terms: termsOf(contract, task), deliveries };
+}
+
+/** A record of delivery holds only while the task's criteria read as they did. */
+export function recordedDeliveries(thread: Thread, contract: Contract, task: Task): readonly Delivery[] | undefined {
+  const recorded = eventsIn(thread.posts, deliveredEvent).findLast(({ subject }) => subject === task.id);
+  return recorded?.terms === termsOf(contract, task) ? recorded.deliveries : undefined;
+}
+
+function termsOf({ criteria }: Contract, task: Task): string {
+  return hashOf(criteria.filter((criterion) => criterion.task === task.id).map(wordingOf));
 }

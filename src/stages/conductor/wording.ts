@@ -62,7 +62,7 @@ function nextStep({ goal, tasks, ready, criteria }: Progress): Markdown {
       some.map((number) => md`#${number}`),
       ", ",
     );
-  const awaited = tasks.flatMap((state) => state.awaited);
+  const awaited = [...new Set(tasks.flatMap((state) => state.awaited))];
   if (awaited.length > 0)
     return md`wait for the verdict on ${numbers(awaited)}, which was merged without one, or accept its criteria there.`;
   if (ready.length === 0) return md`decide what to do about the unmet criteria.`;

@@ -10,7 +10,7 @@ const MAX_TEMPLATES = 10;
 export async function authorsWords(body: string, repo: Repo): Promise<string> {
   const paths = (await repo.paths()).filter((path) => TEMPLATE.test(path)).slice(0, MAX_TEMPLATES);
   const templateLines = (await readFiles(repo, paths)).flatMap(({ text }) => normalize(text).split("\n"));
-  const isStructure = (line: string) => /^(?:#|\*\*.*\*\*:?$|```|~~~)|^\W*$/.test(line);
+  const isStructure = (line: string) => /^(?:#|\*\*.*\*\*:?$|```|~~~)|^[^\p{L}\p{N}]*$/u.test(line);
   const leftovers = new Set([
     "_No response_",
     ...templateLines.map((line) => line.trim()).filter((line) => !isStructure(line)),

@@ -12,7 +12,7 @@ export type Reply = {
 type Pick = { readonly number: number; readonly letter: string };
 
 const DEFAULTS =
-  /^\W*(?:(?:ok(?:ay)?|yes|sure|and|just|use|take|go with|accept|all|the|your|rest|otherwise|else)\W+)*(?:defaults?|recommend(?:ed|ations?))(?:\W+(?:are|is|fine|ok|good|please|thanks|for|the|all|rest|everything|else|look|me|to))*\W*$/i;
+  /^[^\p{L}\p{N}]*(?:(?:ok(?:ay)?|yes|sure|and|just|use|take|go with|accept|all|the|your|rest|otherwise|else)[^\p{L}\p{N}]+)*(?:defaults?|recommend(?:ed|ations?))(?:[^\p{L}\p{N}]+(?:are|is|fine|ok|good|please|thanks|for|the|all|rest|everything|else|look|me|to))*[^\p{L}\p{N}]*$/iu;
 // "1a" may be followed by anything. "1. a" may not, because "1. A user can…" is an answer in words.
 const TIGHT_PICK = /^[\s,;&*_`-]*(?:and )?Q?(\d)([a-z]|[a-d](?:[+&/]?[a-d])+)(?!\p{L})[.)*_`]*/iu;
 const LOOSE_PICK =
@@ -27,7 +27,7 @@ export function readReply(text: string, questions: readonly Question[]): Reply {
   let wantsDefaults = false;
   let current = rest;
 
-  const lone = questions.length === 1 ? /^\W*([a-d])\W*$/i.exec(text)?.[1] : undefined;
+  const lone = questions.length === 1 ? /^[^\p{L}\p{N}]*([a-d])[^\p{L}\p{N}]*$/iu.exec(text)?.[1] : undefined;
   for (const whole of (lone ? `1${lone}` : text).split("\n")) {
     const { found, line } = leadingPicks(whole, questions);
     picks.push(...found);

@@ -1,5 +1,6 @@
 import type { Repo } from "../../core/repo.ts";
 import type { Decision, Statement, Transcript } from "../../spec/brief.ts";
+import { expectationsInAnswer } from "../../spec/expectations.ts";
 import { withoutCommands } from "../../thread/command-parser.ts";
 import { normalize, oneLine } from "../../thread/markdown.ts";
 import { visibleText, withoutQuotes } from "../../thread/own-words.ts";
@@ -7,7 +8,7 @@ import { redact } from "../../thread/secrets.ts";
 import type { Thread } from "../../thread/thread.ts";
 import { authorsWords } from "./issue-text.ts";
 import type { Question } from "./question.ts";
-import { readReply } from "./replies.ts";
+import { type Reply, readReply } from "./replies.ts";
 import { type Round, roundsIn } from "./rounds.ts";
 
 export type GoalIssue = { readonly title: string; readonly body: string; readonly url: string };
@@ -61,7 +62,10 @@ function hearRound(questions: readonly Question[], said: readonly Said[]) {
       comments.push({ text, url });
       continue;
     }
-    const reply = readReply(text, questions);
+    const reply = withLoneAnswer(
+      readReply(text, questions),
+      questions.filter((question) => !decided.has(question)),
+    );
     for (const question of questions) {
       const about = { dimension: question.dimension, question: question.text, url };
       const answers = reply.answers.filter((answer) => answer.question === question);
@@ -80,4 +84,18 @@ function hearRound(questions: readonly Question[], said: readonly Said[]) {
     isAnswered ||= reply.wantsDefaults || reply.answers.length > 0 || reply.strayPicks.length > 0;
   }
   return { decisions: [...decided.values()].flat(), comments, strayPicks, isAnswered };
+}
+
+/** When only "what must tests show" has no options, statements without a number answer it. */
+function withLoneAnswer(reply: Reply, undecided: readonly Question[]): Reply {
+  const [question, ...others] = undecided.filter(
+    (open) => open.options.length === 0 && !reply.answers.some((answer) => answer.question === open),
+  );
+  if (
+    question?.dimension !== "success" ||
+    others.length > 0 ||
+    expectationsInAnswer({ text: reply.rest, url: "" }).length === 0
+  )
+    return reply;
+  return { ...reply, rest: "", answers: [...reply.answers, { question, text: reply.rest, isOwnWords: true }] };
 }

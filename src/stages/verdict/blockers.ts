@@ -1,3 +1,4 @@
+import type { EvidenceState } from "../../evidence/evidence.ts";
 import { inBackticks } from "../../thread/markdown.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";
@@ -18,10 +19,11 @@ function diffBlockers({ isDiffComplete }: Submission): Found[] {
 
 function contractBlockers({ contract }: Submission): Found[] {
   if (!contract) return [];
-  if (contract.faults.length > 0) {
-    return [{ id: "spec", text: contract.faults.join("; "), next: "get a valid spec merged", isWaiting: true }];
-  }
-  const found = contract.evidence;
+  const spec = { id: "spec", text: contract.faults.join("; "), next: "get a valid spec merged", isWaiting: true };
+  return [...(contract.faults.length > 0 ? [spec] : []), ...evidenceBlockers(contract.evidence)];
+}
+
+function evidenceBlockers(found: EvidenceState): Found[] {
   if (found.state !== "found") {
     return [{ id: "evidence", text: found.reason, next: found.next, isWaiting: found.state === "waiting" }];
   }

@@ -12,7 +12,7 @@ import type { Blocker, Submission } from "./types.ts";
 const isOurs = picomatch([CONFIG_PATH, ".github/throughline/**", ".github/workflows/throughline*"], { dot: true });
 const isAgreementFile = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
 const isRunnerSetting = picomatch(
-  ["**/{vitest,jest}.{config,workspace}.*", "**/.mocharc.*", "**/{pytest.ini,tox.ini,.npmrc}"],
+  ["**/{vite,vitest,jest}.{config,workspace}.*", "**/.mocharc.*", "**/{pytest.ini,tox.ini,.npmrc}"],
   { dot: true },
 );
 

@@ -38,6 +38,7 @@ test.each([
 test.each([
   "The defaults are wrong here",
   "no defaults",
+  "不要用 default",
   "2x faster would do",
   "3D charts are out of scope",
   "1st of all, thanks",

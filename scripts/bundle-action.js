@@ -1,0 +1,44 @@
+// Makes action/dist from the compiled sources: one file that holds the Action, its libraries and the shipped prompts.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { shippedFiles } from "../dist/model/shipped.js";
+
+const inlineShippedFiles = {
+  name: "inline-shipped-files",
+  setup(bundler) {
+    bundler.onLoad({ filter: /dist[\\/]model[\\/]shipped\.js$/ }, async () => ({
+      contents: `const files = ${JSON.stringify(await shippedFiles())}; export const shippedFiles = async () => files;`,
+    }));
+  },
+};
+
+const { metafile } = await build({
+  entryPoints: ["dist/hosts/action/main.js"],
+  outfile: "action/dist/index.mjs",
+  bundle: true,
+  minify: true,
+  keepNames: true,
+  metafile: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  legalComments: "none",
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+  plugins: [inlineShippedFiles],
+});
+
+const inputs = Object.keys(metafile.inputs);
+const stowaway = inputs.find((path) =>
+  /^dist\/(?:sandbox|hosts\/(?:app|demo|cli))\/|node_modules\/(?:probot|bullmq|hono)\//.test(path),
+);
+if (stowaway) throw new Error(`${stowaway} does not belong in the Action.`);
+
+const packages = [...new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))].sort();
+const notices = packages.map((folder) => {
+  const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, "utf8") : ""}`;
+});
+writeFileSync("action/dist/licenses.txt", [readFileSync("LICENSE", "utf8"), ...notices].join("\n---\n\n"));

@@ -1,0 +1,43 @@
+import { appendFile, readFile } from "node:fs/promises";
+import { z } from "zod";
+import { UserError } from "../../core/errors.ts";
+import type { Markdown } from "../../core/wanted.ts";
+import { within } from "../../thread/safe-text.ts";
+
+const MAX_SUMMARY_BYTES = 1_000_000;
+
+const numbered = z.object({ number: z.number() });
+
+const eventSchema = z.object({
+  repository: z.object({ default_branch: z.string() }).optional(),
+  issue: numbered.optional(),
+  pull_request: z.object({ head: z.object({ sha: z.string() }) }).optional(),
+  workflow_run: z
+    .object({
+      event: z.string(),
+      head_sha: z.string(),
+      head_branch: z.string().nullable(),
+      head_repository: z.object({ owner: z.object({ login: z.string() }) }).nullable(),
+      pull_requests: z.array(numbered),
+    })
+    .optional(),
+});
+
+export type ActionEvent = z.infer<typeof eventSchema> & { readonly name: string };
+
+export function variable(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new UserError(`${name} is not set. This step runs only in a GitHub workflow.`);
+  return value;
+}
+
+export async function readEvent(): Promise<ActionEvent> {
+  return {
+    name: variable("GITHUB_EVENT_NAME"),
+    ...eventSchema.parse(JSON.parse(await readFile(variable("GITHUB_EVENT_PATH"), "utf8"))),
+  };
+}
+
+export async function writeSummary(text: Markdown): Promise<void> {
+  await appendFile(variable("GITHUB_STEP_SUMMARY"), `${within(MAX_SUMMARY_BYTES, text)}\n`);
+}

@@ -1,0 +1,86 @@
+import { readConfig } from "../../config/read.ts";
+import { CONFIG_PATH } from "../../config/schema.ts";
+import type { Repo } from "../../core/repo.ts";
+import type { GitHub } from "../../github/client.ts";
+import { defaultBranch, repoAt, tipOf } from "../../github/files.ts";
+import { hasSecret, isBadToken, mayActionsOpenPulls } from "../../github/repository-settings.ts";
+import { rootOf, workingTree } from "../../runner/local-repo.ts";
+import { diagnoseFiles, type Finding } from "../setup/diagnose.ts";
+import { type Lock, readLock } from "../setup/lock.ts";
+import { BOT_WORKFLOW, WORKFLOWS_FOLDER } from "../setup/names.ts";
+import { EXIT, type ExitCode } from "./exit-codes.ts";
+import { originOnGitHub } from "./remote.ts";
+
+export async function doctor(): Promise<ExitCode> {
+  const root = await rootOf(".");
+  const repo = workingTree(root);
+  const lock = await readLock(repo);
+  const github = await originOnGitHub(root);
+  const findings = [
+    ...(await diagnoseFiles(root, repo, lock)),
+    ...(github ? await diagnoseGitHub(github, repo, lock) : []),
+  ];
+
+  for (const { fault, remedy, isAdvice } of findings)
+    console.log(`${isAdvice ? "note " : "fault"}  ${fault}.\n       ${remedy}`);
+  const isSound = findings.every(({ isAdvice }) => isAdvice);
+  if (isSound) console.log("No fault was found.");
+  if (!github)
+    console.log("Only the files were looked at. With GITHUB_TOKEN set and `origin` on GitHub, its settings are too.");
+  return isSound ? EXIT.fine : EXIT.negative;
+}
+
+async function diagnoseGitHub(github: GitHub, local: Repo, lock: Lock | undefined): Promise<Finding[]> {
+  const branch = await defaultBranch(github).catch((error) => (isBadToken(error) ? undefined : Promise.reject(error)));
+  if (branch === undefined)
+    return [
+      {
+        fault: `GITHUB_TOKEN cannot read ${github.at.owner}/${github.at.repo}`,
+        remedy: "Use a token that can, or unset it.",
+      },
+    ];
+
+  const findings: Finding[] = [];
+  const remote = repoAt(github, branch);
+  for (const path of [
+    CONFIG_PATH,
+    ...Object.keys(lock?.workflows ?? {}).map((name) => `${WORKFLOWS_FOLDER}/${name}`),
+  ]) {
+    const [here, there] = [await local.read(path), await remote.read(path)].map((text) =>
+      text?.replaceAll("\r\n", "\n"),
+    );
+    if (here !== undefined && here !== there)
+      findings.push({
+        fault: `${path} on ${branch} is not the one here`,
+        remedy: `Commit it and push it to ${branch}.`,
+      });
+  }
+  const { baseBranch } = readConfig(await local.read(CONFIG_PATH)).value ?? {};
+  if (baseBranch !== undefined && (await tipOf(github, baseBranch)) === undefined) {
+    findings.push({
+      fault: `\`baseBranch\` is ${baseBranch}, and there is no such branch`,
+      remedy: "Push it, or mend the name.",
+    });
+  }
+  if (lock?.isForApp) return findings;
+
+  for (const [, name = ""] of ((await local.read(`${WORKFLOWS_FOLDER}/${BOT_WORKFLOW}`)) ?? "").matchAll(
+    /\bsecrets\.(?!GITHUB_TOKEN)(\w+)/g,
+  )) {
+    const isSet = await hasSecret(github, name);
+    if (isSet === undefined)
+      findings.push({
+        fault: `This token may not see whether ${name} is set`,
+        remedy: "An admin's token can.",
+        isAdvice: true,
+      });
+    if (isSet === false)
+      findings.push({ fault: `The secret ${name} is not set`, remedy: `Run \`gh secret set ${name}\`.` });
+  }
+  if ((await mayActionsOpenPulls(github)) === false) {
+    const remedy =
+      'Turn on "Allow GitHub Actions to create and approve pull requests", or open each spec from the link that the bot posts.';
+    findings.push({ fault: "Actions may not open pull requests here", remedy, isAdvice: true });
+  }
+  return findings;
+}

@@ -1,0 +1,161 @@
+import { stringify } from "yaml";
+import { LABEL } from "../../core/labels.ts";
+import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
+import { SPECS_FOLDER } from "../../spec/agreement.ts";
+import { ACTION_FOLDER, KEY_NAMES, SWEEP_INTERVAL_MS } from "./names.ts";
+import { ACTIONS, type WorkflowStep } from "./toolchain-steps.ts";
+
+export const CHECKS_NAME = "Throughline checks";
+export const RELAY_NAME = "Throughline relay";
+
+/** What the bot's job needs, and why. */
+export const BOT_PERMISSIONS = {
+  actions: "to read the evidence, and to start a run for another item",
+  contents: "to commit specs to their own branches",
+  issues: "to comment, label and create sub-issues",
+  "pull-requests": "to open spec pull requests and post verdicts",
+  statuses: "to set throughline/contract",
+} as const;
+
+export type Setup = {
+  readonly provider: string;
+  /** A published copy of the Action, as `owner/repo@ref`. */
+  readonly action?: string;
+  readonly defaultBranch: string;
+  readonly toolchain: readonly WorkflowStep[];
+};
+
+const expression = (text: string) => `\${{ ${text} }}`;
+
+export function checksWorkflow({ action, toolchain }: Setup): string {
+  const steps = toolchain.map((step) =>
+    stringify([step], { lineWidth: 0 })
+      .replace(/uses: "(.*)"/, "uses: $1")
+      .replace(/^(?=.)/gm, "      "),
+  );
+  return `# Runs a pull request's code, and the change's tests without the change. It gets no secret and cannot write.
+name: ${CHECKS_NAME}
+
+on:
+  pull_request:
+    paths-ignore: ["${SPECS_FOLDER}/*/spec.md", "${SPECS_FOLDER}/*/plan.md", "${SPECS_FOLDER}/*/contract.md"]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: throughline-checks-${expression("github.event.pull_request.number")}
+  cancel-in-progress: true
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: ${ACTIONS.checkout}
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+${steps.join("")}      - id: throughline
+        uses: ${usesOf(action)}
+        with:
+          step: checks
+      - if: ${expression("!cancelled() && steps.throughline.outputs.evidence")}
+        uses: ${ACTIONS.upload}
+        with:
+          name: ${EVIDENCE_ARTIFACT}
+          path: ${expression("steps.throughline.outputs.evidence")}
+          overwrite: true
+`;
+}
+
+export function relayWorkflow(): string {
+  return `# Does nothing. These events run a pull request's own copy of a workflow, so the bot listens for this one to end.
+name: ${RELAY_NAME}
+
+on:
+  pull_request:
+    types: [opened, reopened, synchronize, edited, closed, labeled, unlabeled]
+  pull_request_review:
+    types: [submitted]
+  merge_group:
+
+permissions: {}
+
+jobs:
+  relay:
+    runs-on: ubuntu-latest
+    timeout-minutes: 1
+    steps:
+      - run: "true"
+`;
+}
+
+export function botWorkflow({ provider, action, defaultBranch }: Setup): string {
+  const key = KEY_NAMES[provider];
+  const permissions = Object.entries(BOT_PERMISSIONS).map(([scope, why]) => `      ${scope}: write # ${why}\n`);
+  const checkout = `      - uses: ${ACTIONS.checkout}
+        with:
+          sparse-checkout: ${ACTION_FOLDER}
+          persist-credentials: false
+`;
+  const item =
+    "github.event.issue.number || inputs.item || github.event.workflow_run.pull_requests[0].number || github.run_id";
+  return `# The bot. It holds the secrets, runs only from the default branch, and never runs a pull request's code.
+name: Throughline
+
+on: # zizmor: ignore[dangerous-triggers] Nothing from the finished run is executed; its evidence is read as data.
+  issues:
+    types: [edited, closed, reopened, labeled, unlabeled]
+  issue_comment:
+  workflow_run:
+    workflows: [${CHECKS_NAME}, ${RELAY_NAME}]
+    types: [completed]
+  push:
+    branches: [${JSON.stringify(defaultBranch)}]
+    paths: ["${SPECS_FOLDER}/**", ".github/throughline.yml", ".github/throughline/**"]
+  schedule:
+    - cron: "23 */${SWEEP_INTERVAL_MS / 3_600_000} * * *"
+  workflow_dispatch:
+    inputs:
+      item:
+        description: The number of an issue or a pull request. Leave it empty for a sweep.
+      start:
+        description: Start a goal on that issue.
+        type: boolean
+        default: false
+
+permissions: {}
+
+jobs:
+  bot:
+    # An issue that is not tracked starts no runner.
+    if: >-
+      (github.event_name != 'workflow_dispatch' || github.ref_name == github.event.repository.default_branch)
+      && (!github.event.issue
+      || contains(join(github.event.issue.labels.*.name), '${LABEL.tracked}')
+      || github.event.label.name == '${LABEL.tracked}'
+      || contains(github.event.issue.body, '<!-- throughline:')
+      || contains(github.event.comment.body, '/tl')
+      || contains(github.event.comment.body, '/throughline'))
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    # One pass at a time for each item. A run that is dropped while it waits loses nothing: the next reads the thread.
+    concurrency:
+      group: throughline-${expression(item)}
+      cancel-in-progress: false
+    permissions:
+${permissions.join("")}    steps:
+${action ? "" : checkout}      - uses: ${usesOf(action)}
+        with:
+          step: bot
+          item: ${expression("inputs.item")}
+          start: ${expression("inputs.start || false")}
+        env:
+          THROUGHLINE_PROVIDER: ${provider}
+${key ? `          ${key}: ${expression(`secrets.${key}`)} # zizmor: ignore[secrets-outside-env]\n` : ""}`;
+}
+
+function usesOf(action: string | undefined): string {
+  return action ? action.replace(/^([^/]+\/[^/]+)@/, "$1/action@") : `./${ACTION_FOLDER}`;
+}

@@ -1,0 +1,61 @@
+import { LABEL } from "../core/labels.ts";
+import { connect } from "../github/client.ts";
+import { type Issue, openGoals, updatedSince } from "../github/issues.ts";
+import { openPulls } from "../github/pulls.ts";
+import { reconcile } from "./index.ts";
+import type { Host } from "./pass.ts";
+
+const SLICE = 3;
+const QUOTA_KEPT = 0.3;
+
+export type Sweep = {
+  readonly now: Date;
+  /** How often sweeps run, which turns the slice, and how far back this one looks for changes. */
+  readonly intervalMs: number;
+  readonly lookBackMs: number;
+};
+
+class WouldAct extends Error {}
+
+/** Finds what lost events and timers have left undone: among items changed lately, and a slice of the rest. */
+export async function sweep(host: Host, { now, intervalMs, lookBackMs }: Sweep): Promise<number[]> {
+  const { github } = host;
+  const recent = await updatedSince(github, new Date(now.getTime() - lookBackMs));
+  if (github.quota.left < QUOTA_KEPT) return [];
+  const open = await openItems(host);
+  const start = Math.floor(now.getTime() / intervalMs) * SLICE;
+  const slice = open.slice(0, SLICE).flatMap((_, index) => open[(start + index) % open.length] ?? []);
+  return unsettled(host, [...recent.filter(mayConcernUs).map(({ number }) => number), ...slice], QUOTA_KEPT);
+}
+
+/** The open items on which a change of contract or config can bear. */
+export async function openItems({ github }: Host): Promise<number[]> {
+  const numbers = [...(await openGoals(github)), ...(await openPulls(github))].map(({ number }) => number);
+  return [...new Set(numbers)].sort((a, b) => a - b);
+}
+
+/**
+ * Those of the items, and of the items that they wake, whose pass would write or ask the model. Each pass is run as far
+ * as its first such act, so this needs no lock and costs only reads.
+ */
+export async function unsettled(host: Host, items: readonly number[], quotaKept = 0): Promise<number[]> {
+  const { access, at, bot, quota } = host.github;
+  const stop = () => Promise.reject(new WouldAct());
+  const github = connect({ ...access, beforeWrite: stop }, at, bot, quota);
+  const trial = { ...host, github, provider: host.provider && stop };
+  const toVisit = new Set(items);
+  const found: number[] = [];
+  for (const item of toVisit) {
+    if (quota.left < quotaKept) break;
+    // Any other error is met again by the real pass, which is where it is reported and retried.
+    const result = await reconcile(item, trial).catch(() => void found.push(item));
+    if (result?.wakes.includes(item)) found.push(item);
+    for (const woken of result?.wakes ?? []) toVisit.add(woken);
+  }
+  return found;
+}
+
+/** An untracked issue may hold a `start` whose event was lost. */
+function mayConcernUs({ isPull, labels, body, hasComments }: Issue): boolean {
+  return isPull || hasComments || labels.has(LABEL.tracked) || body.includes("<!-- throughline:");
+}

@@ -1,0 +1,44 @@
+import { type Environment, readConfig } from "../config/read.ts";
+import { CONFIG_PATH, configSchema } from "../config/schema.ts";
+import { UserError } from "../core/errors.ts";
+import type { Evidence } from "../evidence/evidence.ts";
+import { type Gathering, gatherEvidence } from "./gather.ts";
+import { commitOf, git, gitWith } from "./git.ts";
+import { repoAt } from "./local-repo.ts";
+
+type CiRun = Pick<Gathering, "root" | "onProgress" | "onOutput"> & {
+  /** The pull request's head. Without one, as on a push, there is no before run. */
+  readonly head: string | undefined;
+  readonly environment: Environment;
+  /** For fetching what a shallow clone lacks. */
+  readonly token?: string;
+};
+
+/** "After" is the test merge commit, and "before" its first parent: the base as it is now, not where the branch began. */
+export async function gatherInCi({ root, head, environment, token, ...listeners }: CiRun): Promise<Evidence> {
+  const merge = await commitOf(root, "HEAD");
+  const before = head === undefined ? merge : await firstParent(root, merge, head, token);
+  // The bot reports a config that cannot be read, and holds the verdict until it is mended.
+  const config = readConfig(await repoAt(root, before).read(CONFIG_PATH), environment).value ?? configSchema.parse({});
+  return gatherEvidence({ root, where: "in-place", commits: { head: head ?? merge, before }, config, ...listeners });
+}
+
+async function firstParent(root: string, merge: string, head: string, token: string | undefined): Promise<string> {
+  const header = (await git(root, "cat-file", "commit", merge)).split("\n\n")[0] ?? "";
+  const [first, second] = Array.from(header.matchAll(/^parent (\w+)$/gm), ([, sha]) => sha);
+  if (first === undefined || second !== head) {
+    throw new UserError("The checkout is not this pull request's merge commit. Give actions/checkout no `ref`.");
+  }
+  if (await commitOf(root, first).catch(() => undefined)) return first;
+
+  const hasCredentials = await git(root, "config", "--get-regexp", "extraheader").catch(() => "");
+  const authorization = `Authorization: basic ${Buffer.from(`x-access-token:${token}`).toString("base64")}`;
+  const environment =
+    token && !hasCredentials
+      ? { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "http.extraheader", GIT_CONFIG_VALUE_0: authorization }
+      : undefined;
+  await gitWith({ environment }, root, "fetch", "--quiet", "--no-tags", "--depth=1", "origin", first).catch(() => {
+    throw new UserError("The base commit is missing and cannot be fetched. Give actions/checkout `fetch-depth: 2`.");
+  });
+  return first;
+}

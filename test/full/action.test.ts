@@ -1,0 +1,166 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { globSync } from "tinyglobby";
+import { expect, onTestFailed, test } from "vitest";
+import { sampleFiles } from "../../src/hosts/demo/sample.ts";
+import { project } from "../support/project.ts";
+import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
+import { enableActions } from "./act.ts";
+
+const TEN_MINUTES = { timeout: 600_000 };
+const PR_CODE = {
+  "test/loud.test.js":
+    'console.log("CODE OF THE " + "PULL REQUEST", process.env.ANTHROPIC_API_KEY ?? process.env.INPUT_TOKEN ?? "has no secret");\n',
+};
+
+async function installed(config = "") {
+  const shop = await sampleFiles("shop");
+  const { root, run } = await project({ ...shop, ".github/throughline.yml": config });
+  await run("init", "--provider", "rules");
+  const written = globSync(".github/**", { cwd: root, dot: true }).map((path) => [
+    path,
+    readFileSync(join(root, path), "utf8"),
+  ]);
+  const world = await createWorld({ hasApp: false, files: { ...shop, ...Object.fromEntries(written) } });
+  world.repo.secrets.set("ANTHROPIC_API_KEY", "not-a-real-key");
+  const runs = enableActions(world.sandbox, world.repo);
+  onTestFailed(() =>
+    console.log(
+      runs
+        .slice(-3)
+        .map(({ log }) => log)
+        .join("\n\n"),
+    ),
+  );
+  return { world, runs };
+}
+
+test("the workflows that init writes carry the whole journey, under the default settings", TEN_MINUTES, async () => {
+  const { world, runs } = await installed();
+  const { admin, reporter, implementer, stranger } = world;
+  const goal = await reporter.openIssue(VAGUE_ISSUE);
+  await reporter.comment(goal, "Anyone?");
+  expect(runs.map(({ didStart }) => didStart)).toEqual([false]);
+
+  await admin.label(goal, "throughline");
+  await reporter.comment(
+    goal,
+    `1. Accounting can open the export in a spreadsheet.\n2. These:\n${TWO_TASK_ISSUE.body.split("\n\n")[1]}\n3a`,
+  );
+  expect(world.said(goal)).toMatch(
+    /compare\/main\.\.\.throughline\/spec-1[\s\S]*Allow GitHub Actions to create and approve pull requests/,
+  );
+  const spec = await admin.openPull({ title: "Spec", head: "throughline/spec-1" });
+  expect(world.status(spec).state).toBe("success");
+  await admin.merge(spec);
+  const [first, second] = world.tasks(goal);
+
+  const pull = await world.propose(`Closes #${first}`, { ...(await sampleFiles("push-1")), ...PR_CODE }, "work");
+  expect(world.status(pull)).toMatchObject({
+    state: "failure",
+    description: "1 of 2 criteria proved: 1 to go",
+    url: expect.stringContaining("#issuecomment-"),
+  });
+  await implementer.push("work", await sampleFiles("push-2"));
+  expect(world.status(pull).state).toBe("success");
+  const group = await admin.enqueue(pull);
+  expect(world.repo.statuses.at(-1)).toMatchObject({ sha: group, state: "success" });
+  expect(
+    runs
+      .filter(({ log }) => log.includes("CODE OF THE PULL REQUEST"))
+      .map(({ file, isPrivileged, log }) => [file, isPrivileged, log.includes("has no secret")]),
+  ).toEqual(Array(2).fill(["throughline-checks.yml", false, true]));
+  await admin.merge(pull);
+
+  const fork = await world.sandbox.createRepository("stranger", "shop", world.repo);
+  await stranger.push("decimals", await sampleFiles("push-3"), { to: fork });
+  const last = await stranger.openPull({ title: "Decimals", body: `Closes #${second}`, head: "decimals", from: fork });
+  expect(world.status(last).state).toBe("success");
+  await admin.merge(last);
+  expect([world.isOpen(goal), world.said(goal, "status")]).toEqual([
+    false,
+    expect.stringContaining("3 of 3 criteria proved"),
+  ]);
+
+  const from = world.sandbox.wire.exchanges.length;
+  await admin.dispatch("throughline.yml");
+  expect(world.sandbox.wire.exchanges.slice(from).filter(({ method }) => method !== "GET")).toEqual([]);
+  expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
+});
+
+test(
+  "a goal begun by a dispatch, on another base branch, takes a review and carries on under the App",
+  TEN_MINUTES,
+  async () => {
+    const { world, runs } = await installed("baseBranch: develop\n");
+    const { admin, implementer } = world;
+    world.repo.mayActionsOpenPulls = true;
+    await admin.push("develop", { "NOTES.md": "x" });
+    const goal = await world.reporter.openIssue(ONE_TASK_ISSUE);
+    await admin.dispatch("throughline.yml", { item: String(goal), start: "true" });
+    const spec = world.specPull(goal);
+    expect([world.status(spec).state, world.issue(spec).body]).toEqual(["success", expect.stringContaining("@admin")]);
+
+    await admin.review(spec, {
+      state: "CHANGES_REQUESTED",
+      body: "Nice to have: totals should have two decimals, so 5 is written as 5.00.",
+    });
+    expect(world.issue(spec).body).toContain("two decimals");
+    await admin.merge(spec);
+    const [first, second] = world.tasks(goal);
+    await implementer.push("work", await sampleFiles("push-2"));
+    await admin.merge(
+      await implementer.openPull({ title: "Work", body: `Closes #${first}`, head: "work", base: "develop" }),
+    );
+    expect([world.isOpen(first), world.labels(second)]).toEqual([false, [":ready"]]);
+
+    const unneeded = { ".github/workflows/throughline.yml": null, ".github/workflows/throughline-relay.yml": null };
+    await admin.push("main", unneeded);
+    world.sandbox.webhooks.urls = [world.app.webhookUrl];
+    await world.sweep();
+    await implementer.push("work", await sampleFiles("push-3"));
+    const last = await implementer.openPull({
+      title: "More",
+      body: `Closes #${second}`,
+      head: "work",
+      base: "develop",
+    });
+    expect(world.check(last).state).toBe("success");
+    await admin.merge(last);
+    expect([world.isOpen(goal), world.tasks(goal), world.keys(goal)]).toEqual([false, [first, second], ["status"]]);
+    expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
+  },
+);
+
+async function expectClean(cwd) {
+  const workflows = globSync(".github/workflows/*.yml", { cwd, dot: true });
+  for (const [tool, ...args] of [["actionlint"], ["zizmor", "--offline", "--no-progress"]]) {
+    expect(
+      await execa(tool, [...args, ...workflows], { cwd, reject: false, all: true }).then(
+        ({ exitCode, all }) => exitCode === 0 || all,
+      ),
+    ).toBe(true);
+  }
+}
+
+test("what init writes for every toolchain passes actionlint and zizmor", async () => {
+  const { root, run } = await project({
+    "web/package.json": '{ "scripts": { "test": "jest" } }',
+    "web/pnpm-lock.yaml": "",
+    "api/go.mod": "module api",
+    "core/Cargo.toml": "",
+    "jobs/pom.xml": "<java.version>17</java.version>",
+    "ml/pyproject.toml": "[project]",
+    "ml/tests/test_a.py": "",
+  });
+  await run("init");
+  expect(
+    readFileSync(join(root, ".github/workflows/throughline-checks.yml"), "utf8")
+      .match(/setup-\w+/g)
+      .sort(),
+  ).toEqual(["setup-go", "setup-java", "setup-node", "setup-python"]);
+  await expectClean(root);
+});
+
+test("this repository's own workflows pass them too", () => expectClean("."));

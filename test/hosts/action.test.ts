@@ -1,0 +1,112 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { sampleFiles } from "../../src/hosts/demo/sample.ts";
+import { git } from "../../src/sandbox/git.ts";
+import { project, scratch } from "../support/project.ts";
+import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
+
+const ALL = { actions: "write", contents: "write", issues: "write", pull_requests: "write", statuses: "write" };
+
+/** Runs the bundle as a runner would, from a folder that has no `node_modules` above it. */
+async function runStep(name, event, env) {
+  const { root } = scratch({
+    "event.json": JSON.stringify(event),
+    output: "",
+    summary: "",
+    "index.mjs": readFileSync(resolve("action/dist/index.mjs")),
+  });
+  const files = {
+    GITHUB_EVENT_PATH: join(root, "event.json"),
+    GITHUB_OUTPUT: join(root, "output"),
+    GITHUB_STEP_SUMMARY: join(root, "summary"),
+  };
+  const result = await execa("node", ["index.mjs"], {
+    cwd: root,
+    reject: false,
+    env: { ...files, GITHUB_EVENT_NAME: name, RUNNER_TEMP: root, INPUT_START: "false", ...env },
+  });
+  const read = (path) => readFileSync(join(root, path), "utf8");
+  return { ...result, read, errors: result.stdout.split("\n").filter((line) => line.startsWith("::error")) };
+}
+
+async function runBot(permissions, env) {
+  const world = await createWorld({ hasApp: false });
+  const { hub, tokens } = world.sandbox;
+  const number = await world.start(VAGUE_ISSUE);
+  const token = tokens.issue({ actor: hub.actionsBot, owner: world.repo.owner, permissions });
+  const step = await runStep(
+    "issues",
+    { issue: { number } },
+    { INPUT_STEP: "bot", INPUT_TOKEN: token, GITHUB_API_URL: hub.url, GITHUB_REPOSITORY: "example/shop", ...env },
+  );
+  return { ...step, world, number };
+}
+
+test("the bot step brings its item up to date, and reports that", async () => {
+  const { exitCode, read, world, number } = await runBot(ALL, { THROUGHLINE_PROVIDER: "rules" });
+  expect([exitCode, world.keys(number), read("summary")]).toEqual([0, ["round-1"], "Brought #1 up to date.\n"]);
+  expect(read("output")).toMatch(/^item<<.*\n1\n/);
+});
+
+test("a missing secret gives one error that names it, and the thread is told", async () => {
+  const { exitCode, errors, world, number } = await runBot(ALL, { THROUGHLINE_PROVIDER: "anthropic" });
+  const message = expect.stringContaining("ANTHROPIC_API_KEY is not set");
+  expect([exitCode, errors, world.said(number)]).toEqual([1, [message], message]);
+});
+
+test("a missing permission gives one error that names it", async () => {
+  const { exitCode, errors } = await runBot({ ...ALL, contents: undefined }, { THROUGHLINE_PROVIDER: "rules" });
+  expect([exitCode, errors]).toEqual([
+    1,
+    ["::error::Throughline lacks the permission `contents: read` on this repository."],
+  ]);
+});
+
+async function shallowMerge(change) {
+  const { root: origin, write } = await project(await sampleFiles("shop"));
+  await git(origin, ["checkout", "--quiet", "-b", "work"]);
+  write(change);
+  for (const args of [
+    ["add", "."],
+    ["commit", "--quiet", "-m", "Work"],
+    ["checkout", "--quiet", "-b", "merge", "main"],
+    ["merge", "--quiet", "--no-ff", "-m", "Merge", "work"],
+  ])
+    await git(origin, args);
+  const { root } = scratch();
+  await git(root, ["clone", "--quiet", "--depth=1", `file://${origin}`, "."]);
+  const event = { pull_request: { head: { sha: await git(origin, ["rev-parse", "work"]) } } };
+  return {
+    root,
+    event,
+    base: await git(origin, ["rev-parse", "main"]),
+    env: { INPUT_STEP: "checks", GITHUB_WORKSPACE: root },
+  };
+}
+
+test("the checks step fetches a missing parent, works in place, and leaves the checkout as its own run left it", async () => {
+  const { root, event, base, env } = await shallowMerge(await sampleFiles("push-2"));
+  const { exitCode, read } = await runStep("pull_request", event, env);
+  expect([exitCode, JSON.parse(read("throughline/evidence.json")).commits.before]).toEqual([0, base]);
+  expect(read("summary")).toMatch(/3 passed[\s\S]*AC-1.2 handles no orders/);
+  expect(await git(root, ["status", "--porcelain"])).toBe("?? dist/");
+  expect(readFileSync(join(root, "dist/orders.js"), "utf8")).toContain("quote");
+});
+
+test("a failing test fails the step, is annotated, and still leaves evidence", async () => {
+  const { event, env } = await shallowMerge({
+    ...(await sampleFiles("push-2")),
+    "src/orders.js": (await sampleFiles("push-1"))["src/orders.js"],
+  });
+  const { exitCode, errors, read } = await runStep("pull_request", event, env);
+  expect([exitCode, errors[0]]).toEqual([1, "::error file=test/spreadsheet.test.js::AC-1.2 handles no orders fails"]);
+  expect(read("output")).toContain("evidence.json");
+});
+
+test("the checks step runs nothing under `pull_request_target`", async () => {
+  const { root, event, env } = await shallowMerge({ a: "a" });
+  expect((await runStep("pull_request_target", event, env)).errors).toEqual([expect.stringContaining("refuses")]);
+  expect(readdirSync(root)).not.toContain("dist");
+});

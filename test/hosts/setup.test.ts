@@ -1,0 +1,133 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Ajv from "ajv";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { git } from "../../src/sandbox/git.ts";
+import { CLI, project } from "../support/project.ts";
+import { createWorld } from "../support/world.ts";
+
+const NODE = {
+  "package.json": '{ "scripts": { "test": "vitest run" } }',
+  "package-lock.json": "{}",
+  ".nvmrc": "22",
+  ".gitignore": "dist\n",
+};
+const BOT = ".github/workflows/throughline.yml";
+const CHECKS = ".github/workflows/throughline-checks.yml";
+const LOCK = ".github/throughline/init.lock";
+
+async function initialised(files = NODE, ...args) {
+  const folder = await project(files);
+  const read = (path) => readFileSync(join(folder.root, path), "utf8");
+  const edit = (path, from, to) => folder.write({ [path]: read(path).replace(from, to) });
+  return { ...folder, read, edit, first: await folder.run("init", ...args) };
+}
+
+test("init writes a set-up in which the doctor finds no fault, and says what is left to do", async () => {
+  const { first, run, read, root } = await initialised();
+  expect(first.stdout).toMatch(/Checks:\n {2}npm test[\s\S]*Commit \.github[\s\S]*ANTHROPIC_API_KEY/);
+  expect(parse(read(CHECKS)).jobs.checks.steps.slice(1, 3)).toMatchObject([
+    { with: { "node-version-file": ".nvmrc" } },
+    { run: "npm ci" },
+  ]);
+  expect(await git(root, ["status", "--porcelain", "--untracked-files"])).toContain(
+    ".github/throughline/action/dist/index.mjs",
+  );
+  expect(await run("doctor")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("No fault") });
+
+  const isValid = new Ajv({ strict: false }).compile(JSON.parse(read(".github/throughline/config.schema.json")));
+  expect([isValid({ checks: { test: "x" } }), isValid({ interview: { maxRounds: "x" } })]).toEqual([true, false]);
+  expect(read(".github/throughline.yml")).toMatch(/^# yaml-language-server: \$schema=throughline\/config.schema.json/);
+});
+
+test("no job that holds a secret or a write token runs a pull request's code", async () => {
+  const { read } = await initialised();
+  const [bot, checks, relay] = [BOT, CHECKS, ".github/workflows/throughline-relay.yml"].map((path) =>
+    parse(read(path)),
+  );
+  expect([checks.permissions, relay.permissions, bot.permissions]).toEqual([{ contents: "read" }, {}, {}]);
+  expect(JSON.stringify([checks.jobs, relay.jobs])).not.toMatch(/secrets\.|"permissions"/);
+  expect(Object.keys(bot.on).sort()).toEqual([
+    "issue_comment",
+    "issues",
+    "push",
+    "schedule",
+    "workflow_dispatch",
+    "workflow_run",
+  ]);
+  expect(bot.on.push.branches).toEqual(["main"]);
+  expect(bot.jobs.bot.steps.map((step) => [step.run, step.with.ref, step.with.repository])).toEqual(
+    Array(2).fill([undefined, undefined, undefined]),
+  );
+});
+
+test("running it again upgrades, keeps edits, and remembers its options", async () => {
+  const { run, read, edit, write } = await initialised(NODE, "--provider", "rules");
+  edit(BOT, "runs-on: ubuntu-latest", "runs-on: self-hosted");
+  for (const path of [BOT, LOCK]) edit(path, "issue_comment:", "old_trigger:");
+  write({ ".github/throughline.yml": "baseBranch: dev\n", ".github/throughline/action/dist/index.mjs": "old" });
+  expect((await run("init")).exitCode).toBe(0);
+  expect(read(BOT)).toMatch(/issue_comment:[\s\S]*runs-on: self-hosted[\s\S]*THROUGHLINE_PROVIDER: rules/);
+  expect([read(".github/throughline.yml"), read(".github/throughline/action/dist/index.mjs").length > 1_000]).toEqual([
+    "baseBranch: dev\n",
+    true,
+  ]);
+  expect((await run("init")).stdout).not.toMatch(/created|updated/);
+});
+
+test("an edit that collides with an upgrade is kept, and the new file is put beside it", async () => {
+  const { run, read, edit } = await initialised();
+  edit(LOCK, "timeout-minutes: 45", "timeout-minutes: 30");
+  edit(BOT, "timeout-minutes: 45", "timeout-minutes: 10");
+  expect(await run("init")).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("collide") });
+  expect([read(BOT), read(`${BOT}.new`)]).toEqual([
+    expect.stringContaining("minutes: 10"),
+    expect.stringContaining("minutes: 45"),
+  ]);
+});
+
+test("the App needs only the checks workflow, and a published Action is not copied", async () => {
+  const { read, root, run } = await initialised({ "README.md": "" }, "--app", "--action", "example/throughline@v1");
+  expect(read(CHECKS)).toContain("uses: example/throughline/action@v1");
+  expect([BOT, ".github/throughline/action"].map((path) => existsSync(join(root, path)))).toEqual([false, false]);
+  expect(read(".github/throughline.yml")).toContain("minimumEvidence: supported");
+  expect((await run("doctor")).exitCode).toBe(0);
+});
+
+test("the doctor names each fault and its remedy", async () => {
+  const { run, edit, write } = await initialised();
+  edit(BOT, /.*statuses: write.*\n/, "");
+  edit(BOT, /.*secrets\.ANTHROPIC.*\n/, "");
+  edit(CHECKS, "name: Throughline checks", "name: CI");
+  edit(CHECKS, "contents: read", "contents: write");
+  write({ ".github/workflows/throughline-relay.yml": null, ".github/throughline.yml": "basebranch: x\n" });
+  const { exitCode, stdout } = await run("doctor");
+  expect(exitCode).toBe(1);
+  for (const fault of [
+    "`statuses: write`",
+    "does not pass ANTHROPIC_API_KEY",
+    'when "CI" ends',
+    "a token that can write",
+    "throughline-relay.yml is missing",
+    "did you mean `baseBranch`",
+  ]) {
+    expect(stdout).toContain(fault);
+  }
+});
+
+test("with a token, the doctor looks at the repository on GitHub too", async () => {
+  const { root } = await initialised();
+  const { sandbox, repo, admin } = await createWorld({ hasApp: false });
+  await git(root, ["remote", "add", "origin", `${sandbox.hub.url}/example/shop.git`]);
+  const permissions = { contents: "read", secrets: "read", administration: "read" };
+  const env = {
+    GITHUB_API_URL: sandbox.hub.url,
+    GITHUB_TOKEN: sandbox.tokens.issue({ actor: admin.user, owner: repo.owner, permissions }),
+  };
+  const { stdout } = await execa("node", [CLI, "doctor"], { cwd: root, env, reject: false });
+  expect(stdout).toMatch(
+    /throughline.yml on main is not the one here[\s\S]*The secret ANTHROPIC_API_KEY is not set[\s\S]*Actions may not open pull requests/,
+  );
+});

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
+
+test("a sweep catches a lost label, a lost `start` and a lost merge, and then has nothing to write", async () => {
+  const world = await createWorld();
+  const merged = await world.start(TWO_TASK_ISSUE);
+  world.sandbox.webhooks.faultFor = () => "drop";
+  await world.admin.merge(world.specPull(merged));
+  const labelled = await world.start(VAGUE_ISSUE);
+  const commanded = await world.reporter.openIssue(VAGUE_ISSUE);
+  await world.writer.comment(commanded, "/tl start");
+  await world.sweep();
+  expect([world.tasks(merged).length, world.keys(labelled), world.keys(commanded)]).toEqual([
+    2,
+    ["round-1"],
+    ["round-1"],
+  ]);
+
+  const from = world.sandbox.wire.exchanges.length;
+  await world.sweep();
+  expect(world.sandbox.wire.exchanges.slice(from).filter(({ method }) => method !== "GET")).toEqual([]);
+});
+
+test("a sweep leaves the last 30% of the rate limit to events", async () => {
+  const world = await createWorld();
+  world.sandbox.webhooks.faultFor = () => "drop";
+  const goal = await world.start(VAGUE_ISSUE);
+  world.sandbox.tokens.used.set("throughline[bot] example", 3_600);
+  await world.sweep();
+  expect(world.keys(goal)).toEqual([]);
+  await world.pass(goal);
+  expect(world.keys(goal)).toEqual(["round-1"]);
+});
+
+test("a merge group inherits the verdicts of all the pull requests in it", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(ONE_TASK_ISSUE);
+  const pulls = [
+    await world.propose("", { a: "a" }),
+    await world.propose(`Closes #${goal}`, "push-1"),
+    await world.propose("", { b: "b" }),
+  ];
+  const conclusions = [];
+  for (const pull of pulls) {
+    const commit = await world.admin.enqueue(pull);
+    conclusions.push(world.repo.checkRuns.findLast(({ sha }) => sha === commit).conclusion);
+  }
+  expect(conclusions).toEqual(["success", "failure", "failure"]);
+});
+
+test("the check run points at the test that proves nothing, and can be run again", async () => {
+  const world = await createWorld();
+  const pull = await world.propose(`Closes #${await world.underContract(ONE_TASK_ISSUE)}`, "push-1");
+  const first = world.repo.checkRuns.at(-1);
+  expect(first.annotations).toMatchObject([
+    { path: "test/spreadsheet.test.js", start_line: 9, message: expect.stringContaining("AC-2") },
+  ]);
+  await world.writer.rerunCheck(pull);
+  expect(world.repo.checkRuns.at(-1)).toMatchObject({
+    id: expect.toSatisfy((id) => id > first.id),
+    conclusion: "failure",
+    annotations: first.annotations,
+  });
+});
