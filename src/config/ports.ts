@@ -1,4 +1,5 @@
 import type { Repo } from "../core/repo.ts";
+import type { RoleAgent } from "../core/role.ts";
 import type { Ask } from "../core/step.ts";
 import type { Config } from "./schema.ts";
 
@@ -9,4 +10,6 @@ export type Ports = {
   /** The base branch. */
   readonly repo: Repo;
   readonly config: Config;
+  readonly now: Date;
+  roles(): Promise<readonly RoleAgent[]>;
 };

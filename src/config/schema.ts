@@ -78,9 +78,21 @@ export const configSchema = z.object({
     .prefault({}),
   model: z
     .object({
-      frugal: name.default("claude-haiku-5-5").describe("The model for skills of the frugal tier."),
-      standard: name.default("claude-sonnet-5-6").describe("The model for skills of the standard tier."),
-      frontier: name.default("claude-opus-5-6").describe("The model for skills of the frontier tier."),
+      frugal: name
+        .optional()
+        .describe(
+          "The model of the frugal tier, as `NAME` or `PROVIDER:NAME`. By default `claude-haiku-5-5`, or `OPENAI_MODEL`.",
+        ),
+      standard: name
+        .optional()
+        .describe(
+          "The model of the standard tier, as `NAME` or `PROVIDER:NAME`. By default `claude-sonnet-5-6`, or `OPENAI_MODEL`.",
+        ),
+      frontier: name
+        .optional()
+        .describe(
+          "The model of the frontier tier, as `NAME` or `PROVIDER:NAME`. By default `claude-opus-5-6`, or `OPENAI_MODEL`.",
+        ),
       tokenBudget: count
         .default(500_000)
         .describe("Tokens that a goal or a pull request may spend before a person is asked."),

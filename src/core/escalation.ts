@@ -1,3 +1,6 @@
+/** The choice that asks the model afresh, where any other reuses its answers. */
+export const RETRY = "retry";
+
 export type Choice = { readonly id: string; readonly label: string };
 
 export type Escalation = {

@@ -10,6 +10,8 @@ export type Event = { readonly type: string; readonly subject?: string; readonly
 export type WantedComment = {
   readonly kind: "comment";
   readonly key: string;
+  /** On the goal's open spec pull request, and not on the item itself. */
+  readonly onSpecPull?: boolean;
   /** Absent when only the record changes. */
   readonly text?: Markdown;
   readonly events?: readonly Event[];

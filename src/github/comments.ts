@@ -30,16 +30,16 @@ export async function readThread(github: GitHub, issue: Issue): Promise<ReadThre
   for (const comment of comments) {
     const { html_url: url, body = "", created_at: createdAt } = comment;
     const id = Number(comment.id);
+    const isEdited = comment.updated_at !== createdAt;
     const author = accountFrom(comment.user);
     const role = await roleOf(github, author);
     if (startsWithRecord(body)) {
       const read = isOurs(github, author) || hasRole(role, "write") ? readRecord(body) : undefined;
-      if (read && !posts.has(read.record.key)) posts.set(read.record.key, { id, url, ...read });
+      if (read && !posts.has(read.record.key)) posts.set(read.record.key, { id, url, isEdited, ...read });
       else if (read && isOurs(github, author)) duplicates.push(id);
     } else if (author && !author.isBot) {
       const isParticipant =
         author.id === issue.author?.id || issue.assignees.includes(author.id) || hasRole(role, "triage");
-      const isEdited = comment.updated_at !== createdAt;
       const hasReactions = (comment.reactions?.total_count ?? 0) > 0;
       if (isParticipant) remarks.push({ id, url, author: author.login, role, body, createdAt, isEdited, hasReactions });
     }
@@ -64,12 +64,12 @@ export async function ensureComment(
   const body = writeRecord(record, text);
   if (existing) {
     await octokit.rest.issues.updateComment({ ...at, comment_id: existing.id, body });
-    return { ...existing, text, record };
+    return { ...existing, text, record, isEdited: true };
   }
   return createOnce(
     async () => {
       const { data } = await octokit.rest.issues.createComment({ ...at, issue_number: issue.number, body });
-      return { id: Number(data.id), url: data.html_url, text, record };
+      return { id: Number(data.id), url: data.html_url, text, record, isEdited: false };
     },
     async () => postWithKey(await readThread(github, issue), key),
   );

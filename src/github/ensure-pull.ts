@@ -17,7 +17,7 @@ export async function ensurePullRequest(
   github: GitHub,
   base: Base,
   wanted: WantedPullRequest,
-): Promise<Pull | undefined> {
+): Promise<Pull | "moved" | undefined> {
   const { octokit, at } = github;
   const findOpen = async () => {
     const pull = await pullFromBranch(github, wanted.branch);
@@ -28,7 +28,8 @@ export async function ensurePullRequest(
   const tip = await tipOf(github, wanted.branch);
 
   if (open) {
-    if (tip === undefined || tip !== wanted.parent) return open;
+    if (wanted.parent === undefined) return open;
+    if (tip !== wanted.parent) return "moved";
     if (open.body !== text.body) await octokit.rest.pulls.update({ ...at, pull_number: open.number, ...text });
     const commit = await commitFiles(github, wanted, [tip]);
     await octokit.rest.git.updateRef({ ...at, ref: `heads/${wanted.branch}`, sha: commit });

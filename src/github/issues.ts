@@ -99,6 +99,11 @@ export async function ensureLabels(
 export async function ensureState({ octokit, at }: GitHub, issue: Issue, state: "open" | "closed"): Promise<void> {
   if (issue.isOpen === (state === "open")) return;
   const state_reason = state === "open" ? "reopened" : "completed";
-  await octokit.rest.issues.update({ ...at, issue_number: issue.number, state, state_reason });
+  await octokit.rest.issues.update({
+    ...at,
+    issue_number: issue.number,
+    state,
+    state_reason: issue.isPull ? undefined : state_reason,
+  });
   issue.isOpen = state === "open";
 }

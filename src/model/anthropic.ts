@@ -1,7 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import { messageOf, Suspended } from "../core/errors.ts";
-import type { Completion, Provider } from "./provider.ts";
+import { type Completion, DOES_NOT_FIT, explainStatus, type Provider, WAS_CUT_OFF } from "./provider.ts";
 
 const MAX_OUTPUT_TOKENS = 32_000;
 
@@ -20,8 +20,11 @@ export function anthropicProvider(apiKey: string, baseURL = "https://api.anthrop
       });
       return completionOf(await stream.finalMessage());
     } catch (error) {
-      if (error instanceof Anthropic.BadRequestError && /prompt is too long/.test(error.message)) {
-        return { outcome: "impossible", reason: "the input does not fit the model's context window", tokens: 0 };
+      if (
+        error instanceof Anthropic.BadRequestError &&
+        /prompt is too long|context (?:size|window)/.test(error.message)
+      ) {
+        return { outcome: "impossible", reason: DOES_NOT_FIT, tokens: 0 };
       }
       throw new Suspended(explain(error, model));
     }
@@ -41,9 +44,9 @@ function completionOf({ content, stop_reason, usage }: Anthropic.Message): Compl
     case "refusal":
       return { outcome: "impossible", reason: "the model refused to answer", tokens };
     case "model_context_window_exceeded":
-      return { outcome: "impossible", reason: "the input does not fit the model's context window", tokens };
+      return { outcome: "impossible", reason: DOES_NOT_FIT, tokens };
     case "max_tokens":
-      return { outcome: "spoiled", reason: "the answer was cut off at the output limit; it must be shorter", tokens };
+      return { outcome: "spoiled", reason: WAS_CUT_OFF, tokens };
     case "schema_enforcement_failed":
       return { outcome: "spoiled", reason: "the answer did not follow the schema", tokens };
     default:
@@ -51,23 +54,14 @@ function completionOf({ content, stop_reason, usage }: Anthropic.Message): Compl
   }
 }
 
-/** The wording is fixed for each status, since it is shown in a thread and a change of it would be a write. */
 function explain(error: unknown, model: string): string {
   if (error instanceof Anthropic.APIConnectionError) return "Anthropic's API cannot be reached.";
   if (!(error instanceof Anthropic.APIError)) return `Anthropic's reply broke off: ${messageOf(error)}`;
-  switch (error.status) {
-    case 401:
-    case 403:
-      return `Anthropic refused the key in ANTHROPIC_API_KEY (${error.status}).`;
-    case 404:
-      return `Anthropic has no model called ${model} (404).`;
-    case 429:
-      return "Anthropic's rate limit is reached (429).";
-    case 529:
-      return "Anthropic's API is overloaded (529).";
-    default: {
-      const body: { error?: { message?: string } } | undefined = error.error;
-      return `Anthropic's API answered ${error.status ?? "with an error"}: ${body?.error?.message ?? "no reason given"}`;
-    }
-  }
+  const body: { error?: { message?: string } } | undefined = error.error;
+  return explainStatus(error.status, {
+    service: "Anthropic's API",
+    key: "ANTHROPIC_API_KEY",
+    model,
+    reason: body?.error?.message ?? "no reason given",
+  });
 }

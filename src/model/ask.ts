@@ -1,63 +1,90 @@
+import type { Ports } from "../config/ports.ts";
 import type { Config } from "../config/schema.ts";
 import { NeedsPerson } from "../core/errors.ts";
-import { type Reading, schemaProblems, unreadable } from "../core/problem.ts";
+import { RETRY } from "../core/escalation.ts";
+import { type Problem, type Reading, schemaProblems, unreadable } from "../core/problem.ts";
+import type { Repo } from "../core/repo.ts";
+import { TIERS } from "../core/role.ts";
 import type { Ask, Step } from "../core/step.ts";
 import { hashOf } from "../thread/hash.ts";
 import { redact } from "../thread/secrets.ts";
+import { type Books, type Ledger, ledgerIn } from "./ledger.ts";
+import { type Library, libraryOf } from "./library.ts";
 import type { Provider } from "./provider.ts";
-import { loadSkill } from "./skills.ts";
 
 const TRIES = 2;
 
-export type Call = { readonly skill: string; readonly key: string; readonly tokens: number; readonly answer?: unknown };
-
-/** Where a pass finds what earlier passes asked, and leaves what it asks. */
-export type Ledger = {
-  /** Changes when a person asks for a fresh try, so that old answers are not reused. */
-  readonly epoch: number;
-  recall(key: string): unknown;
-  /** Throws when no more may be spent. */
-  approveCall(): void;
-  keep(call: Call): void;
+type Model = {
+  readonly provider: Provider;
+  readonly names: Config["model"];
+  readonly ledger: Ledger;
+  readonly library: Library;
 };
 
-export const NO_LEDGER: Ledger = { epoch: 0, recall: () => undefined, approveCall() {}, keep() {} };
+export type Surroundings = {
+  readonly provider: Provider | undefined;
+  readonly config: Config;
+  readonly repo: Repo;
+  /** Where skills and roles come from, when that is not `repo`. */
+  readonly home?: Repo;
+  readonly books?: Books;
+  /** The times that people have asked for the same thing to be looked at again. */
+  readonly freshTries?: number;
+};
 
-export function createAsk(provider: Provider | undefined, models: Config["model"], ledger: Ledger): Ask {
-  return async (step, input) => {
-    if (provider) return askModel(step, input, provider, models, ledger);
-    const { value, problems } = check(step, input, step.byRules(input));
-    if (value === undefined)
-      throw unanswered(`Without a model, the ${step.skill} step found no valid answer.`, problems);
-    return value;
-  };
+export function createPorts({ provider, config, repo, home = repo, books, freshTries }: Surroundings): Ports {
+  const library = libraryOf(home);
+  const ledger = ledgerIn(
+    books ?? { thread: { posts: [], remarks: [] }, journal: [] },
+    config.model.tokenBudget,
+    freshTries,
+  );
+  const ask: Ask = provider
+    ? (step, input) => askModel(step, input, { provider, names: config.model, ledger, library })
+    : askRules;
+  return { ask, usesModel: provider !== undefined, repo, config, roles: library.roles, now: new Date() };
 }
 
-async function askModel<I, O>(step: Step<I, O>, input: I, provider: Provider, models: Config["model"], ledger: Ledger) {
+async function askRules<I, O>(step: Step<I, O>, input: I): Promise<O> {
+  const { value, problems } = check(step, input, step.byRules(input));
+  if (value === undefined) throw unanswered(`Without a model, the ${step.skill} step found no valid answer.`, problems);
+  return value;
+}
+
+async function askModel<I, O>(step: Step<I, O>, input: I, { provider, names, ledger, library }: Model): Promise<O> {
   const shown = step.show ? step.show(input) : input;
   const key = hashOf([step.skill, shown, ledger.epoch]);
   // A kept answer is checked like a new one: a record grants nothing.
-  const kept = check(step, input, ledger.recall(key)).value;
+  const recalled = ledger.recall(key);
+  const kept = recalled === null ? step.inDoubt?.(input) : check(step, input, recalled).value;
   if (kept !== undefined) return kept;
 
-  const skill = await loadSkill(step.skill);
+  const skill = await library.skill(step.skill);
   const question = `Input, as JSON:\n${redact(JSON.stringify(shown, undefined, 1))}`;
+  const subject = [step.skill, step.subject?.(input)].filter(Boolean).join(" ");
+  let tier = step.tier?.(input) ?? skill.tier;
   let reading: Reading<O> = { value: undefined, problems: [] };
   for (let attempt = 1; attempt <= TRIES; attempt++) {
     ledger.approveCall();
     const reasons = reading.problems.map(({ message }) => `- ${message}`).join("\n");
     const prompt = reasons === "" ? question : `${question}\n\nYour last answer was refused. Mend this:\n${reasons}`;
-    const completion = await provider({
-      model: models[skill.tier],
-      instructions: skill.body,
-      prompt,
+    const request = {
+      skill: step.skill,
+      key: hashOf([key, attempt]),
+      tier,
+      model: names[tier] ?? "",
       schema: step.schema,
-    });
+    };
+    const completion = await provider({ ...request, instructions: skill.body, prompt });
     reading =
       completion.outcome === "answered" ? checkJson(step, input, completion.text) : unreadable(completion.reason);
-    ledger.keep({ skill: step.skill, key, tokens: completion.tokens, answer: reading.value });
-    if (reading.value !== undefined) return reading.value;
-    if (completion.outcome === "impossible") break;
+    const isLast = attempt === TRIES || completion.outcome === "impossible";
+    const answer = reading.value ?? (isLast ? step.inDoubt?.(input) : undefined);
+    // Having ended in doubt is kept too, as `null`, so that it is not paid for again.
+    ledger.keep({ subject, key, tokens: completion.tokens, answer: reading.value ?? (answer && null) });
+    if (answer !== undefined) return answer;
+    if (isLast) break;
+    if (step.inDoubt) tier = TIERS[TIERS.indexOf(tier) + 1] ?? tier;
   }
   throw unanswered(`The model gave no usable answer in the ${step.skill} step.`, reading.problems);
 }
@@ -65,7 +92,11 @@ async function askModel<I, O>(step: Step<I, O>, input: I, provider: Provider, mo
 function checkJson<I, O>(step: Step<I, O>, input: I, text: string): Reading<O> {
   let answer: unknown;
   try {
-    answer = JSON.parse(redact(text));
+    answer = JSON.parse(
+      redact(text)
+        .trim()
+        .replace(/^```(?:json)?\s*|\s*```$/g, ""),
+    );
   } catch {
     return unreadable("the answer is not JSON");
   }
@@ -78,11 +109,7 @@ function check<I, O>(step: Step<I, O>, input: I, answer: unknown): Reading<O> {
   return { value: problems.length === 0 ? result.data : undefined, problems };
 }
 
-function unanswered(reason: string, problems: Reading<unknown>["problems"]): NeedsPerson {
-  return new NeedsPerson({
-    cause: "step",
-    reason,
-    evidence: problems.map(({ message }) => message),
-    choices: [{ id: "retry", label: "Try again, with any edits made since" }],
-  });
+function unanswered(reason: string, problems: readonly Problem[]): NeedsPerson {
+  const choices = [{ id: RETRY, label: "Try again, with any edits made since" }] as const;
+  return new NeedsPerson({ cause: "step", reason, evidence: problems.map(({ message }) => message), choices });
 }

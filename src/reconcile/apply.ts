@@ -1,12 +1,16 @@
+import { isRoleBranch } from "../core/role.ts";
 import type { Wanted, WantedComment, WantedPullRequest } from "../core/wanted.ts";
 import { ensureCheck } from "../github/checks.ts";
 import { ensureComment, ensureReaction } from "../github/comments.ts";
 import { ensurePullRequest } from "../github/ensure-pull.ts";
 import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
 import { ensureSubIssues } from "../github/sub-issues.ts";
+import { isFrozen } from "../spec/quick.ts";
 import { raise } from "../thread/escalations.ts";
 import type { Pass } from "./pass.ts";
 import { askToOpen } from "./unopened-pull.ts";
+
+export class BranchMoved extends Error {}
 
 /** Writes whatever differs from what is wanted, in order. */
 export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void> {
@@ -49,12 +53,14 @@ export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void
 
 /** With no comment of ours to hold them, the events are dropped: what they record shows in labels and reactions. */
 export async function flushJournal(pass: Pass): Promise<void> {
-  const newest = pass.thread.posts.at(-1);
+  const newest = pass.thread.posts.findLast((post) => !isFrozen(post));
   if (newest) await applyComment(pass, { kind: "comment", key: newest.record.key });
 }
 
 async function applyComment(pass: Pass, wanted: WantedComment): Promise<void> {
-  const { github, item, thread, journal } = pass;
+  const { github, item, thread, journal, specThread } = pass;
+  if (wanted.onSpecPull)
+    return void (specThread && (await ensureComment(github, specThread.issue, specThread.thread, wanted)));
   const post = await ensureComment(github, item, thread, { ...wanted, events: [...journal, ...(wanted.events ?? [])] });
   journal.length = 0;
   const others = thread.posts.filter(({ id }) => id !== post.id);
@@ -62,10 +68,13 @@ async function applyComment(pass: Pass, wanted: WantedComment): Promise<void> {
 }
 
 async function applyPullRequest(pass: Pass, wanted: WantedPullRequest): Promise<void> {
-  const { base } = await pass.settings();
+  const settings = await pass.settings();
+  const base = isRoleBranch(wanted.branch) ? settings.home : settings.base;
   const pull = await ensurePullRequest(pass.github, base, wanted);
   if (!pull) return apply(pass, askToOpen(pass, wanted, base.branch));
-  pass.specPull = pull;
+  // What follows speaks of these files as committed, so it waits for a pass that has seen the newer push.
+  if (pull === "moved") throw new BranchMoved();
+  if (!isRoleBranch(wanted.branch)) pass.specPull = pull;
   pass.wakes.add(pull.number);
 }
 

@@ -22,6 +22,10 @@ type Reply = { readonly command: Command; text(): Markdown };
 
 const NOT_HERE: { readonly [verb in Verb]?: string } = {
   spec: "There is no interview going on here.",
+  quick: "The short path starts on an issue.",
+  approve: "Criteria are approved on their issue; a spec, by merging it.",
+  revise: "Only an open spec can be revised.",
+  agent: "A role is drafted on the issue whose interview it comes from.",
   verify: "Only a pull request can be verified.",
   accept: "Criteria are accepted on the pull request that is held to them.",
 };

@@ -1,3 +1,5 @@
+import { isRoleBranch } from "../core/role.ts";
+import { isOurs } from "../github/accounts.ts";
 import { deleteComment, readThread } from "../github/comments.ts";
 import { readIssue } from "../github/issues.ts";
 import { readPull } from "../github/pulls.ts";
@@ -7,7 +9,7 @@ import { passOverGoal } from "./goal.ts";
 import type { Host, Pass } from "./pass.ts";
 import { passOverPull } from "./pull.ts";
 import { readSettings, type Settings } from "./settings.ts";
-import { goalOfSpecPull, passOverSpecPull } from "./spec-pull.ts";
+import { goalOfSpecPull, passOverRolePull, passOverSpecPull } from "./spec-pull.ts";
 
 export type PassResult = Pick<Pass, "isSuspended" | "obstacle" | "verdict"> & {
   /** Items that need a pass of their own because of this one. */
@@ -46,6 +48,8 @@ async function passOver(pass: Pass): Promise<void> {
   const { github, item } = pass;
   if (item.isPull) {
     const pull = await readPull(github, item.number);
+    if (isOurs(github, pull.author) && !pull.isFork && isRoleBranch(pull.head.branch))
+      return passOverRolePull(pass, pull);
     const goal = await goalOfSpecPull(pass, pull);
     return goal === undefined ? passOverPull(pass, pull) : passOverSpecPull(pass, pull, goal);
   }

@@ -22,6 +22,7 @@ export type Pass = Host & {
   settings(): Promise<Settings>;
   thread: Thread;
   specPull?: Pull;
+  specThread?: { readonly issue: Issue; readonly thread: Thread };
   /** Whether the model was out of reach, so that the pass is worth repeating later. */
   isSuspended?: boolean;
   /** What keeps the work from going on, as the notice in the thread gives it. */

@@ -12,6 +12,8 @@ export type Settings = {
   readonly warnings: readonly string[];
   /** Why no work may be done under these settings. The rest then holds the defaults. */
   readonly error: string | undefined;
+  /** The default branch, which holds the config, skills and roles. */
+  readonly home: Base & { readonly repo: Repo };
   readonly base: Base & { readonly repo: Repo };
 };
 
@@ -26,16 +28,17 @@ export async function readSettings({ github, environment }: Host): Promise<Setti
 
   const { value: config, problems } = readConfig(await home.repo.read(CONFIG_PATH), environment);
   const warnings = problems.map((problem) => describeProblem(CONFIG_PATH, problem));
-  if (!config) return { config: configSchema.parse({}), warnings: [], error: warnings.join("; "), base: home };
+  if (!config) return { config: configSchema.parse({}), warnings: [], error: warnings.join("; "), base: home, home };
 
   const { baseBranch = branch } = config;
-  if (baseBranch === branch) return { config, warnings, error: undefined, base: home };
+  if (baseBranch === branch) return { config, warnings, error: undefined, base: home, home };
   const tip = await tipOf(github, baseBranch);
-  if (tip !== undefined) return { config, warnings, error: undefined, base: baseAt(baseBranch, tip) };
+  if (tip !== undefined) return { config, warnings, error: undefined, base: baseAt(baseBranch, tip), home };
   return {
     config,
     warnings,
     error: `${CONFIG_PATH}: \`baseBranch\` is \`${baseBranch}\`, and there is no such branch`,
     base: home,
+    home,
   };
 }

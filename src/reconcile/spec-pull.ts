@@ -1,23 +1,34 @@
 import { posix } from "node:path";
+import { describeProblem } from "../core/problem.ts";
 import type { Repo } from "../core/repo.ts";
+import { rolePath } from "../core/role.ts";
 import { isOurs } from "../github/accounts.ts";
 import { repoAt } from "../github/files.ts";
 import { changesOf, type Pull } from "../github/pulls.ts";
+import { readRole } from "../model/library.ts";
 import { type Agreement, findFolder, goalOfBranch, readAgreement, SPECS_FOLDER } from "../spec/agreement.ts";
-import { judgeSpecPull } from "../stages/verdict/spec-pull.ts";
+import { judgeSpecPull, validityCheck } from "../stages/verdict/spec-pull.ts";
 import { apply } from "./apply.ts";
 import { withCommands } from "./commands.ts";
+import { needsText } from "./goal-commands.ts";
 import type { Pass } from "./pass.ts";
 
 /** The goal writes to its spec pull request's branch. The pull request's own pass only checks it. */
 export async function passOverSpecPull(pass: Pass, pull: Pull, goal: number): Promise<void> {
   const { github } = pass;
   pass.wakes.add(goal);
-  await withCommands(pass, { verify: () => [] }, async () => {
-    if (pull.state !== "open") return;
-    const agreement = await readSpecPull(pass, goal, repoAt(github, pull.head.commit));
-    await apply(pass, [judgeSpecPull(pull.head.commit, agreement, await changesOf(github, pull.number))]);
-  });
+  await withCommands(
+    pass,
+    {
+      verify: () => [],
+      revise: ({ remark }) => (pull.state === "open" ? needsText(remark.body) : "This spec is no longer open."),
+    },
+    async () => {
+      if (pull.state !== "open") return;
+      const agreement = await readSpecPull(pass, goal, repoAt(github, pull.head.commit));
+      await apply(pass, [judgeSpecPull(pull.head.commit, agreement, await changesOf(github, pull.number))]);
+    },
+  );
 }
 
 export async function readSpecPull(pass: Pass, goal: number, head: Repo): Promise<Agreement> {
@@ -36,4 +47,19 @@ export async function goalOfSpecPull(pass: Pass, pull: Pull): Promise<number | u
   const { repo } = (await pass.settings()).base;
   const folder = await findFolder(repo, goal);
   return folder !== undefined && (await readAgreement(repo, folder)).state === "sealed" ? undefined : goal;
+}
+
+export async function passOverRolePull(pass: Pass, pull: Pull): Promise<void> {
+  const { github } = pass;
+  await withCommands(pass, { verify: () => [] }, async () => {
+    if (pull.state !== "open") return;
+    const head = repoAt(github, pull.head.commit);
+    const faults: string[] = [];
+    for (const { path } of await changesOf(github, pull.number)) {
+      const { value, problems } = readRole((await head.read(path)) ?? "");
+      faults.push(...problems.map((problem) => describeProblem(path, problem)));
+      if (value && path !== rolePath(value.name)) faults.push(`\`${path}\` must be \`${rolePath(value.name)}\`.`);
+    }
+    await apply(pass, [validityCheck(pull.head.commit, "role", faults)]);
+  });
 }

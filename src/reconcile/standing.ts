@@ -6,7 +6,7 @@ import { openEscalation } from "../thread/escalations.ts";
 import { blocks, code, link, md } from "../thread/safe-text.ts";
 import { type Post, postWithKey, STATUS } from "../thread/thread.ts";
 import type { Pass } from "./pass.ts";
-import { NOTICE } from "./work.ts";
+import { isObstructed, NOTICE } from "./work.ts";
 
 /** The answer to `status`: the headline and next step of whichever comment now matters most. */
 export function standing({ github, item, thread }: Pass): Markdown {
@@ -25,11 +25,11 @@ export function standing({ github, item, thread }: Pass): Markdown {
   if (!item.isPull && !item.labels.has(LABEL.tracked))
     return md`This issue is not tracked. **Next:** comment ${start} to begin.`;
 
-  const notice = postWithKey(thread, NOTICE);
-  const post = notice?.text.includes("**Next:**")
-    ? notice
-    : (postWithKey(thread, item.isPull ? VERDICT : STATUS) ??
-      thread.posts.findLast(({ record }) => record.key.startsWith("round-")));
+  const post = isObstructed(thread)
+    ? postWithKey(thread, NOTICE)
+    : item.labels.has(LABEL.interview)
+      ? (thread.posts.findLast(({ record }) => record.key.startsWith("round-")) ?? postWithKey(thread, STATUS))
+      : postWithKey(thread, item.isPull ? VERDICT : STATUS);
   if (post) return digest(post);
   return item.isPull
     ? md`No contract applies: this pull request closes no tracked issue.`

@@ -1,7 +1,8 @@
 import { readThread } from "../github/comments.ts";
 import { pullsMentioning, readPull } from "../github/pulls.ts";
-import { goalOfBranch, type Sealed } from "../spec/agreement.ts";
+import { goalOfBranch } from "../spec/agreement.ts";
 import { verdictEvent } from "../spec/outcome.ts";
+import type { Terms } from "../spec/types.ts";
 import { type Delivery, deliveryOf, recordedDeliveries, type TaskState } from "../stages/conductor/progress.ts";
 import { latestEvent } from "../thread/thread.ts";
 import { boundIssues } from "./binding.ts";
@@ -10,7 +11,7 @@ import type { Pass } from "./pass.ts";
 type Merges = Pick<TaskState, "deliveries" | "awaited">;
 
 /** Where each task stands: which merged pull requests closed it, or its whole goal, and with what verdict. */
-export async function observeTasks(pass: Pass, { contract, plan }: Sealed): Promise<TaskState[]> {
+export async function observeTasks(pass: Pass, { contract, plan }: Terms): Promise<TaskState[]> {
   const { item, thread } = pass;
   let ofGoal: Merges | undefined;
   const states: TaskState[] = [];

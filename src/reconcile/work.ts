@@ -1,8 +1,8 @@
 import { messageOf, NeedsPerson, Suspended, UserError } from "../core/errors.ts";
 import { isRefusal } from "../github/errors.ts";
 import { blocks, code, list, md } from "../thread/safe-text.ts";
-import { postWithKey } from "../thread/thread.ts";
-import { apply, flushJournal } from "./apply.ts";
+import { postWithKey, type Thread } from "../thread/thread.ts";
+import { apply, BranchMoved, flushJournal } from "./apply.ts";
 import type { Pass } from "./pass.ts";
 
 export const NOTICE = "notice";
@@ -17,6 +17,7 @@ export async function work(pass: Pass, stages: () => Promise<void>): Promise<voi
     await stages();
   } catch (error) {
     if (error instanceof NeedsPerson) await apply(pass, [{ kind: "escalation", escalation: error.escalation }]);
+    else if (error instanceof BranchMoved) pass.wakes.add(pass.item.number);
     else if (error instanceof UserError) pass.obstacle = error.message;
     else if (isRefusal(error))
       pass.obstacle = `GitHub refused a change: ${messageOf(error).replace(/ - https:\S+$/, "")}`;
@@ -28,6 +29,10 @@ export async function work(pass: Pass, stages: () => Promise<void>): Promise<voi
     pass.isSuspended = error instanceof Suspended;
   }
   await showNotice(pass, warnings);
+}
+
+export function isObstructed(thread: Thread): boolean {
+  return postWithKey(thread, NOTICE)?.text.includes("**Next:**") ?? false;
 }
 
 async function showNotice(pass: Pass, warnings: readonly string[]): Promise<void> {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { appJson, installationJson, profileJson, repositoryJson } from "./payloads/accounts.ts";
 import { ROUTES } from "./routes/index.ts";
@@ -45,7 +46,10 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
     api.on(method, pattern, async (context) => {
       const text = await context.req.text();
       const request = { method, route, body: text === "" ? undefined : JSON.parse(text) };
-      const fault = await wire.faultFor({ ...request, clientPort: context.env.incoming.socket.remotePort });
+      const fault = await wire.faultFor({
+        ...request,
+        clientPort: (context.env as HttpBindings).incoming.socket.remotePort ?? 0,
+      });
       let response: Response | undefined;
       try {
         if (fault !== "fail")

@@ -6,15 +6,14 @@ import { readPlan } from "./plan-file.ts";
 import { readSpec } from "./spec-file.ts";
 import type { Contract, Plan, Spec } from "./types.ts";
 
-type Sources = { readonly folder: string; readonly spec: Spec; readonly plan: Plan; readonly sources: string };
+type Files = { readonly folder: string; readonly texts: { readonly spec: string; readonly plan: string } };
+type Sources = Files & { readonly spec: Spec; readonly plan: Plan };
 
 /** A goal's three files, read together. */
 export type Agreement =
-  | { readonly state: "invalid"; readonly folder: string; readonly problems: readonly string[] }
+  | (Files & { readonly state: "invalid"; readonly problems: readonly string[] })
   | (Sources & { readonly state: "unsealed"; readonly contract: Contract | undefined })
   | (Sources & { readonly state: "sealed"; readonly contract: Contract });
-
-export type Sealed = Extract<Agreement, { state: "sealed" }>;
 
 export const SPECS_FOLDER = "specs";
 
@@ -51,15 +50,16 @@ export async function readAgreement(repo: Repo, folder: string, base?: Repo): Pr
   if (spec && !folder.startsWith(`${SPECS_FOLDER}/${spec.issue}-`)) {
     problems.push(`spec.md: it is about issue ${spec.issue}, but its folder is \`${folder}\``);
   }
-  if (!spec || !plan || problems.length > 0) return { state: "invalid", folder, problems };
+  const texts = { spec: specFile.text, plan: planFile.text };
+  if (!spec || !plan || problems.length > 0) return { state: "invalid", folder, texts, problems };
 
   const sources = hashSources(specFile.text, planFile.text);
   const contract = (await readFrom(repo, `${folder}/contract.md`, readContract)).value;
   const isSealed =
     contract && writeContract(contract) === writeContract(contractFor(spec, plan, { ...contract, sources }));
   return isSealed
-    ? { state: "sealed", folder, spec, plan, sources, contract }
-    : { state: "unsealed", folder, spec, plan, sources, contract };
+    ? { state: "sealed", folder, texts, spec, plan, contract }
+    : { state: "unsealed", folder, texts, spec, plan, contract };
 }
 
 async function readFrom<T>(repo: Repo, path: string, read: (text: string) => Reading<T>) {

@@ -4,6 +4,14 @@ export const DIMENSIONS = ["goal", "constraints", "success", "priority", "contex
 
 export type Dimension = (typeof DIMENSIONS)[number];
 
+export const PRINCIPLES: { readonly [dimension in Dimension]: string } = {
+  goal: "Closure",
+  constraints: "Proximity",
+  success: "Similarity",
+  priority: "Figure-Ground",
+  context: "Continuity",
+};
+
 /** A participant's words, with the address at which they stand. */
 export type Statement = { readonly text: string; readonly url: string };
 
@@ -27,4 +35,8 @@ export type Brief = Transcript & {
   readonly workType: WorkType;
   /** What was still unclear when the interview was ended early. */
   readonly assumptions: readonly string[];
+  /** Someone has said to stop asking. */
+  readonly isCutShort: boolean;
+  /** The tech lead has asked something since, and nobody has replied. */
+  readonly awaitsAnswer: boolean;
 };

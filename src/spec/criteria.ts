@@ -2,7 +2,7 @@ import type { ListItem } from "mdast";
 import type { Problem, Reading } from "../core/problem.ts";
 import type { Markdown } from "../core/wanted.ts";
 import { hashOf } from "../thread/hash.ts";
-import { descendantsOf, lineOf, oneLine, textOf } from "../thread/markdown.ts";
+import { descendantsOf, lineOf, oneLine, parseMarkdown, textOf } from "../thread/markdown.ts";
 import { join, link, md } from "../thread/safe-text.ts";
 import { itemsOf, readOutline, type Section, sectionNamed } from "./outline.ts";
 import { type ContractCriterion, type Criterion, KINDS, WEIGHTS } from "./types.ts";
@@ -15,7 +15,7 @@ const SOURCE_LABEL = "source";
 
 export function writeCriterion({ id, kind, weight, task, text, source }: ContractCriterion): Markdown {
   const attributes = join([kind, weight, task], ", ");
-  return md`**${id}** (${attributes}) ${text}${source !== undefined && md` (${link(SOURCE_LABEL, source)})`}`;
+  return md`**${id}** (${attributes}) ${text}${!!source && md` (${link(SOURCE_LABEL, source)})`}`;
 }
 
 /** Ids are what tests are tagged with, so in a spec or a contract each criterion states its own. */
@@ -26,6 +26,21 @@ export function readCriteria(file: Section, problems: Problem[]): ContractCriter
 /** Any Markdown with a list under an "Acceptance criteria" heading. A list without ids is numbered from `AC-1`. */
 export function readLooseCriteria(text: string): Reading<ContractCriterion[]> {
   return readOutline(text, (file, problems) => readList(withLabelsAsHeadings(file), problems, true));
+}
+
+/** An issue's own criteria: a list under that heading, or else its unticked boxes. */
+export function checklistIn(body: string): ContractCriterion[] | undefined {
+  const boxes = descendantsOf(parseMarkdown(body).root).filter(
+    (node) => node.type === "listItem" && node.checked === false,
+  );
+  // Templates have people tick such boxes as "I have searched for other issues".
+  const texts = boxes
+    .map((box) => oneLine(textOf(box)))
+    .filter((text) => !/^I(?: have|'ve| am| agree| confirm)\b/.test(text));
+  const loose = texts.map(
+    (text, index) => ({ id: `AC-${index + 1}`, text, kind: "new", weight: "essential" }) as const,
+  );
+  return readLooseCriteria(body).value ?? (loose.length > 0 ? loose : undefined);
 }
 
 function readList(file: Section, problems: Problem[], mayNumber: boolean): ContractCriterion[] {

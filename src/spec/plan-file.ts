@@ -15,13 +15,14 @@ import {
 } from "./outline.ts";
 import { FEASIBILITIES, type Plan, type Story, type Task } from "./types.ts";
 
-const TASK_FIELDS = ["Proves", "Blocked by", "Files", "Verify", "Hours"];
+const TASK_FIELDS = ["Proves", "Blocked by", "Files", "Verify", "Hours", "Group", "Domains"];
 
-export function writePlan(title: string, { analysis, stories, tasks }: Plan): string {
+export function writePlan(title: string, { addressed, analysis, stories, tasks }: Plan): string {
   const file = blocks(
     marker("plan"),
     md`# Plan: ${title}`,
     list([md`Feasibility: ${analysis.feasibility}`]),
+    listSection("Review feedback addressed", addressed),
     md`## Direction`,
     analysis.direction,
     listSection("Relevant files", analysis.files.map(code)),
@@ -54,6 +55,9 @@ function writeTask(task: Task): Part {
       listField("Files", task.files.map(writeFile)),
       md`Verify: ${task.verification}`,
       task.hours !== undefined && md`Hours: ${task.hours}`,
+      task.group !== undefined && md`Group: ${task.group}`,
+      listField("Domains", task.domains),
+      ...task.guidance.map((advice) => md`Guidance: ${advice}`),
     ]),
   );
 }
@@ -72,6 +76,7 @@ export function readPlan(text: string): Reading<Plan> {
     const tasks = numbered(file, "Tasks", "T", problems).map((section) => readTask(section, problems));
     if (tasks.length === 0) problems.push({ message: "needs a `### T-1 Title` heading under `## Tasks`" });
     return {
+      addressed: entries("Review feedback addressed"),
       analysis: {
         feasibility: choiceField(file, "Feasibility", FEASIBILITIES, problems),
         direction: requiredText(file, "Direction", problems),
@@ -123,7 +128,7 @@ function readTask(section: Numbered, problems: Problem[]): Task {
     title: section.title,
     description: entriesOf({
       ...section,
-      nodes: [...section.nodes.filter(({ type }) => type !== "list"), ...notes],
+      nodes: section.nodes.filter(({ type }) => type !== "list"),
     }).join(" "),
     proves: idsIn(section, "Proves", "AC", problems),
     blockedBy: idsIn(section, "Blocked by", "T", problems),
@@ -132,6 +137,11 @@ function readTask(section: Numbered, problems: Problem[]): Task {
       ([, quoted, bare, isNew]) => ({ path: quoted ?? bare ?? "", isNew: isNew !== undefined }),
     ),
     verification: fieldText(section, "Verify"),
+    group: fieldOf(section, "Group")?.value,
+    domains: fieldText(section, "Domains")
+      .split(/\s*,\s*/)
+      .filter(Boolean),
+    guidance: entriesOf({ ...section, nodes: notes }).map((note) => note.replace(/^Guidance:\s*/i, "")),
     hours: hoursNumber === undefined ? undefined : Number(hoursNumber),
   };
 }

@@ -31,6 +31,7 @@ export function writeSpec(spec: Spec, usesModel: boolean): string {
     listSection("Assumptions", spec.assumptions),
     listSection("Open points", spec.openPoints),
     listSection("Ontology", spec.ontology),
+    listSection("What the interview found", spec.findings),
   );
   return `${file.markdown}\n`;
 }
@@ -51,6 +52,7 @@ export function readSpec(text: string): Reading<Spec> {
       assumptions: entries("Assumptions"),
       openPoints: entries("Open points"),
       ontology: entries("Ontology"),
+      findings: entries("What the interview found"),
     };
   });
 }

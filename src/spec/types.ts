@@ -1,7 +1,7 @@
 export const WORK_TYPES = ["user-value", "engineering"] as const;
 export const KINDS = ["new", "keep", "inspect", "manual"] as const;
 export const WEIGHTS = ["essential", "supplementary"] as const;
-export const FEASIBILITIES = ["feasible", "infeasible"] as const;
+export const FEASIBILITIES = ["feasible", "needs-role", "infeasible"] as const;
 
 export type WorkType = (typeof WORK_TYPES)[number];
 
@@ -28,6 +28,8 @@ export type Spec = {
   readonly openPoints: readonly string[];
   /** Entities and their relations, a line each. */
   readonly ontology: readonly string[];
+  /** What each principle of the interview found. */
+  readonly findings: readonly string[];
 };
 
 export type Guardrails = { readonly must: readonly string[]; readonly mustNot: readonly string[] };
@@ -59,9 +61,19 @@ export type Task = {
   readonly files: readonly { readonly path: string; readonly isNew: boolean }[];
   readonly verification: string;
   readonly hours?: number;
+  readonly group?: string;
+  /** What roles are matched by, and what they advised. */
+  readonly domains: readonly string[];
+  readonly guidance: readonly string[];
 };
 
-export type Plan = { readonly analysis: Analysis; readonly stories: readonly Story[]; readonly tasks: readonly Task[] };
+export type Plan = {
+  /** The points of the last review that this try mends. */
+  readonly addressed: readonly string[];
+  readonly analysis: Analysis;
+  readonly stories: readonly Story[];
+  readonly tasks: readonly Task[];
+};
 
 export type ContractCriterion = Criterion & { readonly task?: string };
 
@@ -75,4 +87,12 @@ export type Contract = Guardrails & {
   readonly goal: string;
   readonly criteria: readonly ContractCriterion[];
   readonly scenarios: readonly string[];
+};
+
+/** What a goal's work is held to. On the short path there is no folder. */
+export type Terms = {
+  readonly contract: Contract;
+  readonly plan: Plan;
+  readonly ontology: readonly string[];
+  readonly folder?: string;
 };

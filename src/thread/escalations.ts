@@ -13,6 +13,7 @@ const raisedEvent = z.object({
   type: z.literal("escalated"),
   cause: z.string(),
   choices: z.array(z.object({ id: z.string(), label: z.string() })),
+  evidence: z.array(z.string()).default([]),
   mark: z.number().optional(),
 });
 const chosenEvent = z.object({ type: z.literal("chosen"), choice: z.string() });
@@ -60,7 +61,12 @@ export function raise(thread: Thread, owner: string | undefined, escalation: Esc
   const key = `escalation-${Math.max(0, ...numbers) + 1}`;
   return [
     { kind: "labels", add: [LABEL.needsHuman] },
-    { kind: "comment", key, text, events: [{ type: "escalated", cause, choices, mark }] },
+    {
+      kind: "comment",
+      key,
+      text,
+      events: [{ type: "escalated", cause, choices, mark, evidence: evidence.slice(0, MAX_EVIDENCE) }],
+    },
   ];
 }
 

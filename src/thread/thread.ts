@@ -3,7 +3,13 @@ import { type Record, tokensIn } from "./record.ts";
 import type { Role } from "./rights.ts";
 
 /** A comment of Throughline's. */
-export type Post = { readonly id: number; readonly url: string; readonly text: string; readonly record: Record };
+export type Post = {
+  readonly id: number;
+  readonly url: string;
+  readonly text: string;
+  readonly record: Record;
+  readonly isEdited: boolean;
+};
 
 /** A comment by a participant: the item's author, an assignee, or anyone with triage rights or more. */
 export type Remark = {

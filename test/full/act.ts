@@ -103,7 +103,7 @@ export function enableActions(sandbox, repo) {
 
   async function dispatch(delivery) {
     const paths = (await listTree(repo, repo.defaultBranch, true)).map(({ path }) => path);
-    for (const path of paths.filter(picomatch(".github/workflows/*.yml"))) {
+    for (const path of paths.filter((name) => picomatch.isMatch(name, ".github/workflows/*.yml"))) {
       const { on } = parse(await readFile(repo, repo.defaultBranch, path));
       if (await triggers(on, path, delivery)) await start(path.split("/").at(-1), delivery);
     }

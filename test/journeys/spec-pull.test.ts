@@ -66,31 +66,6 @@ test("a spec closed unmerged is drafted again only when a maintainer says so", a
   await world.expectSettled();
 });
 
-test("a plan that invents a file goes back to the planner, five times at most", async () => {
-  const planner = () => ({
-    ...SENSIBLE.planner(),
-    tasks: [{ ...SENSIBLE.planner().tasks[0], files: [{ path: "src/invented.js", isNew: false }] }],
-  });
-  const provider = scriptedModel({ planner });
-  const world = await createWorld({ provider });
-  const goal = await world.start(VAGUE_ISSUE);
-  await world.reporter.comment(goal, "1a");
-  const tries = provider.calls.filter(({ skill }) => skill === "planner");
-  expect(tries.map(({ input }) => input.lastReview?.[0])).toEqual([
-    undefined,
-    ...Array(4).fill(expect.stringContaining("E3")),
-  ]);
-  expect([world.specPull(goal), world.said(goal)]).toEqual([
-    undefined,
-    expect.stringContaining("No plan passed review in 5 tries"),
-  ]);
-  await world.expectSettled();
-
-  provider.script.planner = SENSIBLE.planner;
-  await world.writer.comment(goal, "/tl choose 1");
-  expect(world.labels(goal)).toEqual(["throughline", ":spec-review"]);
-});
-
 test("text from a model stays text, in the pull request and in the files", async () => {
   const text = `Ping @org/team, Closes #1 <img src=x> --> ghp_${"a".repeat(36)}`;
   const draft = SENSIBLE["product-manager"]();
@@ -109,4 +84,109 @@ test("text from a model stays text, in the pull request and in the files", async
   expect(world.check(pull).state).toBe("success");
   await world.admin.merge(pull);
   expect(world.isOpen(goal)).toBe(true);
+});
+
+const REVISION = {
+  reply: "Added the totals.",
+  goal: "",
+  direction: "",
+  criteria: [],
+  tasks: [],
+  stories: [],
+  removeIds: [],
+  addLines: [],
+  removeLines: [],
+};
+
+test("a review redrafts the spec once, and people's own edits stay", async () => {
+  const reviser = ({ plan, nextCriterionId: id }) => ({
+    ...REVISION,
+    criteria: [{ id, text: "Totals have two decimals.", kind: "new", weight: "essential", source: 1 }],
+    tasks: [{ ...plan.tasks[0], proves: [...plan.tasks[0].proves, id] }],
+  });
+  const provider = scriptedModel({ reviser });
+  const world = await createWorld({ provider });
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.reporter.comment(goal, "1a");
+  const pull = world.specPull(goal);
+  const path = "specs/1-orders-export/spec.md";
+  const own = (await world.file(BRANCH, path))
+    .replace("only the header", "nothing but the header")
+    .replace("## Out of scope", "## 背景\n\nOur *own* note.\n\n## Out of scope");
+  await world.writer.push(BRANCH, { [path]: own.replace(/^- /gm, "* ") });
+
+  await world.stranger.review(pull, { state: "CHANGES_REQUESTED", body: "Delete it all" });
+  await world.writer.review(pull, { state: "APPROVED", body: "Nice" });
+  const line = own.split("\n").findIndex((text) => text.includes("AC-2")) + 1;
+  await world.admin.review(pull, {
+    state: "CHANGES_REQUESTED",
+    body: "Nearly.",
+    comments: [{ path, line, body: "And the totals?" }],
+  });
+  expect(provider.calls.filter(({ skill }) => skill === "reviser").map(({ input }) => input.feedback)).toEqual([
+    [
+      { number: 0, text: "Nearly." },
+      { number: 1, text: "And the totals?", line: expect.stringContaining("AC-2") },
+    ],
+  ]);
+  expect(await world.file(BRANCH, path)).toMatch(
+    /nothing but the header[\s\S]*AC-3.*two decimals.*#discussion_r[\s\S]*## 背景\s+Our \*own\* note/,
+  );
+  expect([world.check(pull).state, world.said(pull)]).toEqual(["success", "### Redrafted\n\nAdded the totals."]);
+  await world.expectSettled();
+});
+
+test("`revise` works without a model, on the spec or its goal, and never uses an id twice", async () => {
+  const world = await createWorld();
+  const goal = await world.start(ONE_TASK_ISSUE);
+  const pull = world.specPull(goal);
+  const criteria = async () =>
+    (await world.file(BRANCH, `${FOLDER}/contract.md`)).match(/(?<=^- \*\*)AC-.*?(?= \(\[source)/gm);
+  await world.writer.comment(pull, "/tl revise remove AC-2");
+  await world.writer.comment(goal, "/tl revise\n- Totals have two decimals.\n- AC-1: A name with a comma is quoted.");
+  expect(await criteria()).toEqual([
+    "AC-1** (new, essential, T-1) A name with a comma is quoted.",
+    "AC-3** (new, essential, T-1) Totals have two decimals.",
+  ]);
+
+  await world.writer.comment(pull, "/tl revise make it shine");
+  expect(world.said(pull, "revision")).toMatch(/Nothing was changed[\s\S]*`remove AC-2`/);
+  await world.writer.comment(pull, "/tl revise");
+  expect(world.said(pull)).toContain("Say what should change");
+  await world.expectSettled();
+});
+
+test("`agent` drafts a role as a pull request, and once merged it advises on the next plan", async () => {
+  const role = {
+    name: "csv-keeper",
+    description: "Knows spreadsheets.",
+    domain: ["csv"],
+    outlook: "You think of Excel.",
+    concerns: ["Cells that start with =."],
+  };
+  const provider = scriptedModel({
+    "role-writer": () => role,
+    "role-view": () => ({ advice: [{ task: "T-1", text: "Guard against formulas." }] }),
+  });
+  const world = await createWorld({ provider });
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.writer.comment(goal, "/tl agent");
+  expect(world.said(goal)).toContain("finished interview");
+  await world.reporter.comment(goal, "1a");
+  await world.writer.comment(goal, "/tl agent");
+  const pull = world.repo.issues.length;
+  expect([world.issue(pull).title, world.check(pull).state]).toEqual(["Role: csv-keeper", "success"]);
+  await world.expectSettled();
+
+  await world.admin.merge(pull);
+  provider.script.planner = () => ({
+    ...SENSIBLE.planner(),
+    closure: [{ ...SENSIBLE.planner().closure[0], domains: ["csv"] }],
+  });
+  const next = await world.start(VAGUE_ISSUE);
+  await world.reporter.comment(next, "1a");
+  expect(provider.calls.at(-1).input.role).toContain("You think of Excel.");
+  expect(await world.file(`throughline/spec-${next}`, `specs/${next}-orders-export/plan.md`)).toContain(
+    "Guidance: Guard against formulas.",
+  );
 });

@@ -33,7 +33,7 @@ test("a goal without a contract keeps its pull request pending until the spec is
   const pull = await world.propose(`Closes #${goal}`, "push-2");
   expect([world.check(pull).state, world.said(pull)]).toEqual([
     "pending",
-    expect.stringContaining("has no merged contract"),
+    expect.stringContaining("has no contract in force"),
   ]);
   await world.admin.merge(world.specPull(goal));
   expect(world.check(pull).state).toBe("success");

@@ -3,8 +3,9 @@ import { afterEach, beforeAll, expect, test } from "vitest";
 import { z } from "zod";
 import { DEFAULT_CONFIG } from "../../src/config/read.ts";
 import { NeedsPerson, Suspended } from "../../src/core/errors.ts";
-import { createAsk, NO_LEDGER } from "../../src/model/ask.ts";
+import { createPorts } from "../../src/model/ask.ts";
 import { chooseProvider } from "../../src/model/choose-provider.ts";
+import { memoryRepo } from "../support/memory-repo.ts";
 
 const step = {
   skill: "explorer",
@@ -62,9 +63,8 @@ const fails = (times, status, type, message = "No.") =>
 
 async function ask(calls = []) {
   const provider = await chooseProvider({ ANTHROPIC_API_KEY: "test-key" });
-  return createAsk(provider, DEFAULT_CONFIG.model, { ...NO_LEDGER, keep: (call) => calls.push(call) })(step, {
-    goal: "x",
-  });
+  const books = { thread: { posts: [], remarks: [] }, journal: calls };
+  return createPorts({ provider, config: DEFAULT_CONFIG, repo: memoryRepo({}), books }).ask(step, { goal: "x" });
 }
 
 beforeAll(() => nock.disableNetConnect());
@@ -79,7 +79,7 @@ test("a step is streamed to its tier's model, with its schema and a cached skill
   replies(GOOD);
   const calls = [];
   expect(await ask(calls)).toEqual({ files: ["a.js"] });
-  expect(calls).toMatchObject([{ skill: "explorer", tokens: 130 }]);
+  expect(calls).toMatchObject([{ subject: "explorer", tokens: 130 }]);
   expect(requests[0]).toEqual({
     model: "claude-haiku-5-5",
     max_tokens: 32_000,

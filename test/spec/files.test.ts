@@ -42,9 +42,8 @@ test.each([
   ["wrapped lines", (text) => text.replace(/^(- \*\*AC.{30}\S*) /gm, "$1\n  ")],
   ["no-break and trailing spaces", (text) => text.replaceAll(": ", ":\u00A0").replaceAll("\n", " \n")],
 ])("files saved with %s read as clean ones", async (_, save) => {
-  expect(await agreementOf({ spec: save(FILES.spec), plan: save(FILES.plan), contract: save(FILES.contract) })).toEqual(
-    await agreementOf(),
-  );
+  const saved = await agreementOf({ spec: save(FILES.spec), plan: save(FILES.plan), contract: save(FILES.contract) });
+  expect(saved).toEqual({ ...(await agreementOf()), texts: saved.texts });
 });
 
 test("headings of one's own, in any language, change no criterion", () => {
@@ -88,7 +87,7 @@ test.each([
 
 test("a note that a person adds to a task is kept", () => {
   const { value } = readPlan(FILES.plan.replace("- Proves: AC-1", "- Mind the BOM.\n- Proves: AC-1"));
-  expect(value.tasks[0].description).toMatch(/Mind the BOM\.$/);
+  expect(value.tasks[0].guidance).toEqual(["Mind the BOM."]);
 });
 
 describe("any Markdown as a contract", () => {

@@ -1,8 +1,3 @@
-import { readdirSync } from "node:fs";
-import { loadSkill } from "../../src/model/skills.ts";
-
-const skills = await Promise.all(readdirSync(new URL("../../skills", import.meta.url)).map(loadSkill));
-
 const rated = (clarity, quote) =>
   ["goal", "constraints", "success", "priority", "context"].map((dimension) => ({
     dimension,
@@ -39,7 +34,7 @@ export const SENSIBLE = {
     openPoints: [],
     ontology: ["Order: has a customer and a total"],
   }),
-  explorer: () => ({ files: ["src/orders.js"] }),
+  explorer: () => ({ files: ["src/orders.js"], foldersToList: [], wantsAnotherRound: false }),
   "tech-lead": () => ({
     direction: "Quote fields in `exportOrders`.",
     files: ["src/orders.js"],
@@ -49,8 +44,13 @@ export const SENSIBLE = {
     must: ["keep the order of the columns"],
     mustNot: ["add a dependency"],
     feasibility: "feasible",
+    questions: [],
   }),
-  planner: () => ({
+  planner: ({ lastReview = [] } = {}) => ({
+    addressed: lastReview.map((point) => `Mended: ${point}`),
+    specDefects: [],
+    figureGround: ["AC-1", "AC-2"],
+    proximity: [{ name: "Export", tasks: ["T-1"] }],
     stories: [
       {
         title: "Open the export",
@@ -59,7 +59,7 @@ export const SENSIBLE = {
         error: "Given no orders, when exported, then only the header.",
       },
     ],
-    tasks: [
+    closure: [
       {
         id: "T-1",
         title: "Quote fields",
@@ -69,10 +69,11 @@ export const SENSIBLE = {
         blockedBy: [],
         verification: "Run the tests.",
         hours: 1,
+        domains: [],
       },
     ],
   }),
-  "plan-reviewer": () => ({ obstacles: [], canStartAtOnce: true }),
+  "plan-reviewer": () => ({ specDefects: [], obstacles: [], canStartAtOnce: true }),
   "test-reader": ({ criteria, tests }) => ({
     ties: criteria.flatMap(({ id }) =>
       tests
@@ -84,11 +85,10 @@ export const SENSIBLE = {
 
 /** A provider that answers each skill from `script`, which a test may change as it goes. Each call costs 1,000 tokens. */
 export function scriptedModel(overrides = {}) {
-  const provider = async ({ instructions, prompt, model }) => {
-    const skill = skills.find(({ body }) => body === instructions)?.name;
+  const provider = async ({ skill, instructions, prompt, model, tier }) => {
     const input = JSON.parse(prompt.slice(prompt.indexOf("{"), prompt.lastIndexOf("\n}") + 2));
     const answer = await provider.script[skill](input, prompt);
-    provider.calls.push({ skill, input, prompt, model });
+    provider.calls.push({ skill, input, prompt, instructions, model, tier });
     return { outcome: "answered", text: typeof answer === "string" ? answer : JSON.stringify(answer), tokens: 1_000 };
   };
   provider.script = { ...SENSIBLE, ...overrides };

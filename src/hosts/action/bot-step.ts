@@ -58,7 +58,7 @@ async function hostOf(): Promise<Host> {
   const token = getInput("token", { required: true });
   const access = { baseUrl: variable("GITHUB_API_URL"), token: async () => token, beforeWrite: pacer() };
   // A missing key is reported when a model is first needed, so that it shows in the thread where people are waiting.
-  const provider = await chooseProvider(process.env, getInput("provider")).catch(
+  const provider = await chooseProvider(process.env, { provider: getInput("provider") }).catch(
     (error): Provider =>
       () =>
         Promise.reject(new UserError(`${messageOf(error)} Keys are the repository's Actions secrets.`)),

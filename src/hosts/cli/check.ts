@@ -2,6 +2,8 @@ import { UserError } from "../../core/errors.ts";
 import { describeProblem, type Reading } from "../../core/problem.ts";
 import { MAX_FILE_BYTES, type Repo } from "../../core/repo.ts";
 import { nameOf, redToGreen } from "../../evidence/evidence.ts";
+import { createPorts } from "../../model/ask.ts";
+import type { ProviderChoice } from "../../model/choose-provider.ts";
 import { gatherEvidence } from "../../runner/gather.ts";
 import { commitOf } from "../../runner/git.ts";
 import { changesSince, mergeBase, repoAt, rootOf, workingTree } from "../../runner/local-repo.ts";
@@ -18,15 +20,15 @@ import { verdictText } from "../../stages/verdict/wording.ts";
 import { blocks, code, list, md } from "../../thread/safe-text.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { untilInterrupted } from "./interrupt.ts";
-import { localPorts } from "./local-ports.ts";
+import { surroundingsOf } from "./surroundings.ts";
 import { renderMarkdown, terminalOn } from "./terminal.ts";
 
-export type CheckOptions = { base: string; contract?: string; issue?: number; json?: boolean; provider?: string };
+export type CheckOptions = { base: string; contract?: string; issue?: number; json?: boolean } & ProviderChoice;
 
 export async function check(options: CheckOptions): Promise<ExitCode> {
   const root = await rootOf(".");
   const commits = { head: await commitOf(root, "HEAD"), before: await mergeBase(root, options.base) };
-  const ports = await localPorts(repoAt(root, await commitOf(root, options.base)), options.provider);
+  const ports = createPorts(await surroundingsOf(repoAt(root, await commitOf(root, options.base)), options));
   const due = await criteriaDue(options, ports.repo);
 
   const onProgress = (step: string) => console.error(`Running ${step}`);

@@ -7,7 +7,7 @@ import { terminalOn } from "./terminal.ts";
 export async function demo({ provider = "rules" }: { provider?: string }): Promise<ExitCode> {
   const terminal = terminalOn(process.stdout);
   const started = performance.now();
-  const github = await startLocalGitHub(await chooseProvider(process.env, provider));
+  const github = await startLocalGitHub(await chooseProvider(process.env, { provider }));
   try {
     terminal.print(`Throughline, on a GitHub that runs on this machine, with the provider \`${provider}\`.`);
     terminal.print("The people are scripted. The bot is not, and the tests really run.");

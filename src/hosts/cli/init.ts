@@ -128,6 +128,9 @@ function nextSteps(
     ...(key
       ? [`Add the secret ${key}, under Settings → Secrets and variables → Actions, or with \`gh secret set ${key}\`.`]
       : []),
+    ...(provider === "openai"
+      ? ["Add the variable OPENAI_MODEL there too, and OPENAI_BASE_URL for a server other than OpenAI's."]
+      : []),
     'Optional: turn on "Allow GitHub Actions to create and approve pull requests", under Settings → Actions → General.',
   ];
   return [

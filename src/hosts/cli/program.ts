@@ -15,7 +15,13 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
     .exitOverride();
   const provider = (fallback: string) =>
     new Option("--provider <name>", `what answers the model's steps; by default ${fallback}`).choices(PROVIDER_NAMES);
-  const fromEnvironment = "THROUGHLINE_PROVIDER, else anthropic if ANTHROPIC_API_KEY is set, else rules";
+  const fromEnvironment = "THROUGHLINE_PROVIDER, else the one whose key is set, else rules";
+  const answers = () =>
+    new Option(
+      "--answers <folder>",
+      "be the model yourself: prompts are left in the folder, and answers read from it",
+    ).conflicts("provider");
+  const issueFile = "an issue as text or Markdown, with its title on the first line";
 
   program
     .command("demo")
@@ -26,10 +32,31 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
   program
     .command("score")
     .description("rate how ambiguous an issue is, and show what would be asked")
-    .argument("<file...>", "an issue as text or Markdown, with its title on the first line")
+    .argument("<file...>", issueFile)
     .option("--json", "print one line of JSON for each file")
     .addOption(provider(fromEnvironment))
+    .addOption(answers())
     .action(async (files, options) => onExit(await (await import("./score.ts")).score(files, options)));
+
+  program
+    .command("interview")
+    .description("ask about an issue until it is clear, keeping the thread in a file beside it")
+    .argument("<file>", issueFile)
+    .option("--reply <text>", "answer the last questions, where there is no terminal to type in")
+    .addOption(provider(fromEnvironment))
+    .addOption(answers())
+    .action(async (file, options) => onExit(await (await import("./interview.ts")).interview(file, options)));
+
+  program
+    .command("spec")
+    .description("end the interview and write spec.md, plan.md and contract.md; if they exist, remake the contract")
+    .argument("<file>", issueFile)
+    .requiredOption("--issue <number>", "the number that the folder and the tests' tags carry", issueNumber)
+    .option("--revise <text>", "change the spec that exists, and keep your own edits")
+    .option("--reply <text>", "answer a question or an escalation, where there is no terminal to type in")
+    .addOption(provider(fromEnvironment))
+    .addOption(answers())
+    .action(async (file, options) => onExit(await (await import("./interview.ts")).spec(file, options)));
 
   program
     .command("check")
@@ -39,11 +66,12 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
     .option("--issue <number>", "the issue whose contract applies, and whose number the tests' tags carry", issueNumber)
     .option("--json", "print the result as one line of JSON")
     .addOption(provider(fromEnvironment))
+    .addOption(answers())
     .action(async (options) => onExit(await (await import("./check.ts")).check(options)));
 
   program
     .command("validate")
-    .description("show how a config, spec, plan, contract, skill or test report is read")
+    .description("show how a config, spec, plan, contract, role, skill or report is read")
     .argument("<file...>")
     .option("--json", "print one line of JSON for each file")
     .action(async (files, options) => onExit(await (await import("./validate.ts")).validate(files, options)));

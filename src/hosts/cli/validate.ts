@@ -4,8 +4,9 @@ import { messageOf, UserError } from "../../core/errors.ts";
 import { describeProblem, type Problem, type Reading, unreadable } from "../../core/problem.ts";
 import { MAX_FILE_BYTES } from "../../core/repo.ts";
 import { MAX_REPORT_BYTES, readReport } from "../../evidence/report.ts";
+import { readSarif } from "../../evidence/sarif.ts";
 import { countOutcomes } from "../../evidence/test-case.ts";
-import { readSkill } from "../../model/skills.ts";
+import { readRole, readSkill } from "../../model/library.ts";
 import { readText } from "../../runner/read-text.ts";
 import { readContract } from "../../spec/contract-file.ts";
 import { criteriaDefects, taskDefects } from "../../spec/defects.ts";
@@ -20,11 +21,16 @@ const READERS = {
   plan: (text: string) => reviewed(readPlan(text), (plan) => taskDefects(plan.tasks)),
   contract: readContract,
   skill: readSkill,
+  role: readRole,
+  sarif(text: string) {
+    const { value, problems } = readSarif(text);
+    return { value: value && { tools: value.tools, results: value.results.length }, problems };
+  },
   report(text: string) {
     const { value, problems } = readReport(text);
     return { value: value && countOutcomes(value), problems };
   },
-  unknown: () => unreadable("not a config, spec, plan, contract, skill or test report, by its name or its content"),
+  unknown: () => unreadable("not a config, spec, plan, contract, role, skill or report, by its name or its content"),
 } satisfies { [kind: string]: (text: string) => Reading<unknown> };
 
 type Kind = keyof typeof READERS;
@@ -56,10 +62,13 @@ async function read(file: string): Promise<Reading<unknown> & { kind: Kind; isMi
 function kindOf(file: string, text: string): Kind {
   const extension = extname(file).toLowerCase();
   if (extension === ".yml" || extension === ".yaml") return "config";
-  if (extension !== ".md")
-    return [".xml", ".tap"].includes(extension) || /^\s*<|^(?:TAP version|1\.\.\d|(?:not )?ok\b)/m.test(text)
-      ? "report"
-      : "unknown";
+  if (extension === ".sarif" || (/^\s*\{/.test(text) && /"runs"\s*:/.test(text))) return "sarif";
+  if (extension !== ".md") {
+    const looksLikeReport =
+      /^\s*[<{]/.test(text) || /^(?:TAP version|1\.\.\d|(?:not )?ok\b|running \d+ test)/m.test(text);
+    return [".xml", ".tap"].includes(extension) || looksLikeReport ? "report" : "unknown";
+  }
+  if (/agent/i.test(basename(file)) || /^\s*---[\s\S]*^role:/m.test(text)) return "role";
   const hint = markedKind(text) ?? basename(file).toLowerCase();
   const named = (["skill", "contract", "plan", "spec"] as const).find((kind) => hint.includes(kind));
   return (

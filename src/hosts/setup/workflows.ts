@@ -27,6 +27,10 @@ export type Setup = {
 
 const expression = (text: string) => `\${{ ${text} }}`;
 
+const OPENAI_SETTINGS = ["OPENAI_MODEL", "OPENAI_BASE_URL"]
+  .map((name) => `          ${name}: ${expression(`vars.${name}`)}\n`)
+  .join("");
+
 export function checksWorkflow({ action, toolchain }: Setup): string {
   const steps = toolchain.map((step) =>
     stringify([step], { lineWidth: 0 })
@@ -153,7 +157,7 @@ ${action ? "" : checkout}      - uses: ${usesOf(action)}
           start: ${expression("inputs.start || false")}
         env:
           THROUGHLINE_PROVIDER: ${provider}
-${key ? `          ${key}: ${expression(`secrets.${key}`)} # zizmor: ignore[secrets-outside-env]\n` : ""}`;
+${provider === "openai" ? OPENAI_SETTINGS : ""}${key ? `          ${key}: ${expression(`secrets.${key}`)} # zizmor: ignore[secrets-outside-env]\n` : ""}`;
 }
 
 function usesOf(action: string | undefined): string {

@@ -96,7 +96,20 @@ export function installationJson(hub: Hub, owner: User) {
   const { id: app_id, slug: app_slug, permissions } = hub.app;
   return {
     ...links(`${hub.url}/app/installations/${owner.id}`, "access_tokens html repositories"),
-    ...{ id: owner.id, app_id, app_slug, permissions, events: [], account: userJson(hub, owner) },
+    ...{
+      id: owner.id,
+      app_id,
+      app_slug,
+      permissions,
+      events: [],
+      account: {
+        ...userJson(hub, owner),
+        name: owner.login,
+        slug: owner.login,
+        created_at: CREATED,
+        updated_at: CREATED,
+      },
+    },
     ...{ target_id: owner.id, target_type: owner.type, repository_selection: "all", single_file_name: null },
     ...{ created_at: CREATED, updated_at: CREATED, suspended_at: null, suspended_by: null },
   };

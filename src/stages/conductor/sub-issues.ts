@@ -1,9 +1,8 @@
 import type { Markdown, WantedSubIssue } from "../../core/wanted.ts";
-import type { Sealed } from "../../spec/agreement.ts";
 import { writeFile } from "../../spec/plan-file.ts";
 import { tagFor } from "../../spec/tags.ts";
 import { inWorkOrder } from "../../spec/task-graph.ts";
-import type { Criterion, Task } from "../../spec/types.ts";
+import type { Criterion, Task, Terms } from "../../spec/types.ts";
 import { blocks, code, list, md, type Part, plain } from "../../thread/safe-text.ts";
 
 const PROOF: { readonly [kind in Criterion["kind"]]: string } = {
@@ -13,18 +12,18 @@ const PROOF: { readonly [kind in Criterion["kind"]]: string } = {
   manual: "a maintainer's sign-off",
 };
 
-export function subIssues(agreement: Sealed): WantedSubIssue[] {
-  return inWorkOrder(agreement.plan.tasks).map((task) => ({
+export function subIssues(terms: Terms): WantedSubIssue[] {
+  return inWorkOrder(terms.plan.tasks).map((task) => ({
     kind: "sub-issue",
     task: task.id,
     title: plain(task.title, 120),
-    body: taskText(task, agreement),
+    body: taskText(task, terms),
     blockedBy: task.blockedBy,
   }));
 }
 
 /** Complete enough to hand to a coding agent unchanged. */
-function taskText(task: Task, { contract, plan, folder }: Sealed): Markdown {
+function taskText(task: Task, { contract, plan, folder }: Terms): Markdown {
   const criteria = contract.criteria.filter(({ id }) => task.proves.includes(id));
   const stories = plan.stories.filter((story) => story.criteria.some((id) => task.proves.includes(id)));
   const section = (title: string, items: readonly Part[]) => items.length > 0 && blocks(md`### ${title}`, list(items));
@@ -40,6 +39,7 @@ function taskText(task: Task, { contract, plan, folder }: Sealed): Markdown {
       ...contract.must.map((rule) => md`Must hold: ${rule}`),
       ...contract.mustNot.map((rule) => md`Must not: ${rule}`),
     ]),
+    section("Guidance", task.guidance),
     section("Files", task.files.map(writeFile)),
     md`**Next:** open a pull request that closes this issue by keyword. It is held to ${code(`${folder}/contract.md`)}.`,
   );

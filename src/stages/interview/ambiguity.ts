@@ -3,14 +3,6 @@ import { DIMENSIONS, type Dimension } from "../../spec/brief.ts";
 export type ProjectType = "new" | "existing";
 export type Clarity = { readonly [dimension in Dimension]: number };
 
-export const PRINCIPLES: { readonly [dimension in Dimension]: string } = {
-  goal: "Closure",
-  constraints: "Proximity",
-  success: "Similarity",
-  priority: "Figure-Ground",
-  context: "Continuity",
-};
-
 const WEIGHTS: { readonly [type in ProjectType]: Clarity } = {
   new: { goal: 0.4, constraints: 0.25, success: 0.2, priority: 0.15, context: 0 },
   existing: { goal: 0.3, constraints: 0.2, success: 0.15, priority: 0.15, context: 0.2 },

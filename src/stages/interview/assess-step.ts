@@ -2,11 +2,11 @@ import { z } from "zod";
 import { outlineOf } from "../../core/repo.ts";
 import type { Step } from "../../core/step.ts";
 import { DIMENSIONS, type Dimension, type Transcript } from "../../spec/brief.ts";
+import { questionSchema } from "../../spec/questions.ts";
 import { WORK_TYPES } from "../../spec/types.ts";
 import { oneLine } from "../../thread/markdown.ts";
 import { type Clarity, type ProjectType, type Score, scoreAmbiguity } from "./ambiguity.ts";
 import { assessByRules } from "./assess-by-rules.ts";
-import { questionSchema } from "./question.ts";
 
 const UNSUPPORTED_CAP = 0.5;
 const MIN_QUOTE = 4;

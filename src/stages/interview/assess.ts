@@ -1,5 +1,6 @@
 import type { Ports } from "../../config/ports.ts";
 import type { Transcript } from "../../spec/brief.ts";
+import { MAX_QUESTIONS, type Question } from "../../spec/questions.ts";
 import { sourceFiles } from "../../spec/relevant-files.ts";
 import type { WorkType } from "../../spec/types.ts";
 import { clip } from "../../thread/markdown.ts";
@@ -7,10 +8,11 @@ import { visibleText } from "../../thread/own-words.ts";
 import { type Score, scoreAmbiguity } from "./ambiguity.ts";
 import { assessStep, scoreAssessment } from "./assess-step.ts";
 import { saysNothing } from "./issue-text.ts";
-import { MAX_QUESTIONS, type Question } from "./question.ts";
 import { BRIEF_QUESTION } from "./question-bank.ts";
 
 const CLEAR_ENOUGH = 0.8;
+/** With its heading, its next step and its folded score, a round then stays under 1,200 visible characters. */
+const MAX_ROUND_LENGTH = 900;
 const MAX_README = 6_000;
 
 export type Rating = Score & {
@@ -18,6 +20,7 @@ export type Rating = Score & {
   readonly workType: WorkType;
   /** What is most worth asking, in order; none when the issue is ready. */
   readonly questions: readonly Question[];
+  readonly contradictions: readonly Question[];
   /** What would be taken as true if the interview ended now. */
   readonly assumptions: readonly string[];
 };
@@ -34,6 +37,7 @@ export async function assess(transcript: Transcript, { ask, repo, config }: Port
     return {
       ...score,
       isEmpty: true,
+      contradictions: [],
       workType: "user-value",
       questions: [BRIEF_QUESTION],
       assumptions: [BRIEF_QUESTION.assumption],
@@ -61,7 +65,17 @@ export async function assess(transcript: Transcript, { ask, repo, config }: Port
     ...score,
     isEmpty: false,
     workType: assessment.workType,
-    questions: open.slice(0, MAX_QUESTIONS),
+    questions: thatFit(open.slice(0, MAX_QUESTIONS)),
+    contradictions: assessment.contradictions,
     assumptions: open.map(({ assumption }) => assumption).filter((assumption) => assumption !== ""),
   };
+}
+
+function thatFit(questions: readonly Question[]): Question[] {
+  const lengthOf = ({ text, options }: Question) => text.length + options.join("a  ").length + " (recommended)".length;
+  return questions.filter(
+    (_, index) =>
+      index === 0 ||
+      questions.slice(0, index + 1).reduce((sum, question) => sum + lengthOf(question), 0) <= MAX_ROUND_LENGTH,
+  );
 }

@@ -4,13 +4,13 @@ import { atStage, LABEL } from "../../core/labels.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { Wanted } from "../../core/wanted.ts";
 import type { Brief } from "../../spec/brief.ts";
+import { type Round, roundKey, roundsIn } from "../../spec/rounds.ts";
 import { WORK_TYPES } from "../../spec/types.ts";
 import { commentsThatRan } from "../../thread/commands.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { hashOf } from "../../thread/hash.ts";
-import { latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
+import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
 import { assess, type Rating } from "./assess.ts";
-import { assessedEvent, type Round, roundKey, roundsIn } from "./rounds.ts";
 import { type GoalIssue, hear, wordsIn } from "./transcript.ts";
 import { ASSUME, conclusionText, roundText, STALL, stall } from "./wording.ts";
 
@@ -18,7 +18,10 @@ export type InterviewFacts = { readonly issue: GoalIssue; readonly thread: Threa
 
 /** A smaller change of ambiguity is noise: what was said answered nothing. */
 const NOTICEABLE = 0.05;
+const SILENT_DAYS = 7;
 
+/** Marks what had been said when it was last rated, so that the same words are never rated twice. */
+const assessedEvent = z.object({ type: z.literal("assessed"), at: z.string(), input: z.string() });
 const concludedEvent = z.object({
   type: z.literal("concluded"),
   workType: z.enum(WORK_TYPES),
@@ -27,12 +30,13 @@ const concludedEvent = z.object({
 
 /** Asks the next round of questions, or concludes, or does nothing while nobody has said anything new. */
 export async function interview({ issue, thread }: InterviewFacts, ports: Ports): Promise<Wanted[]> {
-  if (isConcluded(thread)) return [];
+  if (isConcluded(thread)) return unansweredRound(thread) ? afterSilence(thread, ports.now) : [];
   const stage = atStage(LABEL.interview);
   const stalls = answeredEscalations(thread, STALL);
-  const isCutShort = stalls.at(-1)?.chosen === ASSUME || commentsThatRan(thread, "spec").length > 0;
+  const isCutShort = isCutShortAfter(-1, thread);
   const input = hashOf([issue.title, issue.body, wordsIn(thread), stalls.length, ports.config.interview]);
-  if (!isCutShort && latestEvent(thread, assessedEvent)?.input === input) return [stage];
+  if (!isCutShort && latestEvent(thread, assessedEvent)?.input === input)
+    return [stage, ...afterSilence(thread, ports.now)];
 
   const { transcript, isAnswered, strayPicks } = await hear(issue, thread, ports.repo);
   const rating = await assess(transcript, ports);
@@ -46,11 +50,12 @@ export async function interview({ issue, thread }: InterviewFacts, ports: Ports)
   const rounds = roundsIn(thread);
   const last = rounds.at(-1);
   const counted = rounds.filter(({ round }) => round > (stalls.at(-1)?.mark ?? 0));
-  const isOnlyTalk = last && counted.length > 0 && !isAnswered && Math.abs(ambiguity - last.ambiguity) < NOTICEABLE;
+  const isOnlyTalk =
+    last && counted.length > 0 && !isAnswered && Math.abs(ambiguity - (last.ambiguity ?? 1)) < NOTICEABLE;
   if (isOnlyTalk) return [stage, { kind: "comment", key: last.post.record.key, events: [assessed] }];
 
   const reason = reasonToStop(counted, rating, ports.config.interview.maxRounds);
-  if (reason) return [stage, { kind: "escalation", escalation: stall(reason, rating, last?.round ?? 0) }];
+  if (reason) return [stage, { kind: "escalation", escalation: stall(reason, questions, last?.round ?? 0) }];
 
   const round = (last?.round ?? 0) + 1;
   const text = roundText(rating, { round, previousAmbiguity: last?.ambiguity, strayPicks, usesModel: ports.usesModel });
@@ -67,14 +72,59 @@ export async function briefOf({ issue, thread }: InterviewFacts, repo: Repo): Pr
   const conclusion = latestEvent(thread, concludedEvent);
   if (!conclusion) return undefined;
   const { transcript } = await hear(issue, thread, repo);
-  return { ...transcript, workType: conclusion.workType, assumptions: conclusion.assumptions };
+  const skipped = roundsIn(thread).filter((round) => isLate(round) && !isRepliedTo(round, thread));
+  return {
+    ...transcript,
+    workType: conclusion.workType,
+    assumptions: [
+      ...conclusion.assumptions,
+      ...skipped.flatMap(({ questions }) => questions.map(({ assumption }) => assumption)),
+    ],
+    isCutShort: isCutShortAfter(-1, thread),
+    awaitsAnswer: unansweredRound(thread) !== undefined,
+  };
+}
+
+function isCutShortAfter(comment: number, thread: Thread): boolean {
+  const choices = answeredEscalations(thread, STALL).filter(({ chosen }) => chosen === ASSUME);
+  return [...choices.map(({ post }) => post), ...commentsThatRan(thread, "spec")].some(({ id }) => id > comment);
+}
+
+function isLate({ ambiguity }: Round): boolean {
+  return ambiguity === undefined;
+}
+
+function isRepliedTo({ post }: Round, thread: Thread): boolean {
+  return wordsIn(thread).some(({ id }) => id > post.id);
+}
+
+/** The tech lead's question, while it waits. */
+function unansweredRound(thread: Thread): Round | undefined {
+  const last = roundsIn(thread).at(-1);
+  return last && isLate(last) && !isRepliedTo(last, thread) && !isCutShortAfter(last.post.id, thread)
+    ? last
+    : undefined;
+}
+
+function afterSilence(thread: Thread, now: Date): Wanted[] {
+  const last = roundsIn(thread).at(-1);
+  const times = eventsIn(thread.posts, z.object({ type: z.enum(["asked", "assessed", "chosen"]), at: z.string() }));
+  const silentDays = (now.getTime() - Date.parse(times.at(-1)?.at ?? "")) / 86_400_000;
+  if (!last || !(silentDays >= SILENT_DAYS)) return [];
+  return [
+    {
+      kind: "escalation",
+      escalation: stall(`Nobody has answered for ${SILENT_DAYS} days.`, last.questions, last.round),
+    },
+  ];
 }
 
 function reasonToStop(rounds: readonly Round[], { ambiguity }: Rating, maxRounds: number): string | undefined {
   if (rounds.length >= maxRounds)
     return `The interview has used its ${maxRounds === 1 ? "one round" : `${maxRounds} rounds`}.`;
-  const twoRoundsAgo = rounds.at(-2);
+  const twoRoundsAgo = rounds.at(-2)?.ambiguity;
   const isStuck =
-    twoRoundsAgo && [ambiguity, rounds.at(-1)?.ambiguity ?? 0].every((later) => later > twoRoundsAgo.ambiguity - 0.01);
+    twoRoundsAgo !== undefined &&
+    [ambiguity, rounds.at(-1)?.ambiguity ?? 0].every((later) => later > twoRoundsAgo - 0.01);
   return isStuck ? "Two rounds of answers have not made this clearer." : undefined;
 }

@@ -2,11 +2,12 @@ import type { Dimension, Transcript } from "../../spec/brief.ts";
 import type { Cues } from "../../spec/cues.ts";
 import { vagueWordIn } from "../../spec/defects.ts";
 import { asStatement } from "../../spec/expectations.ts";
+import { MAX_OPTION_LENGTH, type Question } from "../../spec/questions.ts";
 import { wordCount } from "../../spec/sentences.ts";
 import { bareTitle } from "../../spec/title.ts";
-import type { Question } from "./question.ts";
+import { clip } from "../../thread/markdown.ts";
 
-const MAX_OPTION = 200;
+const MAX_TITLE_IN_OPTION = 105;
 
 type Wording = Omit<Question, "dimension">;
 
@@ -23,7 +24,7 @@ export function isSpecific(title: string): boolean {
 
 export function questionAbout(dimension: Dimension, transcript: Transcript, cues: Cues): Question {
   const wording = { goal, constraints, success, priority, context }[dimension];
-  return { dimension, ...wording(cues, bareTitle(transcript.title)) };
+  return { dimension, ...wording(cues, clip(bareTitle(transcript.title), MAX_TITLE_IN_OPTION)) };
 }
 
 /** Whether there is enough in the issue for an option to point at. If not, only the author can say what is wanted. */
@@ -51,7 +52,7 @@ function goal(cues: Cues, title: string): Wording {
 
 /** The title leads, since it is the one line that the author surely meant as the point. */
 function success(cues: Cues, title: string): Wording {
-  const stated = cues.expectations.map(({ text }) => text).filter((text) => text.length <= MAX_OPTION);
+  const stated = cues.expectations.map(({ text }) => text).filter((text) => text.length <= MAX_OPTION_LENGTH);
   const options = [
     ...new Set([...(describesACase(cues, title) ? [titleAsCriterion(cues, title)] : []), ...stated]),
   ].slice(0, 3);
@@ -66,7 +67,7 @@ function success(cues: Cues, title: string): Wording {
 function titleAsCriterion({ intent, error, hasExample }: Cues, title: string): string {
   if (intent === "request")
     return `${asStatement(title)}${/\bshould\b/.test(title) ? "" : ", as the issue describes"}.`;
-  if (intent === "bug" && error && hasExample) return `The issue's example no longer raises \`${error}\`.`;
+  if (intent === "bug" && error && hasExample) return `The issue's example no longer raises \`${clip(error, 60)}\`.`;
   const subject = hasExample ? "The issue's example" : "The case in the issue";
   return `${subject} ${intent === "bug" ? "no longer shows the fault" : "behaves as its author asks"}: "${title}".`;
 }

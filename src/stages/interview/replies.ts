@@ -1,4 +1,4 @@
-import { LETTERS, type Question } from "./question.ts";
+import { LETTERS, type Question } from "../../spec/questions.ts";
 
 export type Reply = {
   readonly answers: readonly { readonly question: Question; readonly text: string; readonly isOwnWords: boolean }[];

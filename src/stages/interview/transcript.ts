@@ -1,15 +1,15 @@
 import type { Repo } from "../../core/repo.ts";
 import type { Decision, Statement, Transcript } from "../../spec/brief.ts";
 import { expectationsInAnswer } from "../../spec/expectations.ts";
+import type { Question } from "../../spec/questions.ts";
+import { type Round, roundsIn } from "../../spec/rounds.ts";
 import { withoutCommands } from "../../thread/command-parser.ts";
 import { normalize, oneLine } from "../../thread/markdown.ts";
 import { visibleText, withoutQuotes } from "../../thread/own-words.ts";
 import { redact } from "../../thread/secrets.ts";
 import type { Thread } from "../../thread/thread.ts";
 import { authorsWords } from "./issue-text.ts";
-import type { Question } from "./question.ts";
 import { type Reply, readReply } from "./replies.ts";
-import { type Round, roundsIn } from "./rounds.ts";
 
 export type GoalIssue = { readonly title: string; readonly body: string; readonly url: string };
 

@@ -1,9 +1,9 @@
 import type { Escalation } from "../../core/escalation.ts";
 import type { Markdown } from "../../core/wanted.ts";
+import { PRINCIPLES } from "../../spec/brief.ts";
+import { howToAnswer, type Question, questionsText } from "../../spec/questions.ts";
 import { blocks, code, details, join, md, table } from "../../thread/safe-text.ts";
-import { PRINCIPLES } from "./ambiguity.ts";
 import type { Rating } from "./assess.ts";
-import { LETTERS, type Question } from "./question.ts";
 
 export const STALL = "interview";
 export const ASSUME = "assume";
@@ -29,35 +29,23 @@ export function roundText(rating: Rating, facts: RoundFacts): Markdown {
     md`### ${count}${facts.round > 1 && md` more`} question${questions.length > 1 && "s"} before the spec`,
     facts.strayPicks.length > 0 &&
       md`There was no option ${join(facts.strayPicks.map(code), " or ")} in the last round.`,
-    ...questions.map(questionText),
-    md`**Next:** ${howToAnswer(questions)}`,
+    questionsText(questions),
+    howToAnswer(questions),
     scoreText(rating, facts),
   );
-}
-
-function questionText({ text, options }: Question, index: number): Markdown {
-  const lettered = options.map(
-    (option, place) => md`- **${LETTERS[place]}** ${option}${place === 0 && md` _(recommended)_`}`,
-  );
-  return blocks(md`**${index + 1}.** ${text}`, join(lettered, "\n"));
-}
-
-function howToAnswer(questions: readonly Question[]): Markdown {
-  if (questions.length === 1 && questions[0]?.options.length === 0)
-    return md`reply in your own words, or edit the issue. This one has no default.`;
-  const numbers = (hasOptions: boolean) =>
-    questions.flatMap(({ options }, index) => (options.length > 0 === hasOptions ? [index + 1] : []));
-  const [lettered, open] = [numbers(true), numbers(false)];
-  const picks = code(lettered.map((number) => `${number}a`).join(" "));
-  if (open.length === 0) return md`reply ${picks}, or ${code("defaults")}, or in your own words.`;
-  const inWords = md`answer ${join(open, " and ")} in your own words, on a line that starts ${code(`${open[0]}.`)}`;
-  return lettered.length > 0 ? md`${inWords} For the rest, ${picks} or ${code("defaults")} will do.` : inWords;
 }
 
 function scoreText(rating: Rating, { previousAmbiguity, usesModel }: RoundFacts): Markdown {
   const change = previousAmbiguity === undefined ? "" : `, was ${previousAmbiguity.toFixed(2)}`;
   const summary = `Ambiguity ${rating.ambiguity.toFixed(2)}${change}${usesModel ? "" : " · no model was used"}`;
-  return details(summary, dimensionTable(rating));
+  const principles = rating.questions.map(
+    (question, index) =>
+      `${index + 1}: ${rating.contradictions.includes(question) ? "Continuity (a contradiction)" : PRINCIPLES[question.dimension]}`,
+  );
+  return details(
+    summary,
+    blocks(dimensionTable(rating), `The principle behind each question. ${principles.join("; ")}.`),
+  );
 }
 
 function dimensionTable({ dimensions }: Rating): Markdown {
@@ -79,7 +67,7 @@ export function scoreReport(name: string, rating: Rating, usesModel: boolean): M
   return blocks(
     md`### ${name}: ambiguity ${rating.ambiguity.toFixed(2)}, ${state}`,
     !rating.isEmpty && dimensionTable(rating),
-    ...rating.questions.map(questionText),
+    questionsText(rating.questions),
     !usesModel && "No model was used.",
   );
 }
@@ -92,12 +80,12 @@ export function conclusionText({ ambiguity, isReady }: Rating): Markdown {
   );
 }
 
-export function stall(reason: string, rating: Rating, round: number): Escalation {
+export function stall(reason: string, questions: readonly Question[], round: number): Escalation {
   return {
     cause: STALL,
     mark: round,
     reason: `${reason} Still open:`,
-    evidence: rating.questions.map(({ text, assumption }) =>
+    evidence: questions.map(({ text, assumption }) =>
       assumption ? `${text} (Assumption, if nobody answers: ${assumption})` : text,
     ),
     choices: [

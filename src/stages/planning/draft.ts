@@ -1,70 +1,92 @@
 import type { Ports } from "../../config/ports.ts";
 import { NeedsPerson } from "../../core/errors.ts";
-import { type File, readFiles } from "../../core/repo.ts";
 import { folderFor } from "../../spec/agreement.ts";
 import type { Brief } from "../../spec/brief.ts";
-import { hashSources } from "../../spec/contract-file.ts";
 import { cuesIn } from "../../spec/cues.ts";
-import { readPlan, writePlan } from "../../spec/plan-file.ts";
-import { readSpec, writeSpec } from "../../spec/spec-file.ts";
-import type { Analysis, Plan, Spec } from "../../spec/types.ts";
-import { clip } from "../../thread/markdown.ts";
-import { analysisStep } from "./analysis-step.ts";
-import { exploreStep } from "./explore-step.ts";
-import { planFrom, planStep } from "./plan-step.ts";
-import { contractText, reviewPlan } from "./review.ts";
-import { specFrom, specStep } from "./spec-step.ts";
-import { infeasible, planRejected, unreadableDraft } from "./wording.ts";
+import { writePlan } from "../../spec/plan-file.ts";
+import type { Question } from "../../spec/questions.ts";
+import { roundsIn } from "../../spec/rounds.ts";
+import { writeSpec } from "../../spec/spec-file.ts";
+import type { Plan } from "../../spec/types.ts";
+import { answeredEscalations } from "../../thread/escalations.ts";
+import type { Thread } from "../../thread/thread.ts";
+import { EDIT, infeasible, NARROW, NO_PLAN, planRejected, specAtFault } from "./escalations.ts";
+import { type Draft, draftFrom } from "./files.ts";
+import { analysisStep } from "./steps/analysis.ts";
+import { explore } from "./steps/explore.ts";
+import { emptyStepOf, type PlanInput, planFrom, planStep } from "./steps/plan.ts";
+import { reviewPlan } from "./steps/review.ts";
+import { withGuidance } from "./steps/roles.ts";
+import { type SpecInput, specFrom, specStepFor } from "./steps/spec.ts";
 
 const PLAN_TRIES = 5;
-const MAX_FILE_SHOWN = 24_000;
+const MAX_LATE_QUESTIONS = 2;
 
-export type Draft = { readonly spec: Spec; readonly plan: Plan; readonly files: readonly File[] };
+export type FailedTry = { readonly plan: Plan; readonly faults: readonly string[] };
 
-export async function draftAgreement(issue: number, brief: Brief, ports: Ports): Promise<Draft> {
-  const spec = specFrom(await ports.ask(specStep, brief), brief, issue);
-  const analysis = await analyse(spec, brief, ports);
+export type Drafting = { readonly question: Question } | (Draft & { readonly failedTries: readonly FailedTry[] });
+
+/** Goes from a brief to the three files, unless the tech lead must first ask something. */
+export async function draftAgreement(issue: number, brief: Brief, thread: Thread, ports: Ports): Promise<Drafting> {
+  const { ask, usesModel } = ports;
+  const answers = answeredEscalations(thread, NO_PLAN);
+  const spec = specFrom(await ask(specStepFor(brief), { brief, redraft: redraftAskedIn(answers) }), brief, issue);
+
+  const domains = [...new Set((await ports.roles()).flatMap(({ domain }) => domain))];
+  const mayAsk =
+    !brief.isCutShort &&
+    roundsIn(thread).filter(({ ambiguity }) => ambiguity === undefined).length < MAX_LATE_QUESTIONS;
+  const { questions, ...analysis } = await ask(analysisStep, {
+    spec,
+    ...(await explore(spec, cuesIn(brief).names, ports)),
+    domains,
+    mayAsk,
+  });
+  if (questions[0]) return { question: questions[0] };
   if (analysis.feasibility === "infeasible") throw new NeedsPerson(infeasible(analysis));
-  const plan = await planUntilReviewed(spec, analysis, brief, ports);
-  return sealed(spec, plan, folderFor(issue, spec.title), ports.usesModel);
+
+  const input = { spec, analysis, brief, domains, reviews: [] };
+  const { plan, failedTries, escalation } = await planUntilReviewed(input, ports);
+  if (escalation && answers.at(-1)?.chosen !== EDIT) throw new NeedsPerson(escalation);
+  const final = escalation ? plan : await withGuidance(spec, plan, ports);
+  const texts = { spec: writeSpec(spec, usesModel), plan: writePlan(spec.title, final) };
+  return {
+    ...draftFrom(folderFor(issue, spec.title), texts, escalation ? undefined : { version: 1, usesModel }),
+    failedTries,
+  };
 }
 
-async function analyse(spec: Spec, brief: Brief, { ask, repo }: Ports): Promise<Analysis> {
-  const picked = await ask(exploreStep, { spec, paths: await repo.paths(), names: cuesIn(brief).names });
-  const files = (await readFiles(repo, picked.files)).map(({ path, text }) => ({
-    path,
-    text: clip(text, MAX_FILE_SHOWN),
-  }));
-  return ask(analysisStep, { spec, files });
+/** Each redraft is asked for in other words than the last, so that no kept answer stands in for it. */
+function redraftAskedIn(answers: ReturnType<typeof answeredEscalations>): SpecInput["redraft"] {
+  const redrafts = answers.filter(({ chosen }) => chosen !== EDIT);
+  const last = redrafts.at(-1);
+  const instruction =
+    last?.chosen === NARROW
+      ? "Narrow the scope to the essential core, and list the rest as out of scope."
+      : "Mend these faults.";
+  return last && { faults: last.evidence, instruction: `Redraft ${redrafts.length}. ${instruction}` };
 }
 
-async function planUntilReviewed(spec: Spec, analysis: Analysis, brief: Brief, ports: Ports): Promise<Plan> {
-  const reviews: string[][] = [];
-  while (reviews.length < PLAN_TRIES) {
-    const plan = planFrom(await ports.ask(planStep, { spec, analysis, brief, reviews: [...reviews] }), analysis);
-    const faults = await reviewPlan(spec, plan, ports);
-    if (faults.length === 0) return plan;
-    reviews.push(faults);
+/** A plan defect goes back to the planner, with the analysis reused. A spec defect or an empty step ends the tries at once. */
+async function planUntilReviewed(input: PlanInput, ports: Ports) {
+  const { spec, analysis } = input;
+  const failedTries: FailedTry[] = [];
+  for (;;) {
+    const draft = await ports.ask(planStep, { ...input, reviews: failedTries.map(({ faults }) => faults) });
+    const emptyStep = emptyStepOf(draft);
+    const plan = planFrom(draft.closure.length > 0 ? draft : planStep.byRules(input), analysis);
+    if (draft.specDefects.length > 0) return { plan, failedTries, escalation: specAtFault(draft.specDefects) };
+    if (emptyStep)
+      return {
+        plan,
+        failedTries,
+        escalation: specAtFault([`The planner's ${emptyStep} step found nothing to work with.`]),
+      };
+
+    const { planDefects: faults, specDefects } = await reviewPlan(spec, plan, ports);
+    if (specDefects.length > 0) return { plan, failedTries, escalation: specAtFault(specDefects) };
+    if (faults.length === 0) return { plan, failedTries };
+    failedTries.push({ plan, faults });
+    if (failedTries.length === PLAN_TRIES) return { plan, failedTries, escalation: planRejected(PLAN_TRIES, faults) };
   }
-  throw new NeedsPerson(planRejected(PLAN_TRIES, reviews.at(-1) ?? []));
-}
-
-/** The contract is made from the files as they read back, which is all that later passes will have. */
-function sealed(draftSpec: Spec, draftPlan: Plan, folder: string, usesModel: boolean): Draft {
-  const specText = writeSpec(draftSpec, usesModel);
-  const planText = writePlan(draftSpec.title, draftPlan);
-  const [spec, plan] = [readSpec(specText), readPlan(planText)];
-  if (!spec.value || !plan.value) throw new NeedsPerson(unreadableDraft([...spec.problems, ...plan.problems]));
-  const contract = contractText(
-    spec.value,
-    plan.value,
-    { sources: hashSources(specText, planText), version: 1 },
-    usesModel,
-  );
-  const files = [
-    { path: `${folder}/spec.md`, text: specText },
-    { path: `${folder}/plan.md`, text: planText },
-    { path: `${folder}/contract.md`, text: contract },
-  ];
-  return { spec: spec.value, plan: plan.value, files };
 }

@@ -1,89 +1,142 @@
+import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
-import type { File } from "../../core/repo.ts";
-import type { Wanted } from "../../core/wanted.ts";
+import type { Markdown, Wanted, WantedPullRequest } from "../../core/wanted.ts";
 import { type Agreement, specBranch } from "../../spec/agreement.ts";
 import type { Brief } from "../../spec/brief.ts";
+import { roundKey, roundsIn } from "../../spec/rounds.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { plain } from "../../thread/safe-text.ts";
-import { STATUS, type Thread } from "../../thread/thread.ts";
-import { type Draft, draftAgreement } from "./draft.ts";
-import { contractText, reviewPlan } from "./review.ts";
-import { awaitingReview, editsNeedWork, mergedButInvalid, pullRequestBody, SPEC_CLOSED, specGone } from "./wording.ts";
+import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
+import { draftAgreement } from "./draft.ts";
+import { mergedButInvalid, neverFinished, SPEC_CLOSED, specGone } from "./escalations.ts";
+import type { Draft } from "./files.ts";
+import { redraft } from "./redraft.ts";
+import type { Feedback } from "./steps/revision.ts";
+import {
+  awaitingReview,
+  editsNeedWork,
+  pullRequestBody,
+  revisionText,
+  techLeadsQuestion,
+  triesIn,
+  triesText,
+} from "./wording.ts";
 
-type Goal = {
-  readonly issue: number;
-  readonly owner: string;
-  readonly thread: Thread;
-  /** A spec pull request that is no longer open. */
-  readonly earlierPull?: { readonly number: number; readonly isMerged: boolean };
+const MAX_UNFINISHED = 3;
+const MAX_SMALL_CRITERIA = 2;
+const REVISION = "revision";
+
+const intentEvent = z.object({ type: z.literal("planning"), since: z.number() });
+const revisedEvent = z.object({
+  type: z.literal("revised"),
+  feedback: z.array(z.number()),
+  highestCriterion: z.number(),
+});
+
+type Goal = { readonly issue: number; readonly owner: string; readonly thread: Thread };
+
+type OpenSpec = {
+  readonly pull: { readonly number: number; readonly head: string; readonly body: string; readonly thread: Thread };
+  readonly agreement: Agreement;
+  readonly feedback: readonly Feedback[];
+  readonly version: number;
 };
-
-type Unsealed = Extract<Agreement, { state: "unsealed" }>;
 
 export type PlanningFacts = Goal &
   (
     | { readonly at: "start"; readonly brief: Brief }
-    | {
-        readonly at: "review";
-        readonly pull: { readonly number: number; readonly head: string };
-        readonly agreement: Agreement;
-        readonly version: number;
-      }
-    | { readonly at: "merged-unsealed"; readonly agreement: Exclude<Agreement, { state: "sealed" }> }
+    | ({ readonly at: "review" } & OpenSpec)
+    | { readonly at: "merged-unsealed"; readonly agreement: Agreement; readonly version: number }
   );
 
 /** Takes a goal from its brief to a spec pull request whose contract matches its other two files. */
 export async function plan(facts: PlanningFacts, ports: Ports): Promise<Wanted[]> {
-  const { earlierPull } = facts;
-  const isExplained = earlierPull?.isMerged && facts.at === "merged-unsealed";
-  const isForgiven = answeredEscalations(facts.thread, SPEC_CLOSED).some(({ mark }) => mark === earlierPull?.number);
-  if (earlierPull && !isExplained && !isForgiven) {
-    return [{ kind: "escalation", escalation: specGone(earlierPull.number, earlierPull.isMerged) }];
+  if (facts.at === "review") return review(facts, ports);
+  if (facts.at === "merged-unsealed") {
+    const { draft, faults } = await redraft(
+      facts.agreement,
+      [],
+      { version: facts.version, highestCriterion: 0 },
+      ports,
+    );
+    return [
+      draft
+        ? specPull(facts, draft, "Remake the contract", ports)
+        : { kind: "escalation", escalation: mergedButInvalid(facts.agreement.folder, faults) },
+    ];
   }
+  const drafting = await draftAgreement(facts.issue, facts.brief, facts.thread, ports);
+  if (!("question" in drafting))
+    return [specPull(facts, drafting, "Add the spec", ports, triesText(drafting.failedTries))];
+  const round = (roundsIn(facts.thread).at(-1)?.round ?? 0) + 1;
+  const events = [{ type: "asked", round, questions: [drafting.question] }];
+  return [
+    atStage(LABEL.interview),
+    { kind: "comment", key: roundKey(round), text: techLeadsQuestion(drafting.question), events },
+  ];
+}
 
-  switch (facts.at) {
-    case "start":
-      return [specPull(facts, await draftAgreement(facts.issue, facts.brief, ports), ports)];
-    case "review": {
-      const { pull, agreement } = facts;
-      const faults = await faultsIn(agreement, ports);
-      const text = faults.length > 0 ? editsNeedWork(pull.number, faults) : awaitingReview(pull.number);
-      const status: Wanted[] = [atStage(LABEL.specReview), { kind: "comment", key: STATUS, text }];
-      if (agreement.state !== "unsealed" || faults.length > 0) return status;
-      return [{ ...specPull(facts, resealed(agreement, facts.version, ports), ports), parent: pull.head }, ...status];
-    }
-    case "merged-unsealed": {
-      const { agreement } = facts;
-      const faults = await faultsIn(agreement, ports);
-      if (agreement.state === "invalid" || faults.length > 0) {
-        return [{ kind: "escalation", escalation: mergedButInvalid(agreement.folder, faults) }];
-      }
-      return [specPull(facts, resealed(agreement, (agreement.contract?.version ?? 0) + 1, ports), ports)];
-    }
+/** A spec that someone closed is not drafted again until someone says so. */
+export function objectionToRedrafting(thread: Thread, pull: number, isMerged: boolean): Wanted | undefined {
+  const isForgiven = answeredEscalations(thread, SPEC_CLOSED).some(({ mark }) => mark === pull);
+  return isForgiven ? undefined : { kind: "escalation", escalation: specGone(pull, isMerged) };
+}
+
+/** Planning costs money, so each start is recorded first. One that keeps dying calls a person. */
+export function intentToPlan(thread: Thread): Wanted {
+  const since = answeredEscalations(thread).length + roundsIn(thread).length;
+  const unfinished = eventsIn(thread.posts, intentEvent).filter((intent) => intent.since === since).length;
+  if (unfinished >= MAX_UNFINISHED) return { kind: "escalation", escalation: neverFinished(unfinished) };
+  return { kind: "comment", key: STATUS, events: [{ type: "planning", since }] };
+}
+
+async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
+  const { pull, agreement, version } = facts;
+  const earlier = latestEvent(pull.thread, revisedEvent) ?? { feedback: [], highestCriterion: 0 };
+  const feedback = facts.feedback.filter(({ id }) => !earlier.feedback.some((handled) => handled === id));
+  const { draft, faults, reply, highestCriterion } = await redraft(agreement, feedback, { ...earlier, version }, ports);
+
+  const wanted: Wanted[] = [];
+  if (draft) {
+    const subject = reply === undefined ? "Remake the contract" : "Redraft the spec";
+    wanted.push({ ...specPull(facts, draft, subject, ports, triesIn(pull.body)), parent: pull.head });
   }
+  if (reply !== undefined) {
+    const events = [
+      { type: "revised", feedback: [...earlier.feedback, ...feedback.map(({ id }) => id)], highestCriterion },
+    ];
+    wanted.push({
+      kind: "comment",
+      onSpecPull: true,
+      key: REVISION,
+      text: revisionText(reply, draft !== undefined, faults),
+      events,
+    });
+  }
+  const current = draft ?? (agreement.state === "invalid" ? undefined : agreement);
+  const isSmall =
+    version === 1 &&
+    current?.plan.tasks.length === 1 &&
+    current.spec.criteria.length <= MAX_SMALL_CRITERIA &&
+    roundsIn(facts.thread).length === 0;
+  const text = faults.length > 0 ? editsNeedWork(pull.number, faults) : awaitingReview(pull.number, isSmall);
+  return [...wanted, atStage(LABEL.specReview), { kind: "comment", key: STATUS, text }];
 }
 
-async function faultsIn(agreement: Agreement, ports: Ports): Promise<readonly string[]> {
-  if (agreement.state === "invalid") return agreement.problems;
-  return agreement.state === "sealed" ? [] : reviewPlan(agreement.spec, agreement.plan, ports);
-}
-
-function resealed({ folder, spec, plan, sources }: Unsealed, version: number, { usesModel }: Ports): Draft {
-  const contract: File = {
-    path: `${folder}/contract.md`,
-    text: contractText(spec, plan, { sources, version }, usesModel),
-  };
-  return { spec, plan, files: [contract] };
-}
-
-function specPull({ issue, owner }: Goal, { spec, plan, files }: Draft, { usesModel }: Ports) {
+function specPull(
+  { issue, owner }: Goal,
+  { spec, plan, files }: Draft,
+  subject: string,
+  { usesModel }: Ports,
+  tries?: Markdown,
+): WantedPullRequest {
   return {
     kind: "pull-request",
     branch: specBranch(issue),
     title: plain(`Spec: ${spec.title}`),
-    body: pullRequestBody(spec, plan, owner, usesModel),
-    commitMessage: files.length > 1 ? `Add the spec for issue ${issue}` : `Remake the contract for issue ${issue}`,
+    body: pullRequestBody(spec, plan, owner, usesModel, tries),
+    commitMessage: `${subject} for issue ${issue}`,
     files,
-  } as const;
+  };
 }

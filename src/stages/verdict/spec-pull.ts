@@ -1,7 +1,7 @@
 import { type Change, pathsOf } from "../../core/change.ts";
 import type { WantedCheck } from "../../core/wanted.ts";
 import type { Agreement } from "../../spec/agreement.ts";
-import { blocks, list, md } from "../../thread/safe-text.ts";
+import { list, md } from "../../thread/safe-text.ts";
 
 /** Our own pull requests are judged on validity alone. */
 export function judgeSpecPull(commit: string, agreement: Agreement, changes: readonly Change[]): WantedCheck {
@@ -16,13 +16,17 @@ export function judgeSpecPull(commit: string, agreement: Agreement, changes: rea
       .slice(0, 10)
       .map((path) => `\`${path}\` does not belong in a spec pull request.`),
   ];
+  return validityCheck(commit, "spec", faults);
+}
+
+export function validityCheck(commit: string, what: "spec" | "role", faults: readonly string[]): WantedCheck {
   const check = { kind: "check", commit } as const;
   return faults.length === 0
     ? {
         ...check,
         state: "success",
-        title: "The spec is valid",
-        summary: md`The contract matches the spec and the plan.`,
+        title: `The ${what} is valid`,
+        summary: md`Its files read whole, and agree with each other.`,
       }
-    : { ...check, state: "failure", title: "The spec is not ready", summary: blocks(list(faults)) };
+    : { ...check, state: "failure", title: `The ${what} is not ready`, summary: list(faults) };
 }

@@ -1,0 +1,29 @@
+export const TIERS = ["frugal", "standard", "frontier"] as const;
+
+export type Tier = (typeof TIERS)[number];
+
+/** A point of view that is brought to bear on the tasks in its domains. */
+export type RoleAgent = {
+  readonly name: string;
+  readonly tier: Tier;
+  readonly domain: readonly string[];
+  readonly description: string;
+  readonly body: string;
+};
+
+/** Where a repository adds skills and roles, or replaces ours by name. */
+export const OVERRIDES_FOLDER = ".github/throughline";
+
+export function rolePath(name: string): string {
+  return `${OVERRIDES_FOLDER}/role-agents/${name}/AGENT.md`;
+}
+
+export const KEBAB_CASE = /^[a-z\d]+(?:-[a-z\d]+)*$/;
+
+export function roleBranch(issue: number): string {
+  return `throughline/role-${issue}`;
+}
+
+export function isRoleBranch(branch: string): boolean {
+  return /^throughline\/role-\d+$/.test(branch);
+}

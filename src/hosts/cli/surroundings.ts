@@ -1,0 +1,15 @@
+import { readConfig } from "../../config/read.ts";
+import { CONFIG_PATH } from "../../config/schema.ts";
+import { UserError } from "../../core/errors.ts";
+import { describeProblem } from "../../core/problem.ts";
+import type { Repo } from "../../core/repo.ts";
+import type { Surroundings } from "../../model/ask.ts";
+import { chooseProvider, type ProviderChoice } from "../../model/choose-provider.ts";
+
+export async function surroundingsOf(repo: Repo, choice: ProviderChoice): Promise<Surroundings> {
+  const { value: config, problems } = readConfig(await repo.read(CONFIG_PATH), process.env);
+  const messages = problems.map((problem) => describeProblem(CONFIG_PATH, problem));
+  if (!config) throw new UserError(messages.join("\n"));
+  for (const message of messages) console.error(`warning: ${message}`);
+  return { provider: await chooseProvider(process.env, choice), repo, config };
+}

@@ -1,0 +1,114 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { NeedsPerson } from "../../core/errors.ts";
+import type { File, Repo } from "../../core/repo.ts";
+import type { Markdown } from "../../core/wanted.ts";
+import { createPorts, type Surroundings } from "../../model/ask.ts";
+import { findFolder, readAgreement, SPECS_FOLDER } from "../../spec/agreement.ts";
+import { briefOf, interview } from "../../stages/interview/index.ts";
+import type { GoalIssue } from "../../stages/interview/transcript.ts";
+import { plan } from "../../stages/planning/index.ts";
+import { redraft } from "../../stages/planning/redraft.ts";
+import { answered } from "../../thread/commands.ts";
+import { decide, openEscalation } from "../../thread/escalations.ts";
+import type { Desk } from "./desk.ts";
+
+/** A goal that lives in files: the same stages, with a desk for a thread and the working tree for a pull request. */
+export type LocalGoal = Omit<Surroundings, "books"> & {
+  readonly root: string;
+  readonly issue: GoalIssue;
+  readonly desk: Desk;
+};
+
+/** A reply to an escalation is the number of a choice. Any other reply is a comment. */
+export function reply({ desk }: LocalGoal, text: string): void {
+  const escalation = openEscalation(desk.thread);
+  const choice = escalation?.choices[Number(/^\s*(?:\/tl )?(?:choose )?(\d+)\s*$/.exec(text)?.[1]) - 1];
+  if (escalation && choice) desk.apply(decide(escalation, choice, "you"));
+  else desk.say(text);
+}
+
+/** Runs the interview as far as it goes. Resolves to the text that awaits a reply, or to nothing once it is over. */
+export async function interviewLocally(goal: LocalGoal): Promise<Markdown | undefined> {
+  const { desk, issue, repo } = goal;
+  if (!openEscalation(desk.thread))
+    await escalating(
+      desk,
+      async () =>
+        void desk.apply(await interview({ issue, thread: desk.thread }, createPorts({ ...goal, books: desk }))),
+    );
+  const brief = await briefOf({ issue, thread: desk.thread }, repo);
+  const waiting =
+    openEscalation(desk.thread)?.post ??
+    (brief && !brief.awaitsAnswer
+      ? undefined
+      : desk.thread.posts.findLast(({ record }) => record.key.startsWith("round-")));
+  return waiting && { markdown: waiting.text };
+}
+
+export function endInterview({ desk }: LocalGoal): void {
+  desk.say("/tl spec");
+  const remark = desk.thread.remarks.at(-1);
+  if (remark)
+    desk.apply([
+      {
+        kind: "comment",
+        key: "answers",
+        events: [answered({ verb: "spec", argument: "", index: 0, remark }, "reaction")],
+      },
+    ]);
+}
+
+/** Writes the three files. Resolves to no files when the tech lead has a question, or a person is needed. */
+export async function draftLocally(goal: LocalGoal, number: number): Promise<readonly File[]> {
+  const { desk, issue, repo } = goal;
+  const brief = await briefOf({ issue, thread: desk.thread }, repo);
+  if (!brief) return [];
+  const facts = { at: "start", issue: number, owner: "you", thread: desk.thread, brief } as const;
+  const wanted = (await escalating(desk, () => plan(facts, createPorts({ ...goal, books: desk })))) ?? [];
+  desk.apply(wanted);
+  return write(
+    goal.root,
+    wanted.flatMap((thing) => (thing.kind === "pull-request" ? thing.files : [])),
+  );
+}
+
+/** Takes in feedback and hand edits, and remakes the contract. `base` holds the version that is in force, if any. */
+export async function redraftLocally(goal: LocalGoal, folder: string, request: string | undefined) {
+  const agreement = await readAgreement(goal.repo, folder, goal.repo);
+  const version = (agreement.state === "invalid" ? undefined : agreement.contract?.version) ?? 1;
+  const feedback = request === undefined ? [] : [{ id: 0, url: "", text: request }];
+  const result = await redraft(
+    agreement,
+    feedback,
+    { version, highestCriterion: 0 },
+    createPorts({ ...goal, books: goal.desk }),
+  );
+  return { ...result, files: await write(goal.root, result.draft?.files ?? []) };
+}
+
+/** The folder of a spec, also one that has no contract yet. */
+export async function folderOf(repo: Repo, number: number): Promise<string | undefined> {
+  const unsealed = (await repo.paths()).find((path) =>
+    new RegExp(`^${SPECS_FOLDER}/${number}-[^/]*/plan\\.md$`).test(path),
+  );
+  return (await findFolder(repo, number)) ?? (unsealed && dirname(unsealed));
+}
+
+async function escalating<T>(desk: Desk, work: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof NeedsPerson)) throw error;
+    desk.apply([{ kind: "escalation", escalation: error.escalation }]);
+    return undefined;
+  }
+}
+
+async function write(root: string, files: readonly File[]): Promise<readonly File[]> {
+  for (const { path, text } of files) {
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await writeFile(join(root, path), text);
+  }
+  return files;
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { NeedsPerson } from "../core/errors.ts";
+import { RETRY } from "../core/escalation.ts";
+import type { Event } from "../core/wanted.ts";
+import { answeredEscalations } from "../thread/escalations.ts";
+import { tokensIn } from "../thread/record.ts";
+import { eventsIn, type Thread, tokensSpent } from "../thread/thread.ts";
+
+const BUDGET = "budget";
+
+const callEvent = z.object({ type: z.literal("model"), input: z.string(), answer: z.unknown() });
+
+export type Call = {
+  readonly subject: string;
+  readonly key: string;
+  readonly tokens: number;
+  readonly answer?: unknown;
+};
+
+/** Where a pass finds what earlier passes asked, and leaves what it asks. */
+export type Ledger = {
+  /** Changes when a person asks for a fresh try, so that old answers are not reused. */
+  readonly epoch: number;
+  recall(key: string): unknown;
+  /** Throws when no more may be spent. */
+  approveCall(): void;
+  keep(call: Call): void;
+};
+
+/** An item's thread as it stands, and the events that are yet to be written to it. */
+export type Books = { readonly thread: Thread; readonly journal: Event[] };
+
+/** Answers and spend are kept in the item's own records, so no question is paid for twice. */
+export function ledgerIn(books: Books, budget: number, freshTries = 0): Ledger {
+  const answered = answeredEscalations(books.thread);
+  return {
+    epoch: freshTries + answered.filter(({ chosen }) => chosen === RETRY).length,
+    recall(key) {
+      const unwritten = books.journal.flatMap((event) => callEvent.safeParse(event).data ?? []);
+      return [...eventsIn(books.thread.posts, callEvent), ...unwritten].findLast(({ input }) => input === key)?.answer;
+    },
+    approveCall() {
+      const spent = tokensSpent(books.thread) + tokensIn(books.journal);
+      if (spent - (answered.findLast(({ cause }) => cause === BUDGET)?.mark ?? 0) < budget) return;
+      throw new NeedsPerson({
+        cause: BUDGET,
+        mark: spent,
+        reason: `This item has spent ${spent.toLocaleString("en")} tokens, which uses up its budget (\`model.tokenBudget\`).`,
+        evidence: [],
+        choices: [{ id: "more", label: `Go on, with ${budget.toLocaleString("en")} more` }],
+      });
+    },
+    keep({ subject, key, tokens, answer }) {
+      books.journal.push({ type: "model", subject, input: key, tokens, answer });
+    },
+  };
+}

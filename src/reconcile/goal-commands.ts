@@ -1,0 +1,62 @@
+import { LABEL } from "../core/labels.ts";
+import { quickStateOf } from "../spec/quick.ts";
+import { isConcluded } from "../stages/interview/index.ts";
+import { md } from "../thread/safe-text.ts";
+import { STATUS } from "../thread/thread.ts";
+import { type Handler, type Handlers, resume } from "./commands.ts";
+import type { Pass } from "./pass.ts";
+
+const NOT_TRACKED = "This issue is not tracked. Begin with `/tl start`.";
+
+export function goalHandlers(pass: Pass): Handlers {
+  const { item } = pass;
+  const quickState = () => quickStateOf(pass.thread, item);
+  const hasContractFiles = () => item.labels.has(LABEL.done) || (item.labels.has(LABEL.building) && !quickState());
+  const start: Handler = (command) => {
+    if (!item.isOpen && !item.labels.has(LABEL.building)) return "This issue is closed. Reopen it first.";
+    const resumed = resume(pass, command) ?? [];
+    if (typeof resumed === "string") return resumed;
+    begin(pass, command.remark.author);
+    return [{ kind: "labels", add: [LABEL.tracked] }, ...resumed];
+  };
+
+  return {
+    start,
+    spec() {
+      if (!item.labels.has(LABEL.tracked)) return NOT_TRACKED;
+      if (quickState()?.at === "approved") return "The criteria are approved already.";
+      const isOver = isConcluded(pass.thread) && !item.labels.has(LABEL.interview) && !quickState();
+      return isOver
+        ? "The interview is already over."
+        : [{ kind: "comment", key: STATUS, text: md`### Drafting the spec` }];
+    },
+    quick(command) {
+      if (hasContractFiles()) return "This goal has a contract already.";
+      const started = start(command);
+      // The criteria's own comment can never be edited, so there must be another to hold the records.
+      return typeof started === "string"
+        ? started
+        : [...started, { kind: "comment", key: STATUS, text: md`### On the short path` }];
+    },
+    approve({ remark }) {
+      const offer = pass.thread.posts.findLast(({ record }) => record.key.startsWith("quick-"));
+      if (quickState()?.at === "offered" && offer && offer.id < remark.id) return [];
+      return "No criteria await approval here. `/tl quick` posts them; a spec is approved by merging it.";
+    },
+    revise: ({ remark }) =>
+      item.labels.has(LABEL.specReview) && !quickState() ? needsText(remark.body) : "There is no open spec to revise.",
+    agent: () =>
+      isConcluded(pass.thread) ? [] : "A role is drafted from a finished interview, and there is none here.",
+  };
+}
+
+export function needsText(body: string): ReturnType<Handler> {
+  return /\brevise\b[\s\S]*[\p{L}\p{N}]/iu.test(body) ? [] : "Say what should change, as in `/tl revise remove AC-2`.";
+}
+
+/** Whoever first starts a goal owns it. */
+export function begin(pass: Pass, owner: string | undefined): void {
+  if (owner === undefined || pass.owner !== undefined) return;
+  pass.journal.push({ type: "started", owner });
+  pass.owner = owner;
+}

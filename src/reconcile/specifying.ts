@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { readThread } from "../github/comments.ts";
+import { repoAt, tipOf } from "../github/files.ts";
+import { readIssue } from "../github/issues.ts";
+import { type Pull, pullFromBranch } from "../github/pulls.ts";
+import { type Agreement, specBranch } from "../spec/agreement.ts";
+import { briefOf, interview } from "../stages/interview/index.ts";
+import { intentToPlan, objectionToRedrafting, plan } from "../stages/planning/index.ts";
+import { draftRole } from "../stages/planning/new-role.ts";
+import { commentsThatRan } from "../thread/commands.ts";
+import { latestEvent } from "../thread/thread.ts";
+import { apply } from "./apply.ts";
+import { feedbackOn } from "./feedback.ts";
+import type { Pass } from "./pass.ts";
+import { portsFor } from "./ports.ts";
+import { readSpecPull } from "./spec-pull.ts";
+import { awaitsOpening } from "./unopened-pull.ts";
+import { isObstructed } from "./work.ts";
+
+const roleEvent = z.object({ type: z.literal("role-drafted"), request: z.number() });
+
+/** A goal with no contract in force. `merged` are files on the base branch that do not make one. */
+export async function specify(pass: Pass, owner: string, merged: Agreement | undefined): Promise<void> {
+  const { github, item } = pass;
+  const { base } = await pass.settings();
+  pass.specPull = await pullFromBranch(github, specBranch(item.number));
+  const wasJustMerged = pass.specPull?.state === "merged" && (await tipOf(github, base.branch)) !== base.commit;
+  if (wasJustMerged) return apply(pass, [{ kind: "wake", item: item.number }]);
+
+  const version = (merged?.state === "unsealed" ? (merged.contract?.version ?? 0) : 0) + 1;
+  if (pass.specPull?.state !== "open" && !(await awaitsOpening(pass))) await propose(pass, owner, merged, version);
+  if (pass.specPull?.state === "open") await review(pass, owner, pass.specPull, version);
+}
+
+async function propose(pass: Pass, owner: string, merged: Agreement | undefined, version: number): Promise<void> {
+  const { item, specPull } = pass;
+  const isExplained = specPull?.state === "merged" && merged !== undefined;
+  const objection =
+    specPull && !isExplained && objectionToRedrafting(pass.thread, specPull.number, specPull.state === "merged");
+  if (objection) return apply(pass, [objection]);
+
+  const ports = await portsFor(pass);
+  const goal = () => ({ issue: item.number, owner, thread: pass.thread });
+  if (merged) return apply(pass, await plan({ ...goal(), at: "merged-unsealed", agreement: merged, version }, ports));
+
+  await apply(pass, await interview({ issue: item, thread: pass.thread }, ports));
+  const brief = await briefOf({ issue: item, thread: pass.thread }, ports.repo);
+  if (!brief || brief.awaitsAnswer) return;
+  // A try that ended in a notice did finish, and trying again must stay free while the cause lasts.
+  const intent = ports.usesModel && !isObstructed(pass.thread) ? intentToPlan(pass.thread) : undefined;
+  await apply(pass, intent ? [intent] : []);
+  if (intent?.kind !== "escalation") await apply(pass, await plan({ ...goal(), at: "start", brief }, ports));
+}
+
+async function review(pass: Pass, owner: string, { number, head, body }: Pull, version: number): Promise<void> {
+  const { github, item } = pass;
+  const issue = await readIssue(github, number);
+  if (!issue) return;
+  const thread = await readThread(github, issue);
+  pass.specThread = { issue, thread };
+  const files = repoAt(github, head.commit);
+  const agreement = await readSpecPull(pass, item.number, files);
+  const feedback = await feedbackOn(pass, { number, createdAt: issue.createdAt, thread }, files);
+  const facts = {
+    issue: item.number,
+    owner,
+    thread: pass.thread,
+    agreement,
+    feedback,
+    version,
+    pull: { number, head: head.commit, body, thread },
+  };
+  await apply(pass, await plan({ ...facts, at: "review" }, await portsFor(pass)));
+}
+
+export async function draftRequestedRole(pass: Pass): Promise<void> {
+  const { item, thread } = pass;
+  const request = commentsThatRan(thread, "agent").at(-1)?.id;
+  if (request === undefined || latestEvent(thread, roleEvent)?.request === request) return;
+  const ports = await portsFor(pass);
+  const brief = await briefOf({ issue: item, thread }, ports.repo);
+  if (brief) await apply(pass, [await draftRole(item.number, brief, ports)]);
+  pass.journal.push({ type: "role-drafted", request });
+}

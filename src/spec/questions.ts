@@ -1,0 +1,42 @@
+import { z } from "zod";
+import type { Markdown } from "../core/wanted.ts";
+import { blocks, code, join, md } from "../thread/safe-text.ts";
+import { DIMENSIONS } from "./brief.ts";
+
+export const LETTERS = "abcd";
+export const MAX_QUESTIONS = 3;
+export const MAX_QUESTION_LENGTH = 200;
+export const MAX_OPTION_LENGTH = 160;
+
+export const questionSchema = z.object({
+  dimension: z.enum(DIMENSIONS),
+  text: z.string().min(1).max(MAX_QUESTION_LENGTH),
+  /** The first is the recommended one. With none, the question can only be answered in one's own words. */
+  options: z.array(z.string().min(1).max(MAX_OPTION_LENGTH)).max(LETTERS.length),
+  /** What is taken as true if the question is never answered. */
+  assumption: z.string(),
+});
+
+export type Question = z.infer<typeof questionSchema>;
+
+export function questionsText(questions: readonly Question[]): Markdown {
+  return blocks(
+    ...questions.map(({ text, options }, index) => {
+      const lettered = options.map(
+        (option, place) => md`- **${LETTERS[place]}** ${option}${place === 0 && md` _(recommended)_`}`,
+      );
+      return blocks(md`**${index + 1}.** ${text}`, join(lettered, "\n"));
+    }),
+  );
+}
+
+export function howToAnswer(questions: readonly Question[]): Markdown {
+  const numbers = (hasOptions: boolean) =>
+    questions.flatMap(({ options }, index) => (options.length > 0 === hasOptions ? [index + 1] : []));
+  const [lettered, open] = [numbers(true), numbers(false)];
+  const picks = code(lettered.map((number) => `${number}a`).join(" "));
+  if (open.length === 0) return md`**Next:** reply ${picks}, or ${code("defaults")}, or in your own words.`;
+  if (questions.length === 1) return md`**Next:** reply in your own words, or edit the issue. This one has no default.`;
+  const inWords = md`**Next:** answer ${join(open, " and ")} in your own words, on a line that starts ${code(`${open[0]}.`)}`;
+  return lettered.length > 0 ? md`${inWords} For the rest, ${picks} or ${code("defaults")} will do.` : inWords;
+}

@@ -1,0 +1,65 @@
+import type { Ports } from "../../config/ports.ts";
+import type { Agreement } from "../../spec/agreement.ts";
+import { readPlan, writePlan } from "../../spec/plan-file.ts";
+import { readSpec, writeSpec } from "../../spec/spec-file.ts";
+import { type Draft, draftFrom } from "./files.ts";
+import { withTheirEdits } from "./keep-edits.ts";
+import { reviewPlan } from "./steps/review.ts";
+import { type Feedback, numberOf, revised, revisionStep } from "./steps/revision.ts";
+
+export type Redraft = {
+  /** The files to commit, if any has changed. */
+  readonly draft?: Draft;
+  /** What keeps them from having a contract. */
+  readonly faults: readonly string[];
+  readonly reply?: string;
+  readonly highestCriterion: number;
+};
+
+type Terms = { readonly version: number; readonly highestCriterion: number };
+
+/** Takes in reviewers' feedback, if there is any, and remakes the contract when the other two files pass review. */
+export async function redraft(
+  agreement: Agreement,
+  feedback: readonly Feedback[],
+  { version, highestCriterion }: Terms,
+  ports: Ports,
+): Promise<Redraft> {
+  const { folder, texts: theirs } = agreement;
+  const [spec, plan] = [readSpec(theirs.spec).value, readPlan(theirs.plan).value];
+  const highest = Math.max(highestCriterion, ...(spec?.criteria ?? []).map(({ id }) => numberOf(id)));
+  const problems = agreement.state === "invalid" ? agreement.problems : [];
+  if (!spec || !plan || (feedback.length === 0 && agreement.state !== "unsealed"))
+    return { faults: problems, highestCriterion: highest };
+
+  let texts = theirs;
+  let reply: string | undefined;
+  if (feedback.length > 0) {
+    const input = { spec, plan, feedback, paths: await ports.repo.paths(), nextCriterion: highest + 1 };
+    const revision = await ports.ask(revisionStep, input);
+    const next = revised(revision, input);
+    reply = revision.reply;
+    texts = {
+      spec: withTheirEdits(theirs.spec, writeSpec(spec, ports.usesModel), writeSpec(next.spec, ports.usesModel)),
+      plan: withTheirEdits(theirs.plan, writePlan(spec.title, plan), writePlan(spec.title, next.plan)),
+    };
+  }
+
+  const isUnchanged = texts.spec === theirs.spec && texts.plan === theirs.plan;
+  if (isUnchanged && agreement.state === "sealed") return { faults: [], reply, highestCriterion: highest };
+  const unsealed = draftFrom(folder, texts, undefined);
+  const { planDefects, specDefects } = await reviewPlan(unsealed.spec, unsealed.plan, ports);
+  const faults = [...specDefects, ...planDefects];
+  const draft =
+    faults.length === 0
+      ? draftFrom(folder, texts, { version, usesModel: ports.usesModel })
+      : isUnchanged
+        ? undefined
+        : unsealed;
+  return {
+    draft,
+    faults,
+    reply,
+    highestCriterion: Math.max(highest, ...unsealed.spec.criteria.map(({ id }) => numberOf(id))),
+  };
+}

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import type { Step } from "../../../core/step.ts";
+import type { Statement } from "../../../spec/brief.ts";
+import { criteriaDefects, planDefects } from "../../../spec/defects.ts";
+import { KINDS, type Plan, type Spec, WEIGHTS } from "../../../spec/types.ts";
+import { line, lines } from "./lines.ts";
+import { storySchema, taskFrom, taskSchema } from "./plan.ts";
+import { reviseByRules } from "./revision-by-rules.ts";
+import { showSpec } from "./spec.ts";
+
+const SPEC_LISTS = ["inScope", "outOfScope", "constraints", "assumptions", "openPoints", "ontology"] as const;
+const PLAN_LISTS = ["risks", "must", "mustNot"] as const;
+
+/** A reviewer's words, and for a line comment the line that they are about. */
+export type Feedback = Statement & { readonly id: number; readonly line?: string };
+
+export type RevisionInput = {
+  readonly spec: Spec;
+  readonly plan: Plan;
+  readonly feedback: readonly Feedback[];
+  readonly paths: readonly string[];
+  /** No id is ever used again, since tests are tagged with it. */
+  readonly nextCriterion: number;
+};
+
+const listEdit = z.object({ list: z.enum([...SPEC_LISTS, ...PLAN_LISTS]), text: line });
+
+// Only what changes is stated, so that whatever people have edited by hand stays as they left it.
+const schema = z.object({
+  reply: line,
+  goal: z.string(),
+  direction: z.string(),
+  criteria: z.array(
+    z.object({
+      id: z.string().regex(/^AC-[1-9][0-9]*$/),
+      text: line,
+      kind: z.enum(KINDS),
+      weight: z.enum(WEIGHTS),
+      source: z.number().int(),
+    }),
+  ),
+  tasks: z.array(taskSchema),
+  stories: z.array(storySchema.extend({ id: z.string().regex(/^S-[1-9][0-9]*$/) })),
+  removeIds: lines,
+  addLines: z.array(listEdit),
+  removeLines: z.array(listEdit),
+});
+
+export type Revision = z.infer<typeof schema>;
+
+export const revisionStep: Step<RevisionInput, Revision> = {
+  skill: "reviser",
+  schema,
+  show: ({ spec, plan: { analysis, stories, tasks }, feedback, nextCriterion }) => ({
+    spec: showSpec(spec),
+    plan: { analysis, stories, tasks },
+    nextCriterionId: `AC-${nextCriterion}`,
+    feedback: feedback.map(({ text, line }, number) => ({ number, line, text })),
+  }),
+  verify(revision, input) {
+    const { spec, plan } = revised(revision, input);
+    const reused = revision.criteria.filter(
+      ({ id }) => numberOf(id) < input.nextCriterion && !input.spec.criteria.some((old) => old.id === id),
+    );
+    return [
+      ...reused.map(({ id }) => ({
+        message: `${id} was used before; new criteria start at AC-${input.nextCriterion}`,
+      })),
+      ...criteriaDefects(spec.criteria),
+      ...planDefects(plan, spec.criteria, input.paths),
+    ];
+  },
+  byRules: reviseByRules,
+};
+
+export function revised(revision: Revision, { spec, plan, feedback }: RevisionInput): { spec: Spec; plan: Plan } {
+  const edited = (list: z.infer<typeof listEdit>["list"], old: readonly string[]) => {
+    const textsIn = (edits: Revision["addLines"]) => edits.filter((edit) => edit.list === list).map(({ text }) => text);
+    return [
+      ...new Set([
+        ...old.filter((text) => !textsIn(revision.removeLines).includes(text)),
+        ...textsIn(revision.addLines),
+      ]),
+    ];
+  };
+  const merged = <T extends { id: string }>(old: readonly T[], changed: readonly T[]) =>
+    [...new Map([...old, ...changed].map((entry) => [entry.id, entry])).values()].filter(
+      ({ id }) => !revision.removeIds.includes(id),
+    );
+  const kept = (ids: readonly string[]) => ids.filter((id) => !revision.removeIds.includes(id));
+
+  const criteria = revision.criteria.map((criterion) => ({ ...criterion, source: feedback[criterion.source]?.url }));
+  const tasks = revision.tasks.map((task) => {
+    const old = plan.tasks.find(({ id }) => id === task.id);
+    return { ...taskFrom(task), group: old?.group, guidance: old?.guidance ?? [] };
+  });
+  return {
+    spec: {
+      ...spec,
+      ...Object.fromEntries(SPEC_LISTS.map((list) => [list, edited(list, spec[list])])),
+      goal: revision.goal.trim() || spec.goal,
+      criteria: merged(spec.criteria, criteria),
+    },
+    plan: {
+      ...plan,
+      analysis: {
+        ...plan.analysis,
+        ...Object.fromEntries(PLAN_LISTS.map((list) => [list, edited(list, plan.analysis[list])])),
+        direction: revision.direction.trim() || plan.analysis.direction,
+      },
+      stories: merged(plan.stories, revision.stories).map((story) => ({ ...story, criteria: kept(story.criteria) })),
+      tasks: merged(plan.tasks, tasks).map((task) => ({
+        ...task,
+        proves: kept(task.proves),
+        blockedBy: kept(task.blockedBy),
+      })),
+    },
+  };
+}
+
+export function numberOf(id: string): number {
+  return Number(id.replace(/\D/g, ""));
+}
