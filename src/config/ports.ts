@@ -11,5 +11,7 @@ export type Ports = {
   readonly repo: Repo;
   readonly config: Config;
   readonly now: Date;
+  /** What the item has spent so far, this pass included. */
+  tokensSpent(): number;
   roles(): Promise<readonly RoleAgent[]>;
 };

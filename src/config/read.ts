@@ -29,6 +29,7 @@ function entriesOf(data: Mapping["data"], parent: readonly string[]): Entry[] {
   return Object.entries(data).flatMap(([key, value]) => {
     const path = [...parent, key];
     if (value === null && (isSection(path) || settingAt(path))) return [];
+    if (key === "requireContract" && typeof value === "boolean") return [{ path: [key, "enabled"], value }];
     if (isSection(path) && isMapping(value)) return entriesOf(value, path);
     const setting = settingAt(path);
     return [{ path, value: setting ? asTyped(value, setting) : value }];
@@ -58,10 +59,11 @@ function overridesIn(environment: Environment): Entry[] {
   });
 }
 
-/** A number in quotes, or from the environment, is still a number. */
+/** A number or a truth value in quotes, or from the environment, is still one. */
 function asTyped(value: unknown, { schema }: Setting): unknown {
-  const isNumeral = typeof value === "string" && /^\d*\.?\d+$/.test(value.trim());
-  return isNumeral && !schema.safeParse(value).success ? Number(value) : value;
+  if (typeof value !== "string" || schema.safeParse(value).success) return value;
+  if (/^(?:true|false)$/i.test(value.trim())) return value.trim().toLowerCase() === "true";
+  return /^\d*\.?\d+$/.test(value.trim()) ? Number(value) : value;
 }
 
 function faultIn(value: unknown, { schema }: Setting): string | undefined {

@@ -41,6 +41,15 @@ export const configSchema = z.object({
         .describe("With `supported`, a model's verified citations meet a criterion that no test proves."),
     })
     .prefault({}),
+  requireContract: z
+    .object({
+      enabled: z.boolean().default(false).describe("Whether a pull request that closes no task or goal is refused."),
+      exceptAuthors: globs
+        .default([])
+        .describe("Logins whose pull requests need no contract, such as `dependabot[bot]`."),
+      exceptPaths: globs.default([]).describe("Globs. A pull request that changes nothing else needs no contract."),
+    })
+    .prefault({}),
   checks: z
     .object({
       lint: name.optional().describe("The lint command. Detected when absent."),

@@ -2,7 +2,10 @@ export type Change = {
   readonly path: string;
   /** Where the file was before a rename. */
   readonly previousPath?: string;
+  readonly isAdded?: boolean;
   readonly isRemoved: boolean;
+  /** Its hunks, where GitHub gives them. */
+  readonly patch?: string;
   /** Names the file's new content. */
   readonly content: string;
 };

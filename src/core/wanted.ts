@@ -71,6 +71,18 @@ export type Annotation = {
   readonly message: string;
 };
 
+export type WantedReview = {
+  readonly kind: "review";
+  readonly commit: string;
+  /** A comment whose id an earlier review holds is not posted again. */
+  readonly comments: readonly {
+    readonly id: string;
+    readonly path: string;
+    readonly line: number;
+    readonly text: Markdown;
+  }[];
+};
+
 /** How a stage says what GitHub should show. Applying the same thing twice changes nothing. */
 export type Wanted =
   | WantedComment
@@ -79,6 +91,7 @@ export type Wanted =
   | WantedPullRequest
   | WantedSubIssue
   | WantedCheck
+  | WantedReview
   | { readonly kind: "reaction"; readonly comment: number; readonly content: "+1" | "eyes" }
   | { readonly kind: "escalation"; readonly escalation: Escalation }
   | { readonly kind: "wake"; readonly item: number };

@@ -47,10 +47,12 @@ export async function readPull(
 
 export async function changesOf({ octokit, at }: GitHub, number: number): Promise<Change[]> {
   const files = await octokit.paginate(octokit.rest.pulls.listFiles, { ...at, pull_number: number, per_page: 100 });
-  return files.map(({ filename, previous_filename, status, sha }) => ({
+  return files.map(({ filename, previous_filename, status, sha, patch }) => ({
     path: filename,
     previousPath: previous_filename,
+    isAdded: status === "added",
     isRemoved: status === "removed",
+    patch,
     content: sha ?? "",
   }));
 }

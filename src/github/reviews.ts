@@ -1,6 +1,12 @@
+import type { WantedReview } from "../core/wanted.ts";
+import { appendEvents, emptyRecord, readRecord, writeRecord } from "../thread/record.ts";
 import type { Role } from "../thread/rights.ts";
-import { accountFrom, roleOf } from "./accounts.ts";
+import { accountFrom, isOurs, roleOf } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
+import { createOnce } from "./errors.ts";
+
+const MAX_LINE_COMMENTS = 30;
+const MAX_REMEMBERED = 1_000;
 
 /** A review's summary, or one of its line comments. */
 export type ReviewNote = {
@@ -36,4 +42,38 @@ export async function readReviewNotes(github: GitHub, pull: number): Promise<Rev
     }
   }
   return notes;
+}
+
+/** Posts what no earlier review of ours has, as one review. Findings past the limit stay in the verdict's comment. */
+export async function ensureReview(github: GitHub, pull: number, { commit, comments }: WantedReview): Promise<void> {
+  const { octokit, at } = github;
+  const target = { ...at, pull_number: pull };
+  const ours = async () =>
+    (await octokit.paginate(octokit.rest.pulls.listReviews, { ...target, per_page: 100 })).filter(({ user }) =>
+      isOurs(github, accountFrom(user)),
+    );
+  const earlier = await ours();
+  const posted = earlier
+    .flatMap(({ body }) => readRecord(body)?.record.events ?? [])
+    .flatMap(({ ids }) => (Array.isArray(ids) ? ids : []));
+  const fresh = comments.filter(({ id }) => !posted.includes(id));
+  if (fresh.length === 0) return;
+
+  const shown = fresh.slice(0, MAX_LINE_COMMENTS);
+  const record = appendEvents(
+    emptyRecord("findings"),
+    [{ type: "findings", ids: fresh.slice(0, MAX_REMEMBERED).map(({ id }) => id) }],
+    new Date(),
+  );
+  const body = writeRecord(
+    record,
+    `${shown.length} finding${shown.length === 1 ? "" : "s"} in the changed lines. The verdict's comment says which of them block.`,
+  );
+  const lines = shown.map(({ path, line, text }) => ({ path, line, side: "RIGHT", body: text.markdown }));
+  await createOnce(
+    async () =>
+      (await octokit.rest.pulls.createReview({ ...target, commit_id: commit, event: "COMMENT", body, comments: lines }))
+        .data.id,
+    async () => (await ours())[earlier.length]?.id,
+  );
 }

@@ -42,7 +42,15 @@ export function createPorts({ provider, config, repo, home = repo, books, freshT
   const ask: Ask = provider
     ? (step, input) => askModel(step, input, { provider, names: config.model, ledger, library })
     : askRules;
-  return { ask, usesModel: provider !== undefined, repo, config, roles: library.roles, now: new Date() };
+  return {
+    ask,
+    usesModel: provider !== undefined,
+    repo,
+    config,
+    roles: library.roles,
+    tokensSpent: ledger.spent,
+    now: new Date(),
+  };
 }
 
 async function askRules<I, O>(step: Step<I, O>, input: I): Promise<O> {

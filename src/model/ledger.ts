@@ -21,6 +21,7 @@ export type Call = {
 export type Ledger = {
   /** Changes when a person asks for a fresh try, so that old answers are not reused. */
   readonly epoch: number;
+  spent(): number;
   recall(key: string): unknown;
   /** Throws when no more may be spent. */
   approveCall(): void;
@@ -33,14 +34,16 @@ export type Books = { readonly thread: Thread; readonly journal: Event[] };
 /** Answers and spend are kept in the item's own records, so no question is paid for twice. */
 export function ledgerIn(books: Books, budget: number, freshTries = 0): Ledger {
   const answered = answeredEscalations(books.thread);
+  const spentSoFar = () => tokensSpent(books.thread) + tokensIn(books.journal);
   return {
+    spent: spentSoFar,
     epoch: freshTries + answered.filter(({ chosen }) => chosen === RETRY).length,
     recall(key) {
       const unwritten = books.journal.flatMap((event) => callEvent.safeParse(event).data ?? []);
       return [...eventsIn(books.thread.posts, callEvent), ...unwritten].findLast(({ input }) => input === key)?.answer;
     },
     approveCall() {
-      const spent = tokensSpent(books.thread) + tokensIn(books.journal);
+      const spent = spentSoFar();
       if (spent - (answered.findLast(({ cause }) => cause === BUDGET)?.mark ?? 0) < budget) return;
       throw new NeedsPerson({
         cause: BUDGET,

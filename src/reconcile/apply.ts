@@ -4,6 +4,7 @@ import { ensureCheck } from "../github/checks.ts";
 import { ensureComment, ensureReaction } from "../github/comments.ts";
 import { ensurePullRequest } from "../github/ensure-pull.ts";
 import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
+import { ensureReview } from "../github/reviews.ts";
 import { ensureSubIssues } from "../github/sub-issues.ts";
 import { isFrozen } from "../spec/quick.ts";
 import { raise } from "../thread/escalations.ts";
@@ -34,6 +35,9 @@ export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void
         break;
       case "check":
         await ensureCheck(github, thing);
+        break;
+      case "review":
+        await ensureReview(github, item.number, thing);
         break;
       case "reaction":
         await ensureReaction(github, thing.comment, thing.content);

@@ -57,7 +57,7 @@ async function labeller({ github, item }: Pass): Promise<string | undefined> {
 async function advance(pass: Pass, owner: string): Promise<void> {
   const { item } = pass;
   const { base } = await pass.settings();
-  const { terms, merged, quick: state } = await termsOf(item, base.repo, async () => pass.thread);
+  const { terms, merged, quick: state } = await termsOf(item, base.repo, pass.thread);
   if (item.labels.has(LABEL.building) !== (terms !== undefined)) await wakeWaitingPulls(pass);
   if (terms && state && !item.labels.has(LABEL.building)) await closeSpecPull(pass);
   if (terms) return build(pass, terms);

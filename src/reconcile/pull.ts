@@ -77,10 +77,11 @@ async function evaluate(pass: Pass, proposal: Proposal, bindings: readonly Bindi
   const isNew = key !== recorded?.key;
   if (isNew && contract?.evidence.state === "found") await apply(pass, [pending(pull, "Judging")]);
 
-  const { comment, check } = await verdict({ submission, thread: pass.thread, commit, key, requests }, ports);
+  const { comment, check, review } = await verdict({ submission, thread: pass.thread, commit, key, requests }, ports);
   if (isNew && comment && (await hasMoved(pass, pull))) return apply(pass, [{ kind: "wake", item: pull.number }]);
   await apply(pass, comment ? [comment] : []);
   await publishCheck(pass, { ...check, url: postWithKey(pass.thread, VERDICT)?.url });
+  await apply(pass, review && pull.state === "open" ? [review] : []);
   pass.verdict = check;
 }
 

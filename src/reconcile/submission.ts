@@ -1,9 +1,11 @@
-import type { Change } from "../core/change.ts";
+import picomatch from "picomatch";
+import { type Change, pathsOf } from "../core/change.ts";
 import { roleOf } from "../github/accounts.ts";
 import { findEvidence } from "../github/evidence.ts";
 import { mergeBaseOf, repoAt } from "../github/files.ts";
 import type { Pull } from "../github/pulls.ts";
 import { acceptancesIn } from "../stages/verdict/acceptance.ts";
+import { obligationsOf } from "../stages/verdict/obligations.ts";
 import type { Submission } from "../stages/verdict/types.ts";
 import { commentsThatRan } from "../thread/commands.ts";
 import { hasRole } from "../thread/rights.ts";
@@ -17,13 +19,16 @@ export async function submissionOf(pass: Pass, proposal: Proposal, bindings: rea
   const { pull, changes, isDiffComplete } = proposal;
   const { config } = await pass.settings();
   const isOutsider = pull.isFork && !hasRole(await roleOf(github, pull.author), "triage");
-  const contractOf = async () => ({
-    due: [...new Map(bindings.flatMap(({ due }) => due).map((criterion) => [criterion.tag, criterion])).values()],
-    faults: [...new Set(bindings.flatMap(({ fault }) => fault ?? []))],
-    evidence: await findEvidence(github, pull, config.checks.workflow),
-  });
+  const { enabled, exceptAuthors, exceptPaths } = config.requireContract;
+  const isExempt =
+    exceptAuthors.includes(pull.author?.login ?? "") ||
+    pathsOf(changes).every((path) => exceptPaths.some((glob) => picomatch.isMatch(path, glob, { dot: true })));
   return {
-    contract: bindings.length > 0 ? await contractOf() : undefined,
+    contract:
+      bindings.length > 0
+        ? { ...obligationsOf(bindings), evidence: await findEvidence(github, pull, config.checks.workflow) }
+        : undefined,
+    lacksRequiredContract: enabled && bindings.length === 0 && !isExempt,
     changes,
     isDiffComplete,
     head: repoAt(github, pull.head.commit),

@@ -7,14 +7,10 @@ import type { Thread } from "../thread/thread.ts";
 export type Standing = { readonly terms?: Terms; readonly merged?: Agreement; readonly quick?: QuickState };
 
 /** What a goal's work is held to: its files on the base branch or, failing those, an approved comment. */
-export async function termsOf(
-  goal: { number: number; title: string },
-  base: Repo,
-  thread: () => Promise<Thread>,
-): Promise<Standing> {
+export async function termsOf(goal: { number: number; title: string }, base: Repo, thread: Thread): Promise<Standing> {
   const folder = await findFolder(base, goal.number);
   if (folder === undefined) {
-    const quick = quickStateOf(await thread(), goal);
+    const quick = quickStateOf(thread, goal);
     return { quick, terms: quick?.at === "approved" ? quick.terms : undefined };
   }
   const merged = await readAgreement(base, folder);

@@ -13,7 +13,12 @@ export const PRINCIPLES: { readonly [dimension in Dimension]: string } = {
 };
 
 /** A participant's words, with the address at which they stand. */
-export type Statement = { readonly text: string; readonly url: string };
+export type Statement = {
+  readonly text: string;
+  readonly url: string;
+  /** Rises through the thread. */
+  readonly order?: number;
+};
 
 /** The answer to one question: an option picked by its letter, or a person's own words. */
 export type Decision = Statement & {

@@ -4,13 +4,17 @@ import { RESULTS } from "./score.ts";
 /** The key of a pull request's one verdict comment. */
 export const VERDICT = "verdict";
 
+const provingTest = z.object({ titles: z.array(z.string()), file: z.string().optional() });
+
 export const criterionOutcome = z.object({
   tag: z.string(),
   /** Names the criterion's wording, so that a result never carries over to an amended one. */
   wording: z.string(),
   result: z.enum(RESULTS),
+  isMet: z.boolean(),
   /** The test that proved it, or who accepted it and why. */
   basis: z.string(),
+  provedBy: z.array(provingTest).optional(),
 });
 
 /** What a verdict comment records, for the goal's phase gate and for `accept`. */
@@ -27,5 +31,6 @@ export const verdictEvent = z.object({
   blockers: z.array(z.object({ id: z.string(), fingerprint: z.string() })),
 });
 
+export type ProvingTest = z.infer<typeof provingTest>;
 export type CriterionOutcome = z.infer<typeof criterionOutcome>;
 export type RecordedVerdict = z.infer<typeof verdictEvent>;

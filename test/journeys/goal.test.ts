@@ -86,7 +86,8 @@ test("with a model, each step is asked once, and a plan of one task needs no sub
     "tech-lead",
     "planner",
     "plan-reviewer",
-    "test-reader",
+    "criteria-reader",
+    "change-reviewer",
   ]);
   expect(world.said(goal, "status")).toContain("7,000 tokens");
 });

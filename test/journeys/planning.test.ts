@@ -49,7 +49,7 @@ test("each step sees its own inputs, and none sees another's reasoning", async (
   expect(seeing("BRIEF")).toEqual(["interviewer", "product-manager"]);
   expect(seeing("What does an empty export hold?")).toEqual(["interviewer", "product-manager"]);
   expect(seeing("GUIDE")).toEqual(["explorer", "tech-lead"]);
-  expect(seeing("const HEADER")).toEqual(["tech-lead"]);
+  expect(seeing("const HEADER")).toEqual(["interviewer", "tech-lead"]);
   expect(seeing("ANALYSIS")).toEqual(["planner", "plan-reviewer"]);
   expect(provider.calls.map(({ tier }) => tier).slice(1)).toEqual([
     "standard",
@@ -209,7 +209,7 @@ test("or the draft can be edited by hand, and gets its contract when it passes",
     undefined,
   ]);
   await world.writer.push(BRANCH, {
-    [`${FOLDER}/plan.md`]: (await world.file(BRANCH, `${FOLDER}/plan.md`)).replace(
+    [`${FOLDER}/plan.md`]: (await world.file(BRANCH, `${FOLDER}/plan.md`)).replaceAll(
       "`src/invented.js`",
       "`src/orders.js`",
     ),

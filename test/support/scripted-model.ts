@@ -74,7 +74,19 @@ export const SENSIBLE = {
     ],
   }),
   "plan-reviewer": () => ({ specDefects: [], obstacles: [], canStartAtOnce: true }),
-  "test-reader": ({ criteria, tests }) => ({
+  "change-reviewer": ({ diffs }) => {
+    const read = { path: diffs[0].path, quote: /^[+-](.*\S.*)/m.exec(diffs[0].diff)[1] };
+    const axes = ["functional", "quality", "architecture", "security"].map((axis) => ({
+      axis,
+      read,
+      findings: [],
+      conclusion: "There is no fault.",
+      isCertain: true,
+    }));
+    return { justified: [], brokenGuardrails: [], entities: [], axes };
+  },
+  "criteria-reader": ({ criteria, tests }) => ({
+    readings: [],
     ties: criteria.flatMap(({ id }) =>
       tests
         .filter(({ name }) => name.includes(id))

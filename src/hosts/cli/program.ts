@@ -64,6 +64,9 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
     .requiredOption("--base <ref>", "the branch or commit that the change is to be merged into")
     .option("--contract <file>", 'any Markdown with a list under an "Acceptance criteria" heading')
     .option("--issue <number>", "the issue whose contract applies, and whose number the tests' tags carry", issueNumber)
+    .option("--task <id>", "with --issue, hold the change to one task's criteria, such as T-1's", (id) =>
+      id.toUpperCase(),
+    )
     .option("--json", "print the result as one line of JSON")
     .addOption(provider(fromEnvironment))
     .addOption(answers())

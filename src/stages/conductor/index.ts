@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Config } from "../../config/schema.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
-import { isMet, satisfiesContract } from "../../spec/score.ts";
+import { satisfiesContract } from "../../spec/score.ts";
 import type { Contract } from "../../spec/types.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { eventsIn, STATUS, type Thread, tokensSpent } from "../../thread/thread.ts";
@@ -32,7 +32,7 @@ export function conduct({ contract, thread, tasks: observed }: ConductorFacts, c
     answer &&
     answer.chosen !== WAIVE &&
     !eventsIn(thread.posts, reopenedEvent).some(({ escalation }) => escalation === answer.post.id);
-  const unmet = criteria.filter(({ result }) => !isMet(result));
+  const unmet = criteria.filter(({ isMet }) => !isMet);
   const isSatisfied = satisfiesContract(criteria, threshold);
   const reopened =
     isReopening && !isSatisfied

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Event } from "../../core/wanted.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { type CriterionOutcome, criterionOutcome, type RecordedVerdict } from "../../spec/outcome.ts";
-import { isMet, satisfiesContract } from "../../spec/score.ts";
+import { satisfiesContract } from "../../spec/score.ts";
 import { tagFor } from "../../spec/tags.ts";
 import type { Contract, ContractCriterion, Task } from "../../spec/types.ts";
 import { hashOf } from "../../thread/hash.ts";
@@ -32,7 +32,7 @@ export type TaskState = {
 };
 
 export type CriterionState = ContractCriterion &
-  Pick<CriterionOutcome, "result"> & {
+  Pick<CriterionOutcome, "result" | "isMet"> & {
     readonly proof?: { readonly basis: string; readonly pull: number; readonly commit: string };
   };
 
@@ -44,8 +44,8 @@ export function criteriaStates(contract: Contract, tasks: readonly TaskState[]):
     const own = outcomes.filter(
       ({ tag, wording }) => tag === tagFor(contract.issue, criterion.id) && wording === wordingOf(criterion),
     );
-    const proof = own.findLast(({ result }) => isMet(result)) ?? own.at(-1);
-    return { ...criterion, result: proof?.result ?? "unproven", proof };
+    const proof = own.findLast(({ isMet }) => isMet) ?? own.at(-1);
+    return { ...criterion, result: proof?.result ?? "unproven", isMet: proof?.isMet ?? false, proof };
   });
 }
 
@@ -67,7 +67,9 @@ export function isDelivered(
 export function deliveryOf(pull: number, { commit, criteria, blockers }: RecordedVerdict): Delivery {
   const basis = `merged while blocked by ${blockers.map(({ id }) => `\`${id}\``).join(", ")}`;
   const counted = criteria.map((outcome) =>
-    blockers.length > 0 && outcome.result === "proved" ? { ...outcome, result: "unproven" as const, basis } : outcome,
+    blockers.length > 0 && outcome.isMet && outcome.result !== "accepted"
+      ? { ...outcome, result: "unproven" as const, isMet: false, basis }
+      : outcome,
   );
   return { pull, commit, criteria: counted };
 }
@@ -80,6 +82,14 @@ export function deliveredRecord(contract: Contract, { task, deliveries }: TaskSt
 export function recordedDeliveries(thread: Thread, contract: Contract, task: Task): readonly Delivery[] | undefined {
   const recorded = eventsIn(thread.posts, deliveredEvent).findLast(({ subject }) => subject === task.id);
   return recorded?.terms === termsOf(contract, task) ? recorded.deliveries : undefined;
+}
+
+/** The tests by which a goal's finished tasks were proved. */
+export function provingTestsIn(thread: Thread) {
+  const outcomes = eventsIn(thread.posts, deliveredEvent).flatMap(({ deliveries }) =>
+    deliveries.flatMap(({ criteria }) => criteria),
+  );
+  return outcomes.flatMap(({ tag, provedBy = [] }) => provedBy.map((test) => ({ ...test, tag })));
 }
 
 function termsOf({ criteria }: Contract, task: Task): string {

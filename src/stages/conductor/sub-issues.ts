@@ -35,10 +35,8 @@ function taskText(task: Task, { contract, plan, folder }: Terms): Markdown {
       criteria.length > 0 ? criteria.map((criterion) => criterionText(criterion, contract.issue)) : [task.verification],
     ),
     section("Scenarios", stories.flatMap(({ normal, error }) => [normal, error]).filter(Boolean)),
-    section("Guardrails", [
-      ...contract.must.map((rule) => md`Must hold: ${rule}`),
-      ...contract.mustNot.map((rule) => md`Must not: ${rule}`),
-    ]),
+    section("Must", contract.must),
+    section("Must not", contract.mustNot),
     section("Guidance", task.guidance),
     section("Files", task.files.map(writeFile)),
     md`**Next:** open a pull request that closes this issue by keyword. It is held to ${code(`${folder}/contract.md`)}.`,

@@ -1,6 +1,6 @@
 import type { Escalation } from "../../core/escalation.ts";
 import type { Markdown } from "../../core/wanted.ts";
-import { isMet } from "../../spec/score.ts";
+import { tallyOf } from "../../spec/score.ts";
 import { tagFor } from "../../spec/tags.ts";
 import { blocks, code, details, fence, join, link, md, table } from "../../thread/safe-text.ts";
 import type { CriterionState, TaskState } from "./progress.ts";
@@ -31,14 +31,7 @@ export function statusText(progress: Progress): Markdown {
 
 export function closingReport(progress: Progress): Markdown {
   const { criteria } = progress;
-  const met = criteria.filter(({ result }) => isMet(result));
-  const verb = met.every(({ result }) => result === "proved") ? "proved" : "met";
-  const noun = criteria.length === 1 ? "criterion" : "criteria";
-  return blocks(
-    md`### Done: ${met.length} of ${criteria.length} ${noun} ${verb}`,
-    criteriaTable(criteria),
-    spend(progress),
-  );
+  return blocks(md`### Done: ${tallyOf(criteria)}`, criteriaTable(criteria), spend(progress));
 }
 
 export function unmetAtGate(unmet: readonly CriterionState[]): Escalation {
@@ -73,8 +66,8 @@ function nextStep({ goal, tasks, ready, criteria }: Progress): Markdown {
 }
 
 function criteriaTable(criteria: readonly CriterionState[]): Markdown {
-  const rows = criteria.map(({ id, text, source, result, proof }) => [
-    isMet(result) ? "✅" : proof ? "⚠️" : "◻️",
+  const rows = criteria.map(({ id, text, source, isMet, proof }) => [
+    isMet ? "✅" : proof ? "⚠️" : "◻️",
     md`**${source === undefined ? id : link(id, source)}** ${text}`,
     proof ? md`${proof.basis} (#${proof.pull}, ${code(proof.commit.slice(0, 7))})` : "none yet",
   ]);

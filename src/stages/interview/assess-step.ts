@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { outlineOf } from "../../core/repo.ts";
+import { type File, outlineOf } from "../../core/repo.ts";
 import type { Step } from "../../core/step.ts";
 import { DIMENSIONS, type Dimension, type Transcript } from "../../spec/brief.ts";
 import { questionSchema } from "../../spec/questions.ts";
@@ -18,6 +18,7 @@ export type AssessInput = {
   readonly threshold: number;
   readonly paths: readonly string[];
   readonly readme: string;
+  readonly excerpts: readonly File[];
 };
 
 const schema = z.object({
@@ -39,8 +40,8 @@ export type Assessment = z.infer<typeof schema>;
 export const assessStep: Step<AssessInput, Assessment> = {
   skill: "interviewer",
   schema,
-  show: ({ transcript, projectType, paths, readme }) => ({
-    repository: { projectType, files: outlineOf(paths, MAX_PATHS_SHOWN), readme },
+  show: ({ transcript, projectType, paths, readme, excerpts }) => ({
+    repository: { projectType, files: outlineOf(paths, MAX_PATHS_SHOWN), readme, excerpts },
     title: transcript.title,
     issue: transcript.issue.text,
     answers: transcript.decisions.map(({ question, text }) => ({ question, answer: text })),
@@ -61,7 +62,7 @@ export const assessStep: Step<AssessInput, Assessment> = {
 
 export function scoreAssessment({ ratings, contradictions }: Assessment, input: AssessInput): Score {
   const { title, issue, decisions, comments } = input.transcript;
-  const said = [issue, ...decisions, ...comments].map(({ text }) => text);
+  const said = [issue, ...decisions, ...comments, ...input.excerpts].map(({ text }) => text);
   const sources = [title, ...said, input.readme, input.paths.join(" ")].map(comparable);
 
   const clarityOf = (name: Dimension) => {

@@ -1,10 +1,12 @@
 import type { Ports } from "../../config/ports.ts";
+import { type File, outlineOf, type Repo, readFiles } from "../../core/repo.ts";
 import type { Transcript } from "../../spec/brief.ts";
+import { cuesIn } from "../../spec/cues.ts";
 import { MAX_QUESTIONS, type Question } from "../../spec/questions.ts";
-import { sourceFiles } from "../../spec/relevant-files.ts";
+import { readmeOf } from "../../spec/readme.ts";
+import { filesNamedIn, sourceFiles } from "../../spec/relevant-files.ts";
 import type { WorkType } from "../../spec/types.ts";
 import { clip } from "../../thread/markdown.ts";
-import { visibleText } from "../../thread/own-words.ts";
 import { type Score, scoreAmbiguity } from "./ambiguity.ts";
 import { assessStep, scoreAssessment } from "./assess-step.ts";
 import { saysNothing } from "./issue-text.ts";
@@ -13,7 +15,8 @@ import { BRIEF_QUESTION } from "./question-bank.ts";
 const CLEAR_ENOUGH = 0.8;
 /** With its heading, its next step and its folded score, a round then stays under 1,200 visible characters. */
 const MAX_ROUND_LENGTH = 900;
-const MAX_README = 6_000;
+const EXCERPTS = 2;
+const MAX_EXCERPT = 3_000;
 
 export type Rating = Score & {
   readonly isEmpty: boolean;
@@ -26,7 +29,7 @@ export type Rating = Score & {
 };
 
 /** Rates all that has been said, with one model call, or none for an empty issue. */
-export async function assess(transcript: Transcript, { ask, repo, config }: Ports): Promise<Rating> {
+export async function assess(transcript: Transcript, { ask, repo, config, usesModel }: Ports): Promise<Rating> {
   const paths = await repo.paths();
   const projectType = sourceFiles(paths).length > 0 ? "existing" : "new";
   const threshold = config.interview.ambiguityThreshold;
@@ -44,9 +47,8 @@ export async function assess(transcript: Transcript, { ask, repo, config }: Port
     };
   }
 
-  const readmePath = paths.find((path) => /^readme(?:\.\w+)?$/i.test(path));
-  const readme = visibleText(clip((readmePath && (await repo.read(readmePath))) ?? "", MAX_README));
-  const input = { transcript, projectType, threshold, paths, readme } as const;
+  const excerpts = usesModel ? await excerptsFor(transcript, repo) : [];
+  const input = { transcript, projectType, threshold, paths, readme: await readmeOf(repo), excerpts } as const;
   const assessment = await ask(assessStep, input);
   const score = scoreAssessment(assessment, input);
 
@@ -69,6 +71,19 @@ export async function assess(transcript: Transcript, { ask, repo, config }: Port
     contradictions: assessment.contradictions,
     assumptions: open.map(({ assumption }) => assumption).filter((assumption) => assumption !== ""),
   };
+}
+
+/** The start of the files that the issue names or, failing that, of the first in the project, so that what they show is not asked. */
+async function excerptsFor(transcript: Transcript, repo: Repo): Promise<File[]> {
+  const paths = await repo.paths();
+  const likely = new Set([
+    ...filesNamedIn(transcript.title, cuesIn(transcript), paths),
+    ...outlineOf(sourceFiles(paths), EXCERPTS),
+  ]);
+  return (await readFiles(repo, [...likely].slice(0, EXCERPTS))).map(({ path, text }) => ({
+    path,
+    text: clip(text, MAX_EXCERPT),
+  }));
 }
 
 function thatFit(questions: readonly Question[]): Question[] {

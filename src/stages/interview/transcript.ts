@@ -57,9 +57,9 @@ function hearRound(questions: readonly Question[], said: readonly Said[]) {
   const strayPicks: string[] = [];
   let isAnswered = false;
 
-  for (const { text, url } of said) {
+  for (const { text, url, id: order } of said) {
     if (questions.length === 0) {
-      comments.push({ text, url });
+      comments.push({ text, url, order });
       continue;
     }
     const reply = withLoneAnswer(
@@ -67,7 +67,7 @@ function hearRound(questions: readonly Question[], said: readonly Said[]) {
       questions.filter((question) => !decided.has(question)),
     );
     for (const question of questions) {
-      const about = { dimension: question.dimension, question: question.text, url };
+      const about = { dimension: question.dimension, question: question.text, url, order };
       const answers = reply.answers.filter((answer) => answer.question === question);
       const [recommended] = question.options;
       if (answers.length > 0) {
@@ -79,7 +79,7 @@ function hearRound(questions: readonly Question[], said: readonly Said[]) {
         decided.set(question, [{ ...about, text: recommended, isOwnWords: false }]);
       }
     }
-    if (reply.rest !== "") comments.push({ text: reply.rest, url });
+    if (reply.rest !== "") comments.push({ text: reply.rest, url, order });
     strayPicks.push(...reply.strayPicks);
     isAnswered ||= reply.wantsDefaults || reply.answers.length > 0 || reply.strayPicks.length > 0;
   }

@@ -5,6 +5,7 @@ import type { Brief } from "../../spec/brief.ts";
 import { cuesIn } from "../../spec/cues.ts";
 import { writePlan } from "../../spec/plan-file.ts";
 import type { Question } from "../../spec/questions.ts";
+import { readmeOf } from "../../spec/readme.ts";
 import { roundsIn } from "../../spec/rounds.ts";
 import { writeSpec } from "../../spec/spec-file.ts";
 import type { Plan } from "../../spec/types.ts";
@@ -30,16 +31,22 @@ export type Drafting = { readonly question: Question } | (Draft & { readonly fai
 export async function draftAgreement(issue: number, brief: Brief, thread: Thread, ports: Ports): Promise<Drafting> {
   const { ask, usesModel } = ports;
   const answers = answeredEscalations(thread, NO_PLAN);
-  const spec = specFrom(await ask(specStepFor(brief), { brief, redraft: redraftAskedIn(answers) }), brief, issue);
+  const spec = specFrom(
+    await ask(specStepFor(brief), { brief, readme: await readmeOf(ports.repo), redraft: redraftAskedIn(answers) }),
+    brief,
+    issue,
+  );
 
   const domains = [...new Set((await ports.roles()).flatMap(({ domain }) => domain))];
-  const mayAsk =
-    !brief.isCutShort &&
-    roundsIn(thread).filter(({ ambiguity }) => ambiguity === undefined).length < MAX_LATE_QUESTIONS;
+  const earlierQuestions = roundsIn(thread)
+    .filter(({ ambiguity }) => ambiguity === undefined)
+    .flatMap((round) => round.questions.map(({ text }) => text));
+  const mayAsk = !brief.isCutShort && earlierQuestions.length < MAX_LATE_QUESTIONS;
   const { questions, ...analysis } = await ask(analysisStep, {
     spec,
     ...(await explore(spec, cuesIn(brief).names, ports)),
     domains,
+    earlierQuestions,
     mayAsk,
   });
   if (questions[0]) return { question: questions[0] };

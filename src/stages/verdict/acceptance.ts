@@ -2,7 +2,6 @@ import { z } from "zod";
 import type { Change } from "../../core/change.ts";
 import type { Event } from "../../core/wanted.ts";
 import { type RecordedVerdict, verdictEvent } from "../../spec/outcome.ts";
-import { isMet } from "../../spec/score.ts";
 import { tagsIn } from "../../spec/tags.ts";
 import { parseCommands } from "../../thread/command-parser.ts";
 import type { Command } from "../../thread/commands.ts";
@@ -60,7 +59,10 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
     ];
   }
   const open = openItems(verdict);
-  const named = open.filter(({ id }) => isNamed(id, target));
+  const matching = open.filter(({ id }) => isNamed(id, target));
+  // `AC-1` means the criterion that is due, where an earlier contract's is blocking under the same number.
+  const due = matching.filter(({ id }) => verdict.criteria.some(({ tag }) => tag === id));
+  const named = target.toLowerCase() !== "all" && due.length > 0 ? due : matching;
   if (open.length === 0) return "Nothing is left to accept.";
   if (named.length === 0 || (named.length > 1 && target.toLowerCase() !== "all")) {
     return `\`${target}\` does not name one open item. Open: ${open.map(({ id }) => `\`${id}\``).join(", ")}.`;
@@ -78,12 +80,16 @@ export function acceptancesIn(thread: Thread, author: string | undefined): Accep
   });
 }
 
+export function describeAcceptance({ by, commit, reason }: Acceptance): string {
+  return `accepted by \`${by}\` at \`${commit.slice(0, 7)}\`: ${reason}`;
+}
+
 function mayAccept(remark: Remark, author: string | undefined): boolean {
   return hasRole(remark.role, remark.author === author ? "admin" : "write");
 }
 
 function openItems({ criteria, blockers }: RecordedVerdict): { id: string; fingerprint: string }[] {
-  const unmet = criteria.filter(({ result }) => !isMet(result));
+  const unmet = criteria.filter(({ isMet }) => !isMet);
   return [...unmet.map(({ tag, wording }) => ({ id: tag, fingerprint: wording })), ...blockers];
 }
 

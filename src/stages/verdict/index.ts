@@ -1,12 +1,14 @@
 import type { Ports } from "../../config/ports.ts";
-import type { WantedCheck, WantedComment } from "../../core/wanted.ts";
+import type { WantedCheck, WantedComment, WantedReview } from "../../core/wanted.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { type RecordedVerdict, VERDICT, verdictEvent } from "../../spec/outcome.ts";
 import { hashOf } from "../../thread/hash.ts";
+import { clip } from "../../thread/markdown.ts";
 import { plain } from "../../thread/safe-text.ts";
 import { latestEvent, postWithKey, type Thread } from "../../thread/thread.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { judge } from "./judge.ts";
+import { annotationsOf, reviewOf } from "./marks.ts";
 import type { Submission } from "./types.ts";
 import { headline, verdictText } from "./wording.ts";
 
@@ -23,13 +25,20 @@ export type VerdictFacts = {
 export async function verdict(
   facts: VerdictFacts,
   ports: Ports,
-): Promise<{ comment?: WantedComment; check: WantedCheck }> {
+): Promise<{ comment?: WantedComment; check: WantedCheck; review?: WantedReview }> {
   const { submission, thread, commit, key, requests } = facts;
   const judged = await judge(submission, ports);
-  const text = verdictText(judged, { commit, usesModel: ports.usesModel });
+  const text = verdictText(judged, { commit, usesModel: ports.usesModel, tokens: ports.tokensSpent() });
   const title = plain(headline(judged).replaceAll("`", ""));
-  const check: WantedCheck = { kind: "check", commit, state: judged.state, title, summary: text };
-  if (judged.state === "neutral" && !postWithKey(thread, VERDICT)) return { check };
+  const check: WantedCheck = {
+    kind: "check",
+    commit,
+    state: judged.state,
+    title,
+    summary: text,
+    annotations: annotationsOf(judged),
+  };
+  if (judged.state === "neutral" && judged.warnings.length === 0 && !postWithKey(thread, VERDICT)) return { check };
 
   const event: RecordedVerdict = {
     type: "verdict",
@@ -43,10 +52,16 @@ export async function verdict(
       tag: criterion.tag,
       wording: wordingOf(criterion),
       result: criterion.result,
-      basis: criterion.basis,
+      isMet: criterion.isMet,
+      basis: clip(criterion.basis, 300),
+      provedBy: criterion.provedBy?.map(({ titles, file }) => ({ titles: [...titles], file })),
     })),
     blockers: judged.blockers.map(({ id, fingerprint }) => ({ id, fingerprint })),
   };
   const isNews = hashOf(event) !== hashOf(latestEvent(thread, verdictEvent) ?? null);
-  return { comment: { kind: "comment", key: VERDICT, text, events: isNews ? [event] : [] }, check };
+  return {
+    comment: { kind: "comment", key: VERDICT, text, events: isNews ? [event] : [] },
+    check,
+    review: reviewOf(judged, submission.changes, commit),
+  };
 }

@@ -4,17 +4,33 @@ import type { Ports } from "../../config/ports.ts";
 import { CONFIG_PATH } from "../../config/schema.ts";
 import { type Change, pathsOf } from "../../core/change.ts";
 import { SPECS_FOLDER } from "../../spec/agreement.ts";
-import { markedKind } from "../../spec/outline.ts";
-import { inBackticks } from "../../thread/markdown.ts";
-import { fingerprintOf } from "./fingerprint.ts";
+import { oneLine } from "../../thread/markdown.ts";
+import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";
 
 const isOurs = picomatch([CONFIG_PATH, ".github/throughline/**", ".github/workflows/throughline*"], { dot: true });
 const isAgreementFile = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
 const isRunnerSetting = picomatch(
-  ["**/{vite,vitest,jest}.{config,workspace}.*", "**/.mocharc.*", "**/{pytest.ini,tox.ini,.npmrc}"],
+  [
+    "**/{vite,vitest,jest}.{config,workspace}.*",
+    "**/{.mocharc.*,pytest.ini,.pytest.ini,tox.ini,.npmrc,mvnw}",
+    "**/.cargo/config*",
+    "**/.mvn/**",
+  ],
   { dot: true },
 );
+
+/** Manifests change all the time, so only the parts of them that decide how tests run are held. */
+const RUNNER_SETTINGS: { readonly [name: string]: (text: string) => unknown } = {
+  "package.json": npmSettings,
+  "pyproject.toml": (text) => text.match(/^\[tool\.pytest[\s\S]*?(?=^\[|(?![\s\S]))/gm),
+  "setup.cfg": (text) => text.match(/^\[tool:pytest\][\s\S]*?(?=^\[|(?![\s\S]))/gm),
+  "Cargo.toml": (text) => text.match(/^\s*(?:test|harness|autotests|doctest)\s*=.*/gm),
+  "pom.xml": (text) =>
+    text.match(
+      /maven-(?:surefire|failsafe)-plugin[\s\S]*?<\/plugin>|<(?:skipTests|maven\.test\.[\w.]+|testSourceDirectory)>[^<]*/g,
+    ),
+};
 
 /** The implementer may not move the bar: these files decide what is asked, and how it is checked. */
 export async function protectedPathsBlockers(submission: Submission, ports: Ports): Promise<Blocker[]> {
@@ -24,43 +40,41 @@ export async function protectedPathsBlockers(submission: Submission, ports: Port
     if (verdicts.includes(true)) touched.push(change);
   }
   if (touched.length === 0) return [];
-  const names = touched.slice(0, 5).map(({ path }) => inBackticks(path));
-  const more = touched.length > names.length ? ` and ${touched.length - names.length} more` : "";
-  return [
-    {
-      id: "protected",
-      text: `This changes what work is held to, or how it is checked: ${names.join(", ")}${more}`,
-      next: "undo that part of the change",
-      fingerprint: fingerprintOf(touched),
-    },
-  ];
+  const text = `This changes what work is held to, or how it is checked: ${namesOf(touched)}`;
+  return [{ id: "protected", text, next: "undo that part of the change", fingerprint: fingerprintOf(touched) }];
 }
 
 async function isProtected(
   path: string,
-  { contract, head, start }: Submission,
+  { contract, contractFile, head, start }: Submission,
   { repo, config }: Ports,
 ): Promise<boolean> {
   if (isOurs(path)) return true;
+  if (path === contractFile) return (await start.read(path)) !== undefined;
   if (isAgreementFile(path)) {
+    // Other tools keep a spec.md in such folders too, and theirs have no contract beside them.
     const contractPath = `${posix.dirname(path)}/contract.md`;
+    const isTheOneInUse = contractFile !== undefined && posix.dirname(contractFile) === posix.dirname(path);
     return (
-      (await repo.read(contractPath)) !== undefined ||
-      markedKind((await head.read(contractPath)) ?? "") === "contract" ||
-      path === contractPath
+      (await repo.read(contractPath)) !== undefined || (!isTheOneInUse && (await head.read(contractPath)) !== undefined)
     );
   }
   if (!contract) return false;
   if (isRunnerSetting(path) || path === `.github/workflows/${config.checks.workflow}`) return true;
-  return path === "package.json" && checkSettings(await start.read(path)) !== checkSettings(await head.read(path));
+  const settingsIn = RUNNER_SETTINGS[posix.basename(path)];
+  if (!Object.hasOwn(RUNNER_SETTINGS, posix.basename(path)) || !settingsIn) return false;
+  const [was, is] = [await start.read(path), await head.read(path)].map((text) =>
+    oneLine(JSON.stringify(settingsIn(text ?? "") ?? []).replace(/\\[nrt]| /g, "")),
+  );
+  return was !== is;
 }
 
-function checkSettings(manifest: string | undefined): string {
+function npmSettings(manifest: string): unknown {
   try {
-    const { scripts = {}, jest, mocha } = JSON.parse(manifest ?? "{}");
+    const { scripts = {}, jest, mocha } = JSON.parse(manifest || "{}");
     const checks = Object.entries(scripts).filter(([name]) => /^(?:pre|post)?(?:lint|build|test)\b/.test(name));
-    return JSON.stringify([checks.sort(), jest, mocha]);
+    return [checks.sort(), jest, mocha];
   } catch {
-    return manifest ?? "";
+    return manifest;
   }
 }

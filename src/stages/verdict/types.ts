@@ -1,7 +1,9 @@
+import type { Axis } from "../../core/axes.ts";
 import type { Change } from "../../core/change.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { CheckState } from "../../core/wanted.ts";
 import type { EvidenceState } from "../../evidence/evidence.ts";
+import type { ProvingTest } from "../../spec/outcome.ts";
 import type { Result } from "../../spec/score.ts";
 import type { Criterion } from "../../spec/types.ts";
 
@@ -16,15 +18,23 @@ export type Acceptance = {
   readonly commit: string;
 };
 
+/** What the contracts that apply ask of a change. */
+export type Obligations = {
+  readonly due: readonly Due[];
+  readonly goal: string;
+  readonly plannedFiles: readonly string[];
+  readonly guardrails: readonly string[];
+  readonly ontology: readonly string[];
+  /** The tests that proved earlier tasks. */
+  readonly earlier: readonly (ProvingTest & { readonly tag: string })[];
+  /** Why a contract that should apply cannot be read. */
+  readonly faults: readonly string[];
+};
+
 /** All that a verdict rests on, whether it is given on GitHub or in a terminal. */
 export type Submission = {
   /** Absent when no contract applies. */
-  readonly contract?: {
-    readonly due: readonly Due[];
-    /** Why a contract that should apply cannot be read. */
-    readonly faults: readonly string[];
-    readonly evidence: EvidenceState;
-  };
+  readonly contract?: Obligations & { readonly evidence: EvidenceState };
   readonly changes: readonly Change[];
   readonly isDiffComplete: boolean;
   /** The code with the change, and the code that it started from. */
@@ -32,13 +42,22 @@ export type Submission = {
   readonly start: Repo;
   readonly acceptances: readonly Acceptance[];
   readonly mayAskModel: boolean;
+  /** Whether the config refuses this change for having no contract. */
+  readonly lacksRequiredContract?: boolean;
+  /** A contract that is not in `specs/`, and that the change may not loosen either. */
+  readonly contractFile?: string;
 };
+
+export type Place = { readonly path: string; readonly line?: number };
 
 export type Judgement = Due & {
   readonly result: Result;
+  readonly isMet: boolean;
   readonly basis: string;
-  /** What would settle it. */
+  /** What would settle it, and where. */
   readonly next?: string;
+  readonly place?: Place;
+  readonly provedBy?: readonly ProvingTest[];
 };
 
 /** Anything other than a criterion that stands in the way. */
@@ -52,10 +71,30 @@ export type Blocker = {
   readonly fingerprint: string;
 };
 
+export type Finding = Place & {
+  readonly axis: Axis;
+  readonly isMajor: boolean;
+  readonly message: string;
+  readonly isGating: boolean;
+};
+
+/** How the change sits with its goal, beyond its criteria. */
+export type Appraisal = {
+  /** Absent when there is neither a planned file nor a model to measure it by. */
+  readonly alignment?: number;
+  readonly drift: number;
+  readonly retrospective: readonly string[];
+  readonly axes: readonly { readonly axis: Axis; readonly score: number; readonly isGating: boolean }[];
+  readonly findings: readonly Finding[];
+  readonly uncheckedGuardrails: number;
+};
+
 export type Verdict = {
   readonly state: CheckState;
   readonly score: number;
   readonly criteria: readonly Judgement[];
   readonly blockers: readonly Blocker[];
+  readonly warnings: readonly string[];
   readonly waivers: readonly Acceptance[];
+  readonly appraisal?: Appraisal;
 };

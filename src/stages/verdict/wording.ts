@@ -1,17 +1,27 @@
 import type { Markdown } from "../../core/wanted.ts";
-import { isMet, type Result } from "../../spec/score.ts";
+import { CHECK_NAMES } from "../../evidence/evidence.ts";
+import { type Result, tallyOf } from "../../spec/score.ts";
 import { clip } from "../../thread/markdown.ts";
-import { blocks, code, details, fence, join, list, md, table } from "../../thread/safe-text.ts";
-import { describeAcceptance } from "./judge.ts";
-import type { Judgement, Verdict } from "./types.ts";
+import { blocks, code, details, fence, join, list, md, type Part, table } from "../../thread/safe-text.ts";
+import { describeAcceptance } from "./acceptance.ts";
+import type { Appraisal, Finding, Judgement, Verdict } from "./types.ts";
 
-const ICONS: { readonly [result in Result]: string } = { proved: "✅", accepted: "☑️", unproven: "⚠️", failed: "❌" };
+const ICONS: { readonly [result in Result]: string } = {
+  proved: "✅",
+  supported: "📎",
+  accepted: "☑️",
+  unproven: "⚠️",
+  failed: "❌",
+};
 const MAX_OUTPUT = 4_000;
+const MAX_MAJORS_SHOWN = 5;
+const MAX_FINDINGS_FOLDED = 100;
 
 export type Setting = {
   /** Absent in a terminal, where the change is the working tree and nobody can accept. */
   readonly commit?: string;
   readonly usesModel: boolean;
+  readonly tokens: number;
 };
 
 export function headline({ state, criteria, blockers }: Verdict, commit?: string): string {
@@ -20,38 +30,57 @@ export function headline({ state, criteria, blockers }: Verdict, commit?: string
   if (state === "neutral") return `No contract applies${at}`;
   if (state === "pending") return `Not judged yet${at}`;
   if (first?.id === "evidence") return `No usable evidence${at}`;
-  if (first && ["lint", "build", "test"].includes(first.id)) return `The ${first.id} step fails${at}`;
-  if (criteria.length === 0)
-    return first ? `A maintainer must accept this change${at}` : `Checks pass${at}; no criterion is due`;
+  if (first && CHECK_NAMES.some((name) => name === first.id)) return `The ${first.id} step fails${at}`;
+  if (criteria.length === 0) return first ? `This change is blocked${at}` : `Checks pass${at}; no criterion is due`;
 
-  const met = criteria.filter(({ result }) => isMet(result));
-  const verb = met.every(({ result }) => result === "proved") ? "proved" : "met";
-  const count = `${met.length} of ${criteria.length} ${criteria.length === 1 ? "criterion" : "criteria"} ${verb}${at}`;
-  if (state === "success") return count;
-  return met.length < criteria.length
-    ? `${count}: ${criteria.length - met.length} to go`
-    : `${count}, but it needs a maintainer`;
+  const unmet = criteria.filter(({ isMet }) => !isMet).length;
+  const tally = `${tallyOf(criteria)}${at}`;
+  if (state === "success") return tally;
+  return unmet > 0 ? `${tally}: ${unmet} to go` : `${tally}, but it is blocked`;
 }
 
 export function verdictText(verdict: Verdict, setting: Setting): Markdown {
-  const { criteria, blockers, waivers } = verdict;
-  const isJudged = criteria.some(({ result, next }) => isMet(result) || next !== undefined);
+  const { criteria, blockers, warnings, waivers, appraisal } = verdict;
+  const isJudged = criteria.some(({ isMet, next }) => isMet || next !== undefined);
   const row = (criterion: Judgement) => [
     md`${ICONS[criterion.result]} ${criterion.result}`,
     md`**${labelOf(criterion, criteria)}** ${clip(criterion.text, 300)}`,
     criterion.basis,
   ];
+  const majors = appraisal?.findings.filter(({ isMajor }) => isMajor).slice(0, MAX_MAJORS_SHOWN) ?? [];
+  const rest = appraisal?.findings.filter((finding) => !majors.includes(finding)) ?? [];
+  // The next step comes before anything of unbounded length, so that it survives a cut.
   return blocks(
     md`### ${headline(verdict, setting.commit)}`,
     list(blockers.map(({ text }) => `${text}.`)),
-    isJudged && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
-    list(waivers.map((waiver) => md`Waived ${code(waiver.target)}, ${describeAcceptance(waiver)}`)),
+    isJudged && criteria.length <= 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
     nextStep(verdict, setting),
+    isJudged && criteria.length > 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
+    list([
+      ...majors.map(findingText),
+      ...warnings.map((warning) => md`Note: ${warning}.`),
+      ...waivers.map((waiver) => md`Waived ${code(waiver.target)}, ${describeAcceptance(waiver)}`),
+    ]),
+    !!appraisal?.retrospective.length &&
+      blocks(md`**This has drifted from its plan (${appraisal.drift.toFixed(2)}).**`, list(appraisal.retrospective)),
     ...blockers.map(
-      ({ id, output }) => !!output && details(`Output of the ${id} step`, fence(output.slice(-MAX_OUTPUT))),
+      ({ id, output }) => !!output?.trim() && details(`Output of the ${id} step`, fence(output.slice(-MAX_OUTPUT))),
     ),
-    isJudged && method(verdict, setting),
+    appraisal && figures(verdict.score, appraisal, setting),
+    rest.length > 0 &&
+      details(
+        `${rest.length} more finding${rest.length === 1 ? "" : "s"}`,
+        list(rest.slice(0, MAX_FINDINGS_FOLDED).map(findingText)),
+      ),
   );
+}
+
+export function findingLabel({ axis, isMajor, isGating }: Finding): string {
+  return `${axis}, ${isMajor ? "major" : "minor"}${isGating ? "" : ", advice"}`;
+}
+
+function findingText(finding: Finding): Part {
+  return md`${code([finding.path, finding.line].filter(Boolean).join(":"))} (${findingLabel(finding)}) ${finding.message}`;
 }
 
 function nextStep({ state, criteria, blockers }: Verdict, { commit }: Setting): Markdown | undefined {
@@ -63,26 +92,48 @@ function nextStep({ state, criteria, blockers }: Verdict, { commit }: Setting): 
   const target = steps.length === 1 ? steps[0]?.id : "ID";
   const waive =
     commit !== undefined && state === "failure" && md`have a maintainer comment ${code(`/tl accept ${target} REASON`)}`;
-  if (steps.length === 1) return md`**Next:** ${join([steps[0]?.next, waive], ", or ")}.`;
-  return blocks(md`**Next:**`, list(steps.map(({ id, next }) => md`${code(id)}: ${next}`)), waive && md`Or ${waive}.`);
+  if (steps.length <= 1) return md`**Next:** ${join([steps[0]?.next, waive], ", or ")}.`;
+  return blocks(
+    md`**Next:**`,
+    list(steps.slice(0, 12).map(({ id, next }) => md`${code(id)}: ${next}`)),
+    waive && md`Or ${waive}.`,
+  );
 }
 
-function method({ score }: Verdict, { usesModel }: Setting): Markdown {
+function figures(
+  score: number,
+  { alignment, drift, axes, uncheckedGuardrails }: Appraisal,
+  { usesModel, tokens }: Setting,
+): Markdown {
+  const summary = [
+    `Score ${score.toFixed(2)}`,
+    alignment !== undefined && `alignment ${alignment.toFixed(2)} · drift ${drift.toFixed(2)}`,
+    axes.length > 0 && "audit",
+    usesModel ? tokens > 0 && `${tokens.toLocaleString("en")} tokens` : "no model was used",
+  ];
   return details(
-    `Score ${score.toFixed(2)}${usesModel ? "" : " · no model was used"}`,
-    join(
-      [
-        "A new criterion is proved by a test that fails without the change and passes with it. Essential criteria count twice.",
-        usesModel
-          ? "A model read the tests to tie them to criteria."
-          : "Tests were tied to criteria by the tags in their names.",
-      ],
-      " ",
+    summary.filter(Boolean).join(" · "),
+    blocks(
+      join(
+        [
+          "A new criterion is proved by a test that fails without the change and passes with it. Essential criteria count twice.",
+          usesModel
+            ? "A model read the tests to tie them to criteria."
+            : "Tests were tied to criteria by the tags in their names, and nobody read what they assert.",
+          uncheckedGuardrails > 0 && "Guardrails are left to the reviewer.",
+        ],
+        " ",
+      ),
+      axes.length > 0 &&
+        table(
+          ["Axis", "Score, of 3", "Counts"],
+          axes.map(({ axis, score, isGating }) => [axis, score.toFixed(2), isGating ? "gates at 2.80" : "as advice"]),
+        ),
     ),
   );
 }
 
 /** The short id, unless criteria of several goals are due. */
-function labelOf({ id, tag }: Judgement, all: readonly Judgement[]): string {
+export function labelOf({ id, tag }: Judgement, all: readonly Judgement[]): string {
   return all.filter((other) => other.id === id).length > 1 ? tag : id;
 }

@@ -11,6 +11,7 @@ type AnalysisInput = {
   readonly files: readonly File[];
   readonly guides: readonly File[];
   readonly domains: readonly string[];
+  readonly earlierQuestions: readonly string[];
   readonly mayAsk: boolean;
 };
 

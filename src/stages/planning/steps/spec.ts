@@ -27,6 +27,8 @@ export type SpecDraft = z.infer<typeof schema>;
 
 export type SpecInput = {
   readonly brief: Brief;
+  /** Criteria name public entry points, and this is where a project names its own. */
+  readonly readme: string;
   /** Why the last spec did not lead to a plan, and what the owner chose to do about that. */
   readonly redraft?: { readonly faults: readonly string[]; readonly instruction: string };
 };
@@ -34,7 +36,7 @@ export type SpecInput = {
 const productStep: Step<SpecInput, SpecDraft> = {
   skill: "product-manager",
   schema,
-  show: ({ brief, redraft }) => ({ ...showBrief(brief), redraft }),
+  show: ({ brief, readme, redraft }) => ({ readme, ...showBrief(brief), redraft }),
   verify: (draft, { brief }) => [
     ...draft.criteria
       .filter(({ source }) => statementsOf(brief)[source] === undefined)
@@ -79,7 +81,7 @@ export function specFrom(draft: SpecDraft, brief: Brief, issue: number): Spec {
 
 /** The model cites a statement by its number, so that no address comes from it. */
 function statementsOf(brief: Brief): (Statement & { question?: string })[] {
-  return [brief.issue, ...brief.decisions, ...brief.comments];
+  return [brief.issue, ...[...brief.decisions, ...brief.comments].sort((a, b) => (a.order ?? 0) - (b.order ?? 0))];
 }
 
 function criteriaOf({ criteria }: SpecDraft, brief: Brief): Criterion[] {

@@ -1,0 +1,153 @@
+import type { Ports } from "../../config/ports.ts";
+import { AXES } from "../../core/axes.ts";
+import type { Evidence } from "../../evidence/evidence.ts";
+import { testFileMatcher } from "../../evidence/test-files.ts";
+import { audit } from "./audit.ts";
+import { findInDiff } from "./citations.ts";
+import { type Diff, isProse } from "./diffs.ts";
+import { fingerprintOf, namesOf } from "./fingerprint.ts";
+import { type Review, reviewChange } from "./review-step.ts";
+import type { Appraisal, Blocker, Obligations } from "./types.ts";
+
+const NOTABLE_DRIFT = 0.3;
+
+type Appraised = {
+  readonly appraisal: Appraisal;
+  readonly blockers: readonly Blocker[];
+  readonly warnings: readonly string[];
+};
+
+/** Goal alignment, guardrails, drift and the audit, from one review of each part of the change. */
+export async function appraise(
+  contract: Obligations,
+  evidence: Evidence | undefined,
+  all: readonly Diff[],
+  { ask, usesModel, config }: Ports,
+): Promise<Appraised> {
+  const isTestFile = testFileMatcher(config.checks.testFiles);
+  const sources = all.filter(({ path }) => !isTestFile(path) && !isProse(path));
+  const unplanned = sources.filter(
+    ({ path, change }) => ![path, change.previousPath].some((name) => contract.plannedFiles.includes(name ?? "")),
+  );
+  const { required, tools } = config.audit;
+  const reviews = await reviewChange(
+    { contract, diffs: all, unplanned: unplanned.map(({ path }) => path), required },
+    ask,
+  );
+  const isInDoubt = usesModel && reviews.some(({ axes }) => axes.length === 0);
+
+  const justified = reviews
+    .flatMap((review) => review.justified)
+    .flatMap((citation) => findInDiff(citation, all)?.path ?? []);
+  const strays = unplanned.filter(({ path, patch }) => patch !== "" && !justified.includes(path));
+  const isMeasurable = usesModel || contract.plannedFiles.length > 0;
+  const alignment = isMeasurable ? 1 - shareOf(strays.length, sources.length) : undefined;
+  const strayText = `Neither the plan nor the goal accounts for ${namesOf(strays)}`;
+  const isAstray = usesModel && strays.length > 1 && (alignment ?? 1) < config.verdict.goalAlignmentThreshold;
+
+  const broken = brokenGuardrails(contract, reviews, all);
+  const { entities, unknown } = entitiesIn(contract, reviews, sources);
+  const drift =
+    0.5 * (1 - (alignment ?? 1)) +
+    0.3 * shareOf(broken.length, contract.guardrails.length) +
+    0.2 * shareOf(unknown.length, entities.length);
+  const retrospective = [
+    ...(isMeasurable && strays.length > 0
+      ? [`${strayText}. If the goal needs that, the plan missed it; if not, it belongs in another pull request.`]
+      : []),
+    ...(broken.length > 0
+      ? [
+          `${broken.length} of ${contract.guardrails.length} guardrails are broken. If they stand in the way of the goal, change the plan first.`,
+        ]
+      : []),
+    ...(unknown.length > 0
+      ? [`The spec does not know ${unknown.map((name) => `\`${name}\``).join(", ")}. The work may have outgrown it.`]
+      : []),
+  ];
+
+  const audited = audit({
+    evidence,
+    diffs: all,
+    reviews: usesModel ? reviews : [],
+    required,
+    configured: AXES.filter((axis) => tools[axis]),
+  });
+  const fingerprint = (diffs: readonly Diff[]) => fingerprintOf(diffs.map(({ change }) => change));
+  const lacksReview =
+    isInDoubt &&
+    contract.guardrails.length > 0 &&
+    !audited.blockers.some(({ id }) => required.some((axis) => axis === id));
+  return {
+    appraisal: {
+      alignment,
+      drift,
+      retrospective: drift > NOTABLE_DRIFT ? retrospective : [],
+      axes: audited.axes,
+      findings: audited.findings,
+      uncheckedGuardrails: usesModel ? 0 : contract.guardrails.length - broken.length,
+    },
+    blockers: [
+      ...broken,
+      ...(lacksReview
+        ? [
+            {
+              id: "guardrails",
+              text: "The model's review could not be verified, so the guardrails are unchecked",
+              next: "comment `/tl verify` for another review",
+              fingerprint: fingerprint(all),
+            },
+          ]
+        : []),
+      ...(isAstray && !isInDoubt
+        ? [
+            {
+              id: "alignment",
+              text: strayText,
+              next: "move those changes to another pull request",
+              fingerprint: fingerprint(strays),
+            },
+          ]
+        : []),
+      ...audited.blockers,
+    ],
+    warnings:
+      isMeasurable && strays.length > 0 && !isAstray && !isInDoubt
+        ? [usesModel ? strayText : `The plan does not name ${namesOf(strays)}`]
+        : [],
+  };
+}
+
+function brokenGuardrails({ guardrails }: Obligations, reviews: readonly Review[], diffs: readonly Diff[]): Blocker[] {
+  return guardrails.flatMap((text, number) => {
+    const claims = reviews.flatMap((review) => review.brokenGuardrails).filter((claim) => claim.number === number);
+    const [place] = claims.flatMap(({ citation }) => findInDiff(citation, diffs) ?? []);
+    if (!place) return [];
+    const fingerprint = fingerprintOf(diffs.filter(({ path }) => path === place.path).map(({ change }) => change));
+    const where = `\`${[place.path, place.line].filter(Boolean).join(":")}\``;
+    return [
+      {
+        id: `guardrail-${number + 1}`,
+        text: `${where} breaks the guardrail “${text.replace(/\.$/, "")}”`,
+        next: "keep to it",
+        fingerprint,
+      },
+    ];
+  });
+}
+
+function entitiesIn({ ontology }: Obligations, reviews: readonly Review[], sources: readonly Diff[]) {
+  const known = ontology.join("\n").toLowerCase();
+  const isAdded = (name: string) =>
+    name.trim() !== "" && sources.some(({ added }) => [...added.values()].some((line) => line.includes(name)));
+  const entities = [
+    ...new Map(reviews.flatMap((review) => review.entities).map((entity) => [entity.name, entity])).values(),
+  ].filter(({ name }) => isAdded(name));
+  const unknown = entities
+    .filter(({ name, knownAs }) => !known.includes((knownAs.trim() || name).toLowerCase()))
+    .map(({ name }) => name);
+  return { entities, unknown };
+}
+
+function shareOf(part: number, whole: number): number {
+  return whole === 0 ? 0 : part / whole;
+}

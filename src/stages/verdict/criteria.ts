@@ -1,0 +1,125 @@
+import type { Ports } from "../../config/ports.ts";
+import { type File, readFiles } from "../../core/repo.ts";
+import type { TestRun } from "../../evidence/evidence.ts";
+import { testFileMatcher } from "../../evidence/test-files.ts";
+import { sourceOfTest } from "../../evidence/test-source.ts";
+import { clip } from "../../thread/markdown.ts";
+import { findInFile } from "./citations.ts";
+import { type Reading, readByModel, tieByTags } from "./criteria-step.ts";
+import { type Diff, isProse } from "./diffs.ts";
+import { assertsOnAddedCode } from "./entry-point.ts";
+import { type Proof, showingFor } from "./results.ts";
+import type { Due, Judgement, Place, Submission } from "./types.ts";
+
+type Cited = Reading & { readonly place: Place };
+
+export function testsOf({ contract }: Submission): readonly TestRun[] {
+  return contract?.evidence.state === "found" ? contract.evidence.evidence.tests : [];
+}
+
+export async function judgeCriteria(
+  submission: Submission,
+  diffs: readonly Diff[],
+  { ask, usesModel, config }: Ports,
+): Promise<Judgement[]> {
+  const { contract, changes, head } = submission;
+  const due = contract?.due ?? [];
+  const readable = due.filter(({ kind }) => kind !== "manual");
+  const isTestFile = testFileMatcher(config.checks.testFiles);
+  const tagged = tieByTags(readable, testsOf(submission));
+  // Tests that earlier contracts tagged are in the evidence too, and say nothing of this one.
+  const isOfInterest = (test: TestRun) =>
+    test.before !== test.after ||
+    changes.some(({ path }) => path === test.file) ||
+    tagged.some((tie) => tie.test === test);
+  const tests = testsOf(submission).filter(isOfInterest);
+  const paths = [...new Set((usesModel ? tests : tagged.map(({ test }) => test)).flatMap(({ file }) => file ?? []))];
+  const files = await readFiles(
+    head,
+    paths.filter((path) => !path.split("/").includes("..")),
+  );
+
+  const read = usesModel ? await readByModel(readable, tests, files, diffs, ask) : undefined;
+  const cited: Cited[] = [];
+  for (const reading of read?.readings ?? []) {
+    const place = await findInFile(
+      reading.citation,
+      head,
+      [...files, ...diffs].map(({ path }) => path),
+    );
+    if (place) cited.push({ ...reading, place });
+  }
+
+  const sources = diffs.filter(({ path }) => !isTestFile(path));
+  const sourceOf = ({ file, titles }: TestRun) =>
+    sourceOfTest(files.find(({ path }) => path === file)?.text ?? "", titles);
+  const proof: Proof = {
+    // A model may turn down a tagged test that passes, but it cannot overlook one that does not.
+    ties: read ? [...read.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)] : tagged,
+    usesModel,
+    changesSource: changes.some(({ path }) => !isTestFile(path) && !isProse(path)),
+    assertsOnAddedCode: ({ test, entryPoints }) => assertsOnAddedCode(sourceOf(test), entryPoints, sources),
+  };
+  const acceptsSupport = config.verdict.minimumEvidence === "supported";
+  return due.map((criterion) => {
+    const { test, ...showing } = showingFor(criterion, proof);
+    const byTests = {
+      ...criterion,
+      ...showing,
+      isMet: showing.result === "proved",
+      place: test && placeOf(test, files),
+    };
+    return withReadings(
+      byTests,
+      cited.filter((reading) => reading.criterion === criterion.tag),
+      acceptsSupport,
+    );
+  });
+}
+
+/** With the structure in doubt nothing is proved and no model is asked, but a tagged test that fails is named. */
+export function unjudged(submission: Submission): Judgement[] {
+  const due: readonly Due[] = submission.contract?.due ?? [];
+  const proof = {
+    ties: tieByTags(due, testsOf(submission)),
+    usesModel: false,
+    changesSource: false,
+    assertsOnAddedCode: () => false,
+  };
+  return due.map((criterion) => {
+    const { test: _, ...showing } = showingFor(criterion, proof);
+    return {
+      ...criterion,
+      isMet: false,
+      ...(showing.result === "failed" ? showing : { result: "unproven", basis: "not judged yet" }),
+    };
+  });
+}
+
+function withReadings(judgement: Judgement, readings: readonly Cited[], acceptsSupport: boolean): Judgement {
+  const describe = ({ place, reason }: Cited) => `\`${place.path}:${place.line}\`: ${clip(reason, 240)}`;
+  const against = readings.find(({ stance }) => stance === "contradicts");
+  if (judgement.kind === "manual" || judgement.result === "failed") return judgement;
+  if (against)
+    return {
+      ...judgement,
+      result: "failed",
+      isMet: false,
+      basis: describe(against),
+      place: against.place,
+      next: `mend \`${against.place.path}\``,
+      provedBy: undefined,
+    };
+
+  const [support] = readings;
+  if (!support || judgement.result === "proved") return judgement;
+  if (judgement.kind === "inspect" || acceptsSupport)
+    return { ...judgement, result: "supported", isMet: true, basis: describe(support), next: undefined };
+  return { ...judgement, result: "supported", basis: `${describe(support)} But ${judgement.basis}.` };
+}
+
+function placeOf({ file, titles }: TestRun, files: readonly File[]): Place | undefined {
+  const lines = files.find(({ path }) => path === file)?.text.split("\n") ?? [];
+  const index = lines.findIndex((line) => line.includes(titles.at(-1) ?? ""));
+  return file === undefined || lines.length === 0 ? undefined : { path: file, line: Math.max(1, index + 1) };
+}

@@ -1,0 +1,51 @@
+import type { Change } from "../../core/change.ts";
+import type { Annotation, WantedReview } from "../../core/wanted.ts";
+import { hashOf } from "../../thread/hash.ts";
+import { md, plain } from "../../thread/safe-text.ts";
+import { linesOf } from "./diffs.ts";
+import type { Verdict } from "./types.ts";
+import { findingLabel, labelOf } from "./wording.ts";
+
+export function annotationsOf({ criteria, appraisal }: Verdict): Annotation[] {
+  const unmet = criteria.flatMap((criterion) => {
+    const { isMet, place, basis } = criterion;
+    return isMet || !place
+      ? []
+      : [{ ...place, isBlocking: true, message: `${labelOf(criterion, criteria)}: ${basis}` }];
+  });
+  const findings = (appraisal?.findings ?? []).map((finding) => ({
+    ...finding,
+    isBlocking: finding.isGating && finding.isMajor,
+  }));
+  return [...unmet, ...findings].map(({ path, line = 1, isBlocking, message }) => ({
+    path,
+    line,
+    isBlocking,
+    message: plain(message, 600),
+  }));
+}
+
+/**
+ * One line outside GitHub's own patch would fail the whole review, so only findings inside it go in. A finding is known by
+ * its line's text and not by its number or its wording, so that a later push does not raise it again.
+ */
+export function reviewOf({ appraisal }: Verdict, changes: readonly Change[], commit: string): WantedReview | undefined {
+  const added = new Map(changes.map(({ path, patch }) => [path, linesOf(patch ?? "").added]));
+  const comments = (appraisal?.findings ?? [])
+    .toSorted((a, b) => Number(b.isMajor) - Number(a.isMajor))
+    .flatMap((finding) => {
+      const { path, line = 0, axis, message } = finding;
+      const text = added.get(path)?.get(line);
+      return text === undefined
+        ? []
+        : [
+            {
+              id: hashOf([path, text.trim(), axis]).slice(0, 10),
+              path,
+              line,
+              text: md`**${findingLabel(finding)}:** ${message}`,
+            },
+          ];
+    });
+  return comments.length > 0 ? { kind: "review", commit, comments } : undefined;
+}

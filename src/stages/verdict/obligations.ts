@@ -1,0 +1,45 @@
+import { tagFor } from "../../spec/tags.ts";
+import type { Guardrails, Terms } from "../../spec/types.ts";
+import type { Obligations } from "./types.ts";
+
+/** One goal, or one task of it, that a change closes. Without terms, `fault` says why. */
+export type Claim = {
+  readonly terms?: Terms;
+  readonly task?: string;
+  readonly fault?: string;
+  readonly earlier?: Obligations["earlier"];
+};
+
+export function obligationsOf(claims: readonly Claim[]): Obligations {
+  const inForce = claims.flatMap(({ terms, task }) =>
+    terms ? [{ ...terms, isClaimed: (id?: string) => task === undefined || id === task }] : [],
+  );
+  const each = (listOf: (terms: (typeof inForce)[number]) => readonly string[]) => [
+    ...new Set(inForce.flatMap(listOf)),
+  ];
+  const due = inForce.flatMap(({ contract, isClaimed }) =>
+    contract.criteria
+      .filter(({ task }) => isClaimed(task))
+      .map((criterion) => ({ ...criterion, tag: tagFor(contract.issue, criterion.id) })),
+  );
+  return {
+    due: [...new Map(due.map((criterion) => [criterion.tag, criterion])).values()],
+    goal: each(({ contract, plan, isClaimed }) => [
+      contract.goal,
+      ...plan.tasks.filter(({ id }) => isClaimed(id)).map(({ description }) => description),
+    ])
+      .join(" ")
+      .trim(),
+    plannedFiles: each(({ plan, isClaimed }) =>
+      plan.tasks.filter(({ id }) => isClaimed(id)).flatMap(({ files }) => files.map(({ path }) => path)),
+    ),
+    guardrails: each(({ contract }) => guardrailsOf(contract)),
+    ontology: each(({ ontology }) => ontology),
+    earlier: claims.flatMap(({ earlier = [] }) => earlier),
+    faults: [...new Set(claims.flatMap(({ fault }) => fault ?? []))],
+  };
+}
+
+export function guardrailsOf({ must, mustNot }: Guardrails = { must: [], mustNot: [] }): string[] {
+  return [...must, ...mustNot.map((rule) => `${rule.replace(/\.$/, "")} (listed under Must not)`)];
+}
