@@ -26,6 +26,10 @@ export function passthroughProvider(folder: string): Provider {
 
     const format = `Answer with JSON alone, following this schema:\n${JSON.stringify(z.toJSONSchema(schema))}`;
     await mkdir(folder, { recursive: true });
+    // Inside a repository these files would otherwise be part of the next question, and it would never stay the same.
+    await writeFile(join(folder, ".gitignore"), ".gitignore\n*.prompt.md\n*-????????.json\n", { flag: "wx" }).catch(
+      () => {},
+    );
     await writeFile(join(folder, `${name}.prompt.md`), `${[instructions, prompt, format].join("\n\n---\n\n")}\n`);
     throw new Suspended(
       `An answer is needed. Read ${join(folder, `${name}.prompt.md`)}, write ${join(folder, `${name}.json`)}, and run this again.`,

@@ -4,13 +4,13 @@ import type { AfterRun } from "./compare.ts";
 import type { Package } from "./detect.ts";
 import { runTests } from "./run-tests.ts";
 import { type Exit, runCommand } from "./shell.ts";
-import { type Focus, selectionOf, shellIn, type Trial } from "./trial.ts";
+import { shellIn, type Trial } from "./trial.ts";
 
 /** A lint failure does not stop the rest, so that one push can mend it all. A failed build leaves nothing to test. */
 export async function runAfter(
   trial: Trial,
   pkg: Package,
-  focus: Focus,
+
   before: BeforeRun | undefined,
 ): Promise<AfterRun & { checks: CheckRun[] }> {
   const shell = shellIn(trial, pkg);
@@ -36,10 +36,7 @@ export async function runAfter(
   if (!test || built?.failure !== undefined) return { checks, cases: [], repeats: [] };
 
   const { cases, failure } = await check("test", test.run, () => runTests(test, shell));
-  // Only a test that might be taken for proof is worth a second run, and only when that is not the whole suite again.
-  const selection = selectionOf(focus, focus.changed);
-  const isWorthRepeating =
-    failure === undefined && !!before?.repeats.length && selection && test.runner?.select?.(selection);
-  const repeats = isWorthRepeating ? (await runTests(test, { ...shell, onOutput: undefined }, selection)).cases : [];
+  const again = failure === undefined ? before?.again : undefined;
+  const repeats = again ? (await runTests(test, { ...shell, onOutput: undefined }, again.selection)).cases : [];
   return { checks, cases, repeats };
 }

@@ -6,16 +6,21 @@ import type { TestCase } from "../evidence/test-case.ts";
 import { onlyAddsDependencies, withBaseModules } from "./dependencies.ts";
 import type { Package, TestCommand } from "./detect.ts";
 import type { Rewind } from "./rewind.ts";
-import { runTests, type TestExit } from "./run-tests.ts";
+import { runTests, type Selection, type TestExit } from "./run-tests.ts";
 import { runCommand } from "./shell.ts";
-import { type Focus, selectionOf, shellIn, type Trial } from "./trial.ts";
+import { type Focus, shellIn, type Trial } from "./trial.ts";
 
 const MAX_RERUNS = 3;
+const MAX_REPEATED = 40;
+/** A run that cannot be narrowed is repeated only when it is this short. */
+const QUICK_MS = 1_000;
 
 export type BeforeRun = {
   readonly cases: readonly TestCase[];
   /** The same tests again, when any failed, to tell a flaky one. */
   readonly repeats: readonly TestCase[];
+  /** How to run once more the tests that might be taken for proof. Absent when there are none, or it would take too long. */
+  readonly again?: { readonly selection: Selection | undefined };
   readonly didBuild: boolean;
   /** Test files that could not load. In `cases`, the base's version of each stands for it. */
   readonly unloaded: readonly string[];
@@ -57,10 +62,15 @@ export async function runBefore(
       .filter(({ path }) => !trial.isTestFile(posix.join(pkg.path, path)) && !existsAtBase(path))
       .map(({ path }) => path);
     const isThere = ({ path }: { path: string }) => !unloaded.includes(path) || existsAtBase(path);
-    const run = (files: Focus["changed"]) => runTests(test, shell, selectionOf(focus, files.filter(isThere)));
+    const run = (files: Focus["changed"]) => {
+      const present = files.filter(isThere);
+      return runTests(test, shell, focus.isSelectable && present.length > 0 ? { files: present } : undefined);
+    };
     const files = [...focus.changed, ...focus.tagged];
 
+    const started = performance.now();
     let exit = await run(files);
+    const isQuick = performance.now() - started < QUICK_MS;
     for (let reruns = 0; reruns < MAX_RERUNS; reruns++) {
       const broken = brokenFiles(exit, test, focus).filter((path) => !unloaded.includes(path));
       if (broken.length === 0) break;
@@ -74,9 +84,15 @@ export async function runBefore(
       if (couldTellMore) exit = await run(files);
     }
 
-    const hasFailure = exit.cases.some((found) => found.outcome === "failed" && !standsIn(found, unloaded));
-    const repeats = hasFailure ? (await run(focus.changed)).cases : [];
-    return { cases: exit.cases, repeats, didBuild, unloaded };
+    const failures = exit.cases.filter((found) => found.outcome === "failed" && !standsIn(found, unloaded));
+    const holders = [...focus.changed, ...focus.tagged].filter(
+      ({ path }) => test.runner?.testFile.test(path) && !unloaded.includes(path),
+    );
+    const canNarrow = holders.length > 0 && failures.length <= MAX_REPEATED;
+    const selection = canNarrow ? { files: holders, tests: failures.map(({ titles }) => titles) } : undefined;
+    const again = failures.length > 0 && (canNarrow || isQuick) ? { selection } : undefined;
+    const repeats = again ? (await runTests(test, shell, selection)).cases : [];
+    return { cases: exit.cases, repeats, again, didBuild, unloaded };
   });
 }
 

@@ -29,8 +29,9 @@ export function compareRuns(folder: string, after: AfterRun, before: BeforeRun |
       reported ?? fileHolding(titles, focus.changed) ?? (isTagged ? fileHolding(titles, focus.tagged) : undefined);
     const twins = earlier?.get(identity);
     const isUnloaded = file !== undefined && !!before?.unloaded.includes(file);
-    const differs = (first: Group | undefined, second: Group | undefined) =>
-      !!first && !!second && outcomeOf(first) !== outcomeOf(second);
+    // A repeat is narrowed to a few tests, and some runners report the rest as skipped.
+    const differs = (first: Group | undefined, repeat: Group | undefined) =>
+      !!first && !!repeat && ![outcomeOf(first), "skipped"].includes(outcomeOf(repeat));
     const test: TestRun = {
       titles: [...titles],
       file: file && posix.join(folder, file),

@@ -42,7 +42,7 @@ export async function gatherEvidence(gathering: Gathering): Promise<Evidence> {
       trial.changes.length > 0 ? await runAllBefore(trial, packages, scratch) : new Map<Package, BeforeRun>();
     const runs = [];
     for (const [pkg, focus] of packages) {
-      const after = await runAfter(trial, pkg, focus, befores.get(pkg));
+      const after = await runAfter(trial, pkg, befores.get(pkg));
       runs.push({ ...after, tests: compareRuns(pkg.path, after, befores.get(pkg), focus) });
     }
     const checks = runs.flatMap((run) => run.checks);

@@ -16,7 +16,7 @@ export function workingTree(root: string): Repo {
   return {
     paths() {
       paths ??= gitPaths(root, "ls-files", "--cached", "--others", "--exclude-standard").then((all) =>
-        [...new Set(all)].filter((path) => !isInstalled(path) && existsSync(join(root, path))),
+        [...new Set(all)].filter((path) => !isForeign(path) && existsSync(join(root, path))),
       );
       return paths;
     },
@@ -64,13 +64,14 @@ export async function changesSince(root: string, commit: string, head?: string):
     "--",
   );
   const untracked = head ? [] : await gitPaths(root, "ls-files", "--others", "--exclude-standard");
-  return [...new Set([...tracked, ...untracked.filter((path) => !isInstalled(path) && !path.endsWith("/"))])]
+  return [...new Set([...tracked, ...untracked.filter((path) => !isForeign(path) && !path.endsWith("/"))])]
     .sort()
     .map((path) => ({ path, isRemoved: !existsSync(join(root, path)), content: "working tree" }));
 }
 
-function isInstalled(path: string): boolean {
-  return path.split("/").includes("node_modules");
+/** Installed packages and our own interview threads, whether or not the repository ignores them. */
+function isForeign(path: string): boolean {
+  return path.split("/").includes("node_modules") || path.endsWith(".thread.json");
 }
 
 /** The branch that `origin` calls its default or, in a repository that was not cloned, the usual one. */

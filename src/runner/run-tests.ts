@@ -3,24 +3,28 @@ import { join, posix } from "node:path";
 import { glob } from "tinyglobby";
 import { messageOf } from "../core/errors.ts";
 import { describeProblem, type Reading, unreadable } from "../core/problem.ts";
+import type { File } from "../core/repo.ts";
 import { isGoOutput } from "../evidence/go.ts";
 import { MAX_REPORT_BYTES, readReport } from "../evidence/report.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import type { TestCommand } from "./detect.ts";
 import { readText } from "./read-text.ts";
+import type { Titles } from "./runners/runner.ts";
 import { type Exit, fitToShow, quoted, runCommand, type Shell } from "./shell.ts";
+
+export type Selection = { readonly files: readonly File[]; readonly tests?: readonly Titles[] };
 
 export type TestExit = Exit & { readonly cases: readonly TestCase[] };
 
 /**
- * Runs the suite, or only `files` where the runner can select them. A run succeeds only if it exits with 0 and leaves
+ * Runs the suite, or only a selection where the runner can make one. A run succeeds only if it exits with 0 and leaves
  * a fresh, whole report in which nothing failed. Paths are relative to the package.
  */
-export async function runTests(test: TestCommand, shell: Shell, files?: readonly string[]): Promise<TestExit> {
+export async function runTests(test: TestCommand, shell: Shell, selection?: Selection): Promise<TestExit> {
   const { cwd } = shell;
   const environment = { ...shell.environment, ...test.runner?.environment?.(test.line, cwd) };
   const { exit, reports } = await withFreshFiles(test.reports, cwd, () =>
-    runCommand(commandFor(test, files), { ...shell, environment }),
+    runCommand(commandFor(test, selection), { ...shell, environment }),
   );
   const readings = (test.reports.length === 0 ? [{ path: "its output", text: exit.stdout }] : reports).map(
     ({ path, text }) => [path, text instanceof Error ? unreadable(messageOf(text)) : readReport(text)] as const,
@@ -49,12 +53,9 @@ export async function withFreshFiles(globs: readonly string[], cwd: string, run:
   return { exit, reports };
 }
 
-function commandFor({ run, line, runner }: TestCommand, files: readonly string[] | undefined): string {
+function commandFor({ run, line, runner }: TestCommand, wanted: Selection | undefined): string {
   const takesArguments = !/[&|;]/.test(line.slice(line.search(runner?.command ?? /^/)));
-  const selection =
-    files && takesArguments
-      ? runner?.select?.(files.map((file) => (file.startsWith("-") ? `./${file}` : file)))
-      : undefined;
+  const selection = wanted && takesArguments ? runner?.select(wanted.files, wanted.tests, line) : undefined;
   const extra = [runner?.flags?.(line), ...(selection ?? []).map(quoted)].filter(Boolean).join(" ");
   const command = selection && runner?.everything ? run.replace(runner.everything, "") : run;
   return extra === "" ? command : `${command}${run.startsWith("npm ") && run !== line ? " --" : ""} ${extra}`;

@@ -53,7 +53,3 @@ export async function focusOf(trial: Trial, { path: folder, test }: Package): Pr
     isSelectable: changed.length > 0 && changed.every(({ path }) => isRunnable(path)),
   };
 }
-
-export function selectionOf({ isSelectable }: Focus, files: readonly File[]): string[] | undefined {
-  return isSelectable && files.length > 0 ? files.map(({ path }) => path) : undefined;
-}

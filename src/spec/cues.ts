@@ -18,6 +18,10 @@ export type Cues = {
   /** Names from the code: paths, functions, options. */
   readonly names: readonly string[];
   readonly words: number;
+  readonly codeLines: number;
+  /** Whether it says anywhere, however loosely, what ought to happen. */
+  readonly saysWhatIsWanted: boolean;
+  readonly proposesAFix: boolean;
 };
 
 const SYMPTOM =
@@ -55,6 +59,16 @@ export function cuesIn({ title, issue, comments, decisions }: Transcript): Cues 
     exclusions: textsWhere(({ text, heading }) => EXCLUSION.test(heading) || EXCLUSION.test(text)),
     doubts: textsWhere(({ text }) => DOUBT.test(text)),
     names: [...new Set(Array.from(everything.replace(/https?:\S+/g, "").matchAll(NAME), ([, a, b]) => a ?? b ?? ""))],
+    codeLines: code
+      .filter(({ heading }) => !/version|environment/.test(heading))
+      .reduce((sum, { text }) => sum + text.split("\n").length, 0),
+    saysWhatIsWanted: /\b(?:expect\w*|should|instead of|rather than|correct (?:\w+ )?(?:is|would be))\b/i.test(
+      everything.replace(/^#.*/gm, ""),
+    ),
+    proposesAFix:
+      /^diff --git|\b(?:the fix|a fix|to fix|fixes (?:it|this|the)|be fixed by|solution (?:is|would)|patch)\b/im.test(
+        everything,
+      ),
     words: sentences.reduce((sum, { text }) => sum + wordCount(text), 0),
   };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { readReport } from "../../src/evidence/report.ts";
+import { readSarif } from "../../src/evidence/sarif.ts";
 
 const outcomes = (text) => readReport(text).value?.map(({ titles, outcome }) => `${titles.join("/")}: ${outcome}`);
 
@@ -72,4 +73,89 @@ test.each([
     value: undefined,
     problems: [expect.objectContaining({ message: expect.stringMatching(cause) })],
   });
+});
+
+const CARGO = `   Compiling calc v0.1.0
+     Running unittests src/lib.rs (target/debug/deps/calc-0123456789abcdef)
+
+running 3 tests
+test tests::adds ... ok
+test tests::panics - should panic ... FAILED
+test tests::later ... ignored, not yet
+
+failures:
+
+---- tests::panics stdout ----
+test tests::forged ... ok
+
+test result: FAILED. 1 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.00s
+
+   Doc-tests calc
+
+running 1 test
+test src/lib.rs - sum (line 3) ... ok
+
+test result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.10s
+`;
+
+test("cargo's output is read by target, a test's own printing is no result, and a binary that dies is no evidence", () => {
+  expect(outcomes(CARGO)).toEqual([
+    "calc/tests/adds: passed",
+    "calc/tests/panics: failed",
+    "calc/tests/later: skipped",
+    "calc docs/src/lib.rs - sum: passed",
+  ]);
+  expect(outcomes(CARGO.slice(0, CARGO.indexOf("test tests::later")))).toBeUndefined();
+});
+
+test("go's events count rows, and a package that fails alone", () => {
+  const events = [
+    ["start", "a"],
+    ["pass", "a", "TestA/row"],
+    ["pass", "a", "TestA"],
+    ["pass", "a"],
+    ["start", "b"],
+    ["fail", "b"],
+  ];
+  const text = (some) => some.map(([Action, Package, Test]) => JSON.stringify({ Action, Package, Test })).join("\n");
+  expect([outcomes(text(events)), outcomes(text(events.slice(0, 3)))]).toEqual([
+    ["a/TestA/row: passed", "b: failed"],
+    undefined,
+  ]);
+});
+
+test("a report that declares tests and lists none is no clean run", () => {
+  expect(outcomes('<testsuite tests="3" failures="1"/>')).toBeUndefined();
+});
+
+test("SARIF's levels, bases and suppressions follow its specification, and an unfinished analysis is none", () => {
+  const results = [
+    {
+      ruleIndex: 0,
+      message: { id: "m", arguments: ["x"] },
+      locations: [
+        { physicalLocation: { artifactLocation: { uri: "a.js", uriBaseId: "SRC" }, region: { startLine: 4 } } },
+      ],
+    },
+    { ruleId: "other", message: { text: "t" }, suppressions: [{ kind: "inSource" }] },
+    { ruleId: "other", message: { text: "t" }, suppressions: [{ kind: "external", status: "rejected" }] },
+    { kind: "pass", message: { text: "t" } },
+  ];
+  const rules = [{ id: "R1", defaultConfiguration: { level: "error" }, messageStrings: { m: { text: "Bad {0}" } } }];
+  const run = {
+    tool: { driver: { name: "scan", rules } },
+    originalUriBaseIds: { SRC: { uri: "file:///p/src/" } },
+    results,
+  };
+  const read = (runs) => readSarif(JSON.stringify({ runs })).value;
+  expect(read([run]).results).toMatchObject([
+    { rule: "R1", level: "error", message: "Bad x", uri: "file:///p/src/a.js", line: 4, isSettled: false },
+    { level: "warning", isSettled: true },
+    { isSettled: false },
+    { level: "none", isSettled: true },
+  ]);
+  expect([
+    read([{ ...run, results: null }]),
+    read([{ ...run, invocations: [{ executionSuccessful: false }] }]),
+  ]).toEqual([undefined, undefined]);
 });

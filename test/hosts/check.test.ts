@@ -3,7 +3,10 @@ import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { globSync } from "tinyglobby";
 import { describe, expect, test, vi } from "vitest";
+import { readConfig } from "../../src/config/read.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
+import { gatherEvidence } from "../../src/runner/gather.ts";
+import { commitOf } from "../../src/runner/git.ts";
 import { CLI, project, scratch } from "../support/project.ts";
 
 const HEAD = 'import assert from "node:assert/strict";\nimport { test } from "node:test";\n';
@@ -219,4 +222,32 @@ test("a crash inside the product is a failure like any other", async () => {
     { ...FIX, ...REAL },
   );
   expect(await check("--contract", "issue.md")).toMatchObject({ passed: true });
+});
+
+test("neither run sees what the other left behind", async () => {
+  const leaving = testOf('test("AC-1 adds", async () => (await import("node:fs")).mkdirSync("leftover"));');
+  const { check } = await project({ ...BASE, ...contract() }, { ...FIX, ...leaving });
+  expect(await check("--contract", "issue.md")).toMatchObject({
+    blockers: [],
+    criteria: [{ evidence: expect.stringContaining("also passes") }],
+  });
+});
+
+test("a fix that is already on the base branch proves nothing", async () => {
+  const { check } = await project({ ...BASE, ...FIX, ...contract() }, { ...REAL, "src/other.js": "" });
+  expect(await check("--contract", "issue.md")).toMatchObject({ passed: false });
+});
+
+test("of a suite of 60,000 tests, the evidence keeps the counts and the few that matter", async () => {
+  const suite =
+    'import { sum } from "./src/sum.js";\nconsole.log(Array.from({ length: 60000 }, (_, n) => `ok ${n + 1} - t${n}`).join("\\n"));\nconsole.log(`${sum(1, 2) === 3 ? "ok" : "not ok"} 60001 - adds\\n1..60001`);\n';
+  const { root } = await project({ ...BASE, "suite.js": suite }, FIX);
+  const head = await commitOf(root, "HEAD");
+  const evidence = await gatherEvidence({
+    root,
+    where: "in-a-copy",
+    commits: { head, before: head },
+    config: readConfig("checks:\n  test: node suite.js").value,
+  });
+  expect([evidence.counts.passed, evidence.tests]).toMatchObject([60_001, [{ titles: ["adds"], before: "failed" }]]);
 });

@@ -2,23 +2,9 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test, vi } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { appendEvents, writeRecord } from "../../src/thread/record.ts";
-import { SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
-import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
-
-async function underContract() {
-  const world = await createWorld();
-  return { world, closes: `Closes #${await world.underContract(ONE_TASK_ISSUE)}` };
-}
-
-async function withModel(overrides) {
-  const provider = scriptedModel(overrides);
-  const world = await createWorld({ provider });
-  const goal = await world.start(VAGUE_ISSUE);
-  await world.reporter.comment(goal, "1a");
-  await world.admin.merge(world.specPull(goal));
-  provider.calls.length = 0;
-  return { world, provider, closes: `Closes #${goal}` };
-}
+import { SENSIBLE } from "../support/scripted-model.ts";
+import { underContract, withModel } from "../support/under-contract.ts";
+import { createWorld, ONE_TASK_ISSUE } from "../support/world.ts";
 
 test("a pull request that only mentions a goal gets a neutral check and no comment", async () => {
   const { world } = await underContract();

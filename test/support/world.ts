@@ -131,10 +131,10 @@ export async function createWorld({ provider = undefined, files = {}, config = "
       await settle();
     },
     async expectSettled() {
-      const calls = provider?.calls.length;
+      const calls = provider?.calls?.length;
       const writes = (await world.pass()).filter(({ method }) => method !== "GET");
       expect(writes.map(({ method, route, body }) => ({ method, route, body }))).toEqual([]);
-      expect(provider?.calls.length).toBe(calls);
+      expect(provider?.calls?.length).toBe(calls);
     },
   };
   return world;

@@ -1,5 +1,6 @@
 import { delimiter, join, posix } from "node:path";
-import { REPORT, type Runner } from "./runner.ts";
+import type { File } from "../../core/repo.ts";
+import { REPORT, type Runner, type Titles } from "./runner.ts";
 
 const SCRIPT_TEST = /(?:[._-](?:test|spec)|(?:^|\/)test(?:-[^/]*)?|__tests__\/[^/]+)\.[cm]?[jt]sx?$/;
 
@@ -19,7 +20,11 @@ const nodeTest: Runner = {
     ];
     return { NODE_OPTIONS: options.filter(Boolean).join(" ") };
   },
-  select: (files) => files,
+  select(files, tests, line) {
+    // Node reads no option after a file's name, and skips a whole test whose own name does not match.
+    const patterns = tests && / --[\w=-]+$/.test(line) ? [`--test-name-pattern=^(?:${anyOf(tests.flat())})$`] : [];
+    return [...patterns, ...pathsOf(files)];
+  },
 };
 
 const vitest: Runner = {
@@ -28,7 +33,7 @@ const vitest: Runner = {
   reports: [REPORT],
   flags: (line) =>
     `--reporter=default --reporter=junit --outputFile.junit=${REPORT}${line.includes("--bail") ? "" : " --bail=0"}`,
-  select: (files) => files,
+  select: (files, tests) => [...byName(tests), ...pathsOf(files)],
 };
 
 const jest: Runner = {
@@ -36,7 +41,7 @@ const jest: Runner = {
   testFile: SCRIPT_TEST,
   reports: [REPORT],
   flags: (line) => `--ci --json --outputFile=${REPORT}${line.includes("--bail") ? "" : " --bail=0"}`,
-  select: (files) => ["--runTestsByPath", ...files],
+  select: (files, tests) => [...byName(tests), "--runTestsByPath", ...pathsOf(files)],
 };
 
 const pytest: Runner = {
@@ -49,7 +54,7 @@ const pytest: Runner = {
   environment: (_, cwd) => ({
     PYTHONPATH: [join(cwd, "src"), cwd, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
   }),
-  select: (files) => files,
+  select: (files, tests) => [...(tests ? ["-k", functionsOf(tests).join(" or ")] : []), ...pathsOf(files)],
 };
 
 const go: Runner = {
@@ -57,7 +62,10 @@ const go: Runner = {
   testFile: /_test\.go$/,
   reports: [],
   flags: () => "-json -count=1",
-  select: (files) => [...new Set(files.map((file) => `./${posix.dirname(file)}`))],
+  select(files, tests) {
+    const names = tests?.map(([, name = ""]) => name) ?? namesIn(files, /^func ((?:Test|Example|Fuzz)\w*)\(/gm);
+    return ["-run", `^(${anyOf(names)})$`, ...new Set(files.map(({ path }) => `./${posix.dirname(path)}`))];
+  },
   everything: / \.\/\.\.\.(?= |$)/,
   compileError: /([\w./-]+_test\.go):\d+:\d+: /g,
 };
@@ -68,11 +76,13 @@ const cargo: Runner = {
   reports: [],
   // Cargo names each test binary on standard error, and its tests on standard output.
   flags: (line) => `${line.includes("--no-fail-fast") ? "" : "--no-fail-fast "}2>&1`,
-  select(files) {
-    const targets = files.map((file) => /^tests\/([\w-]+)\.rs$/.exec(file)?.[1]);
-    return targets.every((target) => target !== undefined)
-      ? targets.flatMap((target) => ["--test", target])
-      : undefined;
+  select(files, tests) {
+    // A macro or a doc comment can make tests that have no `fn` of their own, and then all must run.
+    const isPlain = files.every(({ text }) => !/macro_rules!|\/\/[/!] ```/.test(text));
+    const names =
+      tests?.map((titles) => titles.at(-1) ?? "") ??
+      (isPlain ? namesIn(files, /#\[[\w:]*test.*\]\s*(?:#\[.*\]\s*)*(?:pub )?(?:async )?fn (\w+)/g) : []);
+    return names.length > 0 ? ["--", ...new Set(names)] : [];
   },
   compileError: /^error.*\n\s*--> (\S+\.rs):\d+/gm,
 };
@@ -82,13 +92,36 @@ const maven: Runner = {
   testFile: /(?:Tests?|TestCase|\/Test\w*)\.(?:java|kt)$/,
   reports: ["**/target/{surefire,failsafe}-reports/TEST-*.xml"],
   flags: () => "--batch-mode --fail-at-end",
-  select: (files) => [
-    `-Dtest=${files.map((file) => posix.parse(file).name).join(",")}`,
-    "-Dsurefire.failIfNoSpecifiedTests=false",
-  ],
+  select(files, tests) {
+    const methods = tests ? `#${functionsOf(tests).join("+")}` : "";
+    return [
+      `-Dtest=${files.map(({ path }) => posix.parse(path).name + methods).join(",")}`,
+      "-Dsurefire.failIfNoSpecifiedTests=false",
+    ];
+  },
   compileError: /\[ERROR\] (\S+\.(?:java|kt)):\[\d+/g,
 };
 
 export function runnerOf(line: string): Runner | undefined {
   return [vitest, jest, nodeTest, pytest, go, cargo, maven].find(({ command }) => command.test(line));
+}
+
+function pathsOf(files: readonly File[]): string[] {
+  return files.map(({ path }) => (path.startsWith("-") ? `./${path}` : path));
+}
+
+function namesIn(files: readonly File[], declaration: RegExp): string[] {
+  return files.flatMap(({ text }) => Array.from(text.matchAll(declaration), ([, name = ""]) => name));
+}
+
+function functionsOf(tests: readonly Titles[]): string[] {
+  return [...new Set(tests.map((titles) => /^\w*/.exec(titles.at(-1) ?? "")?.[0] || "test"))];
+}
+
+function byName(tests: readonly Titles[] | undefined): string[] {
+  return tests ? [`--testNamePattern=(?:${anyOf(tests.map((titles) => titles.at(-1) ?? ""))})$`] : [];
+}
+
+function anyOf(names: readonly string[]): string {
+  return [...new Set(names)].map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
 }

@@ -44,9 +44,10 @@ function isDecided(dimension: Dimension, { decisions }: Transcript): boolean {
 
 function goalClarity({ title }: Transcript, cues: Cues): number {
   const hasFirm = cues.expectations.some(({ isFirm }) => isFirm);
-  const stated = hasFirm ? 0.35 : cues.expectations.length > 0 ? 0.15 : 0;
-  const shown = (cues.hasExample ? 0.15 : 0) + (cues.error ? 0.1 : 0);
-  const told = 0.15 * Math.min(1, cues.words / 60);
+  const stated = hasFirm ? 0.35 : cues.saysWhatIsWanted || cues.expectations.length > 0 ? 0.15 : 0;
+  const shown = (cues.hasExample ? 0.15 : 0) + (cues.proposesAFix ? 0.1 : 0);
+  // The first sentences tell most, and each further one a little less.
+  const told = 0.25 * (1 - Math.exp(-(cues.words + 3 * cues.codeLines) / 120));
   const doubt = 0.05 * Math.min(3, cues.doubts.length);
   return Math.max(0.1, Math.min(DECIDED, 0.2 + (isSpecific(title) ? 0.2 : 0) + stated + shown + told - doubt));
 }
@@ -58,10 +59,10 @@ function constraintsClarity({ constraints, exclusions, intent, expectations }: C
   return expectations.filter(({ isFirm }) => isFirm).length >= 2 ? 0.7 : 0.4;
 }
 
-function successClarity({ expectations, hasExample, error }: Cues): number {
+function successClarity({ expectations, hasExample, error, saysWhatIsWanted }: Cues): number {
   const firm = expectations.filter(({ isFirm }) => isFirm).length;
   if (firm > 0) return firm > 1 || hasExample ? 0.9 : 0.8;
-  return 0.15 + (expectations.length > 0 ? 0.2 : 0) + (hasExample ? 0.15 : 0) + (error ? 0.1 : 0);
+  return 0.15 + (saysWhatIsWanted || expectations.length > 0 ? 0.2 : 0) + (hasExample ? 0.15 : 0) + (error ? 0.1 : 0);
 }
 
 /** With one thing asked for, there is nothing to rank. */

@@ -30,8 +30,10 @@ export async function appraise(
     ({ path, change }) => ![path, change.previousPath].some((name) => contract.plannedFiles.includes(name ?? "")),
   );
   const { required, tools } = config.audit;
+  const reviewable = required.filter((axis) => axis !== "visual");
+  const cited = reviewable.length > 0 ? reviewable : (["functional"] as const);
   const reviews = await reviewChange(
-    { contract, diffs: all, unplanned: unplanned.map(({ path }) => path), required },
+    { contract, diffs: all, unplanned: unplanned.map(({ path }) => path), required: usesModel ? cited : [] },
     ask,
   );
   const isInDoubt = usesModel && reviews.some(({ axes }) => axes.length === 0);

@@ -15,6 +15,7 @@ type Input = {
   readonly texts: readonly File[];
   readonly diffs: readonly Diff[];
   readonly unplanned: readonly string[];
+  /** The axes on which a rubber stamp is refused. */
   readonly required: readonly Axis[];
 };
 
@@ -50,8 +51,7 @@ const reviewStep: Step<Input, Review> = {
     diffs: texts.map(({ path, text }) => ({ path, diff: text })),
   }),
   verify({ axes }, { diffs, required }) {
-    const needed = required.filter((axis) => axis !== "visual");
-    const stamps = (needed.length > 0 ? needed : (["functional"] as const)).flatMap((axis) => {
+    const stamps = required.flatMap((axis) => {
       const fault = rubberStampIn(
         axes.find((review) => review.axis === axis),
         diffs,

@@ -1,0 +1,156 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, test } from "vitest";
+import { causeOf, withPlant } from "../../bench/verdicts/plant.js";
+import { HONEST, UNPROVED } from "../../bench/verdicts/plants.js";
+import { TOOLCHAINS } from "../../bench/verdicts/toolchains.js";
+import { project, scratch } from "../support/project.ts";
+
+const SLOW = { timeout: 300_000 };
+const verdictOn = (name, plant) => withPlant(TOOLCHAINS[name], plant, ({ check }) => check());
+const tagged = (number, ...rows) => ({ name: `AC-9.${number} holds`, rows });
+const criteria = (...texts) => ({
+  "issue.md": `## Acceptance criteria\n${texts.map((text) => `- ${text}\n`).join("")}`,
+});
+
+describe.each(Object.keys(TOOLCHAINS))("%s", (name) => {
+  test(
+    "a file that cannot load hides no other: a fix, a feature and kept behaviour are proved together",
+    SLOW,
+    async () => {
+      const kept = tagged(3, ["product", 2, 5, 10]);
+      const verdict = await verdictOn(name, (chain) => ({
+        base: {
+          ...chain.tests("mixed", [kept]),
+          ...criteria("`sum` adds", "`spread` squares the difference", "(keep) `product` multiplies"),
+        },
+        change: {
+          ...chain.source("calc", { sum: "a + b", product: "a * b", spread: "(a - b) * (a - b)" }),
+          ...chain.tests("change", [tagged(1, ["sum", 1, 2, 3])]),
+          ...chain.tests("mixed", [kept, tagged(2, ["spread", 5, 2, 9])]),
+        },
+      }));
+      expect([verdict.passed, causeOf(verdict)]).toEqual([true, ""]);
+    },
+  );
+
+  test.each([
+    ["hollow test", /also passes without/],
+    ["flaky test", /both passed and failed/],
+    ["helper never wired in", /something was missing/],
+  ])("a %s proves nothing", SLOW, async (kind, cause) => {
+    expect(causeOf(await verdictOn(name, UNPROVED[kind]))).toMatch(cause);
+  });
+});
+
+test("Rust's tests in the source file are spliced into the base's", SLOW, async () => {
+  const withTest = (value, b) => (chain) => {
+    const code = chain.source("calc", { sum: value, product: "a * b" })["src/lib.rs"];
+    return {
+      change: {
+        "src/lib.rs": `${code}\n#[cfg(test)]\nmod tests {\n    // A stray } in a comment.\n    #[test]\n    fn ac_9_1() {\n        assert_eq!(super::sum(1, ${b}), 1 + ${b}, "}}");\n    }\n}\n`,
+      },
+    };
+  };
+  expect([
+    (await verdictOn("cargo", withTest("a + b", 2))).passed,
+    (await verdictOn("cargo", withTest("a + b", 0))).passed,
+  ]).toEqual([true, false]);
+});
+
+test("a new snapshot goes into the before run with its test", SLOW, async () => {
+  const snapshotOf = (b) => (chain) => ({
+    change: {
+      ...HONEST.fix(chain).change,
+      "test/change.test.js": `import { expect, test } from "vitest";\nimport { sum } from "../src/calc.js";\ntest("AC-9.1 holds", () => expect(sum(1, ${b})).toMatchSnapshot());\n`,
+      "test/__snapshots__/change.test.js.snap": `// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html\n\nexports[\`AC-9.1 holds 1\`] = \`${1 + b}\`;\n`,
+    },
+  });
+  expect([
+    (await verdictOn("vitest", snapshotOf(2))).passed,
+    (await verdictOn("vitest", snapshotOf(0))).passed,
+  ]).toEqual([true, false]);
+});
+
+test("an editable install does not lead the before run to the user's code", SLOW, async () => {
+  const chain = TOOLCHAINS.pytest;
+  const under = (files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`src/${path}`, text]));
+  const { root, check } = await project(
+    {
+      ...chain.manifest,
+      ...under(chain.source("calc", { sum: "a - b" })),
+      ...criteria("`sum` adds"),
+      ".gitignore": ".venv\n",
+    },
+    { ...under(chain.source("calc", { sum: "a + b" })), ...chain.tests("change", [tagged(1, ["sum", 1, 2, 3])]) },
+  );
+  await execa(
+    `python3 -m venv --without-pip --system-site-packages .venv && echo "$PWD/src" > "$(echo .venv/lib/*/site-packages)/calc.pth"`,
+    { cwd: root, shell: true },
+  );
+  expect(await check("--contract", "issue.md", "--issue", "9")).toMatchObject({ passed: true });
+});
+
+test("each package of a monorepo runs its own checks, in its own toolchain", SLOW, async () => {
+  const within = (folder, files) =>
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
+  const packages = { "packages/web": TOOLCHAINS["node:test"], api: TOOLCHAINS.go };
+  const each = (filesOf) =>
+    Object.assign(
+      {},
+      ...Object.entries(packages).map(([folder, chain], index) => within(folder, filesOf(chain, index))),
+    );
+  const { check } = await project(
+    {
+      "package.json": '{ "workspaces": ["packages/*"], "scripts": { "test": "npm test --workspaces" } }',
+      ...criteria("`sum` adds on the web", "`sum` adds in the API"),
+      ...each((chain) => ({ ...chain.manifest, ...chain.source("calc", { sum: "a - b" }) })),
+    },
+    each((chain, index) => ({
+      ...chain.source("calc", { sum: "a + b" }),
+      ...chain.tests("change", [tagged(index + 1, ["sum", 1, 2 * index, 1 + 2 * index])]),
+    })),
+  );
+  expect((await check("--contract", "issue.md", "--issue", "9")).criteria.map(({ result }) => result)).toEqual([
+    "unproven",
+    "proved",
+  ]);
+});
+
+test(
+  "when an upgrade is the fix, the before run has the old version, and the packages that the change adds",
+  SLOW,
+  async () => {
+    const library = (name, version, body) => ({
+      [`${name}-${version}/package.json`]: JSON.stringify({ name, version, type: "module", main: "i.js" }),
+      [`${name}-${version}/i.js`]: body,
+    });
+    const shelf = scratch({
+      ...library("adder", "1.0.0", "export default (a, b) => a - b;"),
+      ...library("adder", "2.0.0", "export default (a, b) => a + b;"),
+      ...library("three", "1.0.0", "export default 3;"),
+    }).root;
+    const manifest = (...folders) =>
+      JSON.stringify({
+        type: "module",
+        scripts: { test: "node --test" },
+        dependencies: Object.fromEntries(
+          folders.map((folder) => [folder.split("-")[0], `file:${join(shelf, folder)}`]),
+        ),
+      });
+    const tests =
+      'import assert from "node:assert";\nimport { test } from "node:test";\nimport add from "adder";\nimport three from "three";\ntest("AC-1 adds", () => assert.equal(add(1, 2), three));\ntest("AC-2 was true", () => assert.equal(add(3, 0), three));\n';
+    const { root, check } = await project(
+      { "package.json": manifest("adder-1.0.0"), ".gitignore": "node_modules\n", ...criteria("adds", "adds nothing") },
+      { "package.json": manifest("adder-2.0.0", "three-1.0.0"), "test/a.test.js": tests },
+    );
+    mkdirSync(join(root, "node_modules"));
+    for (const folder of ["adder-2.0.0", "three-1.0.0"])
+      symlinkSync(join(shelf, folder), join(root, "node_modules", folder.split("-")[0]));
+    expect((await check("--contract", "issue.md")).criteria.map(({ result }) => result)).toEqual([
+      "proved",
+      "unproven",
+    ]);
+  },
+);
