@@ -5,7 +5,10 @@ const USUAL_NAMES = [
   "spec/**",
   "**/*{.test,_test,-test,.spec,_spec}.*",
   "**/{test_*.py,conftest.py,test.?(c|m)js}",
-  "**/*.snap",
+  "**/{tests,*_tests}.{py,rs}",
+  "**/test{-,_,}{[uU]til,[uU]tils,[hH]elper,[hH]elpers,[sS]upport,[sS]etup,[dD]ata}{.*,/**}",
+  "**/{setupTests,jest.setup,vitest.setup}.*",
+  "**/*.{snap,golden}",
 ];
 
 /** Tests, and the snapshots, fixtures and helpers without which a true test would fail. A glob with `!` takes files out. */

@@ -1,6 +1,11 @@
 const NEXT_TEST =
   /\n[ \t]*(?:(?:for \(.*\) )?(?:await )?(?:t\.)?(?:[xf]?(?:test|it|describe)|suite)\b[.(]|(?:async )?def test|@pytest\.|func |#\[(?:\w+::)?test|@(?:Parameterized)?Test)/;
 const ASSERTION = /\b(?:assert\w*|expect|should|require\.\w+|pytest\.raises)\b|\bt\.(?:Error|Fatal|Fail)\w*/g;
+const STRING = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`/g;
+const COMMENT = /\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|(?:^|[ \t])(?:\/\/|#(?: |assert|self\.)).*/;
+const STRING_OR_COMMENT = new RegExp(`(${STRING.source})|${COMMENT.source}`, "gm");
+const PLACEHOLDER = /\$\{[^}]*\}|%[sdifjop#]|\$[\w.]+/;
+const MIN_FIXED_TITLE = 4;
 
 /** The text of a test, from its title up to the next test. A row of a table is found by the test that holds it. */
 export function sourceOfTest(fileText: string, titles: readonly string[]): string | undefined {
@@ -15,7 +20,25 @@ export function sourceOfTest(fileText: string, titles: readonly string[]): strin
     const isRowName = title === own && titles.some((parent) => parent !== own && unescaped.includes(`func ${parent}(`));
     if (spelling && !isRowName) return bodyFrom(unescaped, unescaped.indexOf(spelling) + spelling.length);
   }
+  return sourceOfRow(unescaped, titles.at(-1) ?? "");
+}
+
+/** The rows of a table have a title such as `adds ${a}`, `adds %s` or `adds $a`. */
+function sourceOfRow(fileText: string, title: string): string | undefined {
+  for (const { 0: literal, index } of fileText.matchAll(STRING)) {
+    const parts = literal.slice(1, -1).split(PLACEHOLDER);
+    const isTemplate = parts.length > 1 && parts.join("").trim().length >= MIN_FIXED_TITLE;
+    if (isTemplate && fills(parts, title)) return bodyFrom(fileText, index + literal.length);
+  }
   return undefined;
+}
+
+function fills(parts: readonly string[], title: string): boolean {
+  const end = parts.reduce(
+    (from, part) => (title.includes(part, from) ? title.indexOf(part, from) + part.length : Infinity),
+    0,
+  );
+  return end <= title.length && title.startsWith(parts[0] ?? "") && title.endsWith(parts.at(-1) ?? "");
 }
 
 export function bodyFrom(fileText: string, offset: number): string {
@@ -23,9 +46,9 @@ export function bodyFrom(fileText: string, offset: number): string {
 }
 
 export function withoutComments(source: string): string {
-  return source.replace(/\/\*[\s\S]*?(?:\*\/|$)|(?:^|[ \t])(?:\/\/|# ).*/gm, "");
+  return source.replace(STRING_OR_COMMENT, "$1");
 }
 
 export function countAssertions(source: string): number {
-  return withoutComments(source).match(ASSERTION)?.length ?? 0;
+  return source.replace(STRING_OR_COMMENT, "").match(ASSERTION)?.length ?? 0;
 }

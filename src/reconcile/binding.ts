@@ -34,11 +34,15 @@ export async function bindingsOf(github: GitHub, issues: readonly number[], base
     const goalIssue = ref ? await readIssue(github, goal) : issue;
     const isTracked = ref !== undefined || issue.labels.has(LABEL.tracked);
     const thread = goalIssue && isTracked ? await readThread(github, goalIssue) : { posts: [], remarks: [] };
-    const { terms, merged } = await termsOf({ number: goal, title: goalIssue?.title ?? "" }, base, thread);
-    if (!terms && !merged && !isTracked) continue;
-    const fault = merged
-      ? `The contract in \`${merged.folder}\` does not match its spec and plan`
-      : `Issue ${goal} has no contract in force`;
+    const { terms: inForce, merged } = await termsOf({ number: goal, title: goalIssue?.title ?? "" }, base, thread);
+    if (!inForce && !merged && !isTracked) continue;
+    const isDropped = ref && inForce && !inForce.plan.tasks.some(({ id }) => id === ref.task);
+    const terms = isDropped ? undefined : inForce;
+    const fault = isDropped
+      ? `Task ${ref.task} is no longer in the plan of issue ${goal}`
+      : merged
+        ? `The contract in \`${merged.folder}\` does not match its spec and plan`
+        : `Issue ${goal} has no contract in force`;
     bindings.push({
       issue: number,
       goal,

@@ -4,7 +4,7 @@ import { pathsOf } from "../core/change.ts";
 import { splitRust } from "../evidence/rust-tests.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { onlyAddsDependencies, withBaseModules } from "./dependencies.ts";
-import type { Package, TestCommand } from "./detect.ts";
+import { isWithin, type Package, type TestCommand } from "./detect.ts";
 import type { Rewind } from "./rewind.ts";
 import { runTests, type Selection, type TestExit } from "./run-tests.ts";
 import { runCommand } from "./shell.ts";
@@ -80,7 +80,8 @@ export async function runBefore(
         broken.map((path) => posix.join(pkg.path, path)),
       );
       didBuild ||= await build();
-      const couldTellMore = broken.some(existsAtBase) || (test.runner?.compileError && files.some(isThere));
+      const couldTellMore =
+        broken.some(existsAtBase) || ((test.runner?.compileError ?? test.runner?.setupError) && files.some(isThere));
       if (couldTellMore) exit = await run(files);
     }
 
@@ -96,13 +97,18 @@ export async function runBefore(
   });
 }
 
-function brokenFiles({ cases, stdout }: TestExit, { runner }: TestCommand, { changed }: Focus): string[] {
+function brokenFiles({ cases, stdout, output }: TestExit, { runner }: TestCommand, { changed }: Focus): string[] {
   const named = runner?.compileError
     ? Array.from(stdout.matchAll(runner.compileError), ([, path = ""]) => `/${path.replace(/^\.\//, "")}`)
     : [];
   const paths = changed.map(({ path }) => path);
+  const setup = `/${runner?.setupError?.exec(output)?.[1]}`;
+  const stopped = paths.filter((path) => setup.endsWith(`/${path}`)).map(posix.dirname);
   return paths.filter(
-    (path) => named.some((name) => name.endsWith(`/${path}`)) || cases.some((found) => standsIn(found, [path])),
+    (path) =>
+      stopped.some((folder) => isWithin(folder, path)) ||
+      named.some((name) => name.endsWith(`/${path}`)) ||
+      cases.some((found) => standsIn(found, [path])),
   );
 }
 

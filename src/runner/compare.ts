@@ -5,11 +5,8 @@ import type { TestCase } from "../evidence/test-case.ts";
 import { sourceOfTest } from "../evidence/test-source.ts";
 import { tagsIn } from "../spec/tags.ts";
 import type { BeforeRun } from "./before-run.ts";
+import { lackedSomething } from "./lacks.ts";
 import type { Focus } from "./trial.ts";
-
-const NEVER_RAN =
-  /hookFailed|cancelledByParent|failed on setup|ModuleNotFoundError|ImportError|MODULE_NOT_FOUND|Cannot find (?:module|package)|does not provide an export|Failed to (?:load|resolve)|NoClassDefFound|ENOENT|FileNotFound|NoSuchFile|[Nn]o such file/;
-const MISSING_NAME = /([\w$]+)\W{0,3} is not (?:a function|a constructor|defined)|has no attribute '(\w+)'/;
 
 type Group = [TestCase, ...TestCase[]];
 
@@ -65,15 +62,10 @@ function outcomeOf(group: readonly TestCase[]): TestCase["outcome"] {
   return (["failed", "skipped"] as const).find((outcome) => group.some((test) => test.outcome === outcome)) ?? "passed";
 }
 
-function outcomeBefore(group: readonly TestCase[], { didBuild }: BeforeRun, { changed }: Focus): TestRun["before"] {
+function outcomeBefore(group: readonly TestCase[], { didBuild }: BeforeRun, focus: Focus): TestRun["before"] {
   const outcome = outcomeOf(group);
   if (outcome !== "failed") return outcome;
-  // A name that no changed test mentions went missing inside the product, and that is the very fault being tested.
-  const lackedSomething = (error = "") => {
-    const [, called, attribute = called] = MISSING_NAME.exec(error) ?? [];
-    return NEVER_RAN.test(error) || (attribute !== undefined && changed.some(({ text }) => text.includes(attribute)));
-  };
-  return didBuild && group.some((test) => test.outcome === "failed" && !lackedSomething(test.error))
+  return didBuild && group.some((test) => test.outcome === "failed" && !lackedSomething(test.error ?? "", focus))
     ? "failed"
     : "errored";
 }

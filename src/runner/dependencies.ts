@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { z } from "zod";
 import type { Repo } from "../core/repo.ts";
@@ -54,6 +54,7 @@ export async function withBaseModules<T>(
   } finally {
     await rm(modules, { recursive: true, force: true });
     await rename(aside, modules);
+    await rmdir(dirname(aside));
   }
 }
 

@@ -25,6 +25,8 @@ export type Focus = {
   readonly changed: readonly File[];
   /** Unchanged ones that carry a tag. */
   readonly tagged: readonly File[];
+  /** The files other than tests that the base lacks, anywhere in the repository. */
+  readonly addedSources: readonly string[];
   /** Whether running those files alone is enough. It is not when a helper or a data file has changed, or no test has. */
   readonly isSelectable: boolean;
 };
@@ -50,6 +52,9 @@ export async function focusOf(trial: Trial, { path: folder, test }: Package): Pr
   return {
     changed,
     tagged: others.filter(({ text }) => tagsIn(text).length > 0),
+    addedSources: trial.changes
+      .filter(({ path, isAdded, previousPath }) => (isAdded || previousPath) && !trial.isTestFile(path))
+      .map(({ path }) => path),
     isSelectable: changed.length > 0 && changed.every(({ path }) => isRunnable(path)),
   };
 }

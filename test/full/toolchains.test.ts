@@ -142,7 +142,14 @@ test(
     const tests =
       'import assert from "node:assert";\nimport { test } from "node:test";\nimport add from "adder";\nimport three from "three";\ntest("AC-1 adds", () => assert.equal(add(1, 2), three));\ntest("AC-2 was true", () => assert.equal(add(3, 0), three));\n';
     const { root, check } = await project(
-      { "package.json": manifest("adder-1.0.0"), ".gitignore": "node_modules\n", ...criteria("adds", "adds nothing") },
+      // A second toolchain in the folder makes it two packages, each of which needs the old version.
+      {
+        "pyproject.toml": "",
+        "tests/test_a.py": "def test_a():\n    pass\n",
+        "package.json": manifest("adder-1.0.0"),
+        ".gitignore": "node_modules\n",
+        ...criteria("adds", "adds nothing"),
+      },
       { "package.json": manifest("adder-2.0.0", "three-1.0.0"), "test/a.test.js": tests },
     );
     mkdirSync(join(root, "node_modules"));
@@ -154,3 +161,45 @@ test(
     ]);
   },
 );
+
+const SUM = (body) => `def sum(a, b):\n    return ${body}\n`;
+const PROOF = "def test_ac_9_1():\n    assert sum(1, 2) == 3\n";
+
+test.each([
+  [
+    "a mock of a new name proves nothing",
+    { "app.py": SUM("a + b") },
+    {
+      "app.py": `${SUM("a + b")}def audit():\n    pass\n`,
+      "tests/test_a.py": `from unittest.mock import patch\nfrom app import sum\n@patch("app.audit", None)\n${PROOF}`,
+    },
+    false,
+  ],
+  [
+    "a crash on None is a fault like any other",
+    { "app.py": SUM("{}.get(a).real") },
+    { "app.py": SUM("a + b"), "tests/test_a.py": `from app import sum\n# real\n${PROOF}` },
+    true,
+  ],
+  [
+    "a conftest that imports the new module hides no test",
+    {},
+    { "app.py": SUM("a + b"), "tests/conftest.py": "import app\n", "tests/test_a.py": `from app import sum\n${PROOF}` },
+    true,
+  ],
+  [
+    "a package called src does not shadow the standard library",
+    { "src/__init__.py": "", "src/types.py": "", "src/app.py": SUM("a - b") },
+    { "src/app.py": SUM("a + b"), "tests/test_a.py": `from src.app import sum\n${PROOF}` },
+    true,
+  ],
+  [
+    "tests.py holds tests",
+    { "pytest.ini": "[pytest]\npython_files = tests.py\n", "app.py": SUM("a - b") },
+    { "app.py": SUM("a + b"), "shop/tests.py": `from app import sum\n${PROOF}` },
+    true,
+  ],
+])("in Python, %s", SLOW, async (_, base, change, passed) => {
+  const { check } = await project({ "pyproject.toml": "", ...criteria("`sum` adds"), ...base }, change);
+  expect(await check("--contract", "issue.md", "--issue", "9")).toMatchObject({ passed, blockers: [] });
+});

@@ -127,6 +127,27 @@ describe.each([
     ),
     "unproven",
   ],
+  [
+    "an assertion in a comment of several lines",
+    "`double(2)` is 4",
+    testOf('test("AC-1 doubles", () => {\n/*\nassert.equal(double(2), 4);\n*/\n});', "{ double }"),
+    "unproven",
+  ],
+  [
+    "an old truth that mocks a new name",
+    "`sum` adds",
+    testOf(
+      'test("AC-1 adds", (t) => { t.mock.method({ ...all }, "double"); assert.equal(all.sum(1, 0), 1); });',
+      "* as all",
+    ),
+    "unproven",
+  ],
+  [
+    "a table of a new entry point, titled by its rows",
+    "`double` doubles",
+    testOf(`for (const n of [1, 2]) test(\`AC-1 doubles \${n}\`, () => assert.equal(double(n), 2 * n));`, "{ double }"),
+    "proved",
+  ],
   ["a failing test", "`sum` adds", testOf('test("AC-1 adds", () => assert.equal(sum(1, 2), 4));'), "failed"],
 ])("%s", (_, criterion, tests, result) => {
   test(`is ${result}`, async () => {
@@ -239,8 +260,10 @@ test("a fix that is already on the base branch proves nothing", async () => {
 });
 
 test("of a suite of 60,000 tests, the evidence keeps the counts and the few that matter", async () => {
-  const suite =
-    'import { sum } from "./src/sum.js";\nconsole.log(Array.from({ length: 60000 }, (_, n) => `ok ${n + 1} - t${n}`).join("\\n"));\nconsole.log(`${sum(1, 2) === 3 ? "ok" : "not ok"} 60001 - adds\\n1..60001`);\n';
+  const suite = `import { sum } from "./src/sum.js";
+console.log(Array.from({ length: 60000 }, (_, n) => "ok " + (n + 1) + " - t" + n).join("\\n"));
+console.log((sum(1, 2) === 3 ? "ok" : "not ok") + " 60001 - adds\\n1..60001");
+`;
   const { root } = await project({ ...BASE, "suite.js": suite }, FIX);
   const head = await commitOf(root, "HEAD");
   const evidence = await gatherEvidence({
@@ -250,4 +273,35 @@ test("of a suite of 60,000 tests, the evidence keeps the counts and the few that
     config: readConfig("checks:\n  test: node suite.js").value,
   });
   expect([evidence.counts.passed, evidence.tests]).toMatchObject([60_001, [{ titles: ["adds"], before: "failed" }]]);
+});
+
+test.each([
+  [
+    "a change to a test helper alone proves nothing",
+    { "src/testUtils.js": "export const b = 1;\n" },
+    {
+      "src/testUtils.js": "export const b = 0;\n",
+      ...testOf('import { b } from "../src/testUtils.js";\ntest("AC-1 adds", () => assert.equal(sum(1, b), 1));'),
+    },
+    false,
+  ],
+  [
+    "a crash on a missing file is a fault like any other",
+    { "src/sum.js": 'import fs from "node:fs";\nexport const sum = (a) => a + fs.readFileSync("offset");\n' },
+    { ...FIX, ...REAL },
+    true,
+  ],
+  [
+    "tests that run from a build's output prove a fix",
+    {
+      ".github/throughline.yml":
+        "checks:\n  build: rm -rf out && mkdir out && cp -r src out && cp test/*.ts out/a.test.js\n  test: node --test out/a.test.js\n",
+      "test/a.test.ts": "",
+    },
+    { ...FIX, "test/a.test.ts": REAL["test/new.test.js"].replace("../src", "./src") },
+    true,
+  ],
+])("%s", async (_, base, change, passed) => {
+  const { check } = await project({ ...BASE, ...contract(), ...base }, change);
+  expect(await check("--contract", "issue.md")).toMatchObject({ passed, blockers: [] });
 });

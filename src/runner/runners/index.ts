@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
 import type { File } from "../../core/repo.ts";
 import { REPORT, type Runner, type Titles } from "./runner.ts";
@@ -21,8 +22,10 @@ const nodeTest: Runner = {
     return { NODE_OPTIONS: options.filter(Boolean).join(" ") };
   },
   select(files, tests, line) {
-    // Node reads no option after a file's name, and skips a whole test whose own name does not match.
-    const patterns = tests && / --[\w=-]+$/.test(line) ? [`--test-name-pattern=^(?:${anyOf(tests.flat())})$`] : [];
+    // A line that ends in paths runs those whatever is added, and they may be compiled copies of the files.
+    if (!/ (?:--\S+|--(?:import|require|loader|test-reporter) \S+)$/.test(line)) return [];
+    // Node skips a whole test whose own name does not match.
+    const patterns = tests ? [`--test-name-pattern=^(?:${anyOf(tests.flat())})$`] : [];
     return [...patterns, ...pathsOf(files)];
   },
 };
@@ -46,14 +49,16 @@ const jest: Runner = {
 
 const pytest: Runner = {
   command: /\bpytest\b[^&|;]*$/,
-  testFile: /(?:^|\/)(?:test_[^/]*|[^/]*_test)\.py$/,
+  testFile: /(?:^|\/)(?:test_[^/]*|[^/]*_tests?|tests)\.py$/,
   reports: [REPORT],
   // Only the xunit1 family names each test's file.
   flags: () => `--junitxml=${REPORT} -o junit_family=xunit1 --continue-on-collection-errors --maxfail=0`,
   // An editable install leads to the user's checkout, and these paths outrank it.
-  environment: (_, cwd) => ({
-    PYTHONPATH: [join(cwd, "src"), cwd, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
-  }),
+  environment(_, cwd) {
+    const sourceRoot = !existsSync(join(cwd, "src", "__init__.py")) && join(cwd, "src");
+    return { PYTHONPATH: [sourceRoot, cwd, process.env.PYTHONPATH].filter(Boolean).join(delimiter) };
+  },
+  setupError: /while loading conftest '(.+)'/,
   select: (files, tests) => [...(tests ? ["-k", functionsOf(tests).join(" or ")] : []), ...pathsOf(files)],
 };
 

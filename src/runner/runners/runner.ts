@@ -23,4 +23,6 @@ export type Runner = {
   readonly everything?: RegExp;
   /** Finds the files named by compile errors, for runners in which one such file stops others from running. */
   readonly compileError?: RegExp;
+  /** Finds a set-up file that could not load, which stops every test in its folder. */
+  readonly setupError?: RegExp;
 };
