@@ -17,7 +17,7 @@ default_events:
   - workflow_run
 
 default_permissions:
-  actions: read # the evidence that the checks workflow uploads
+  actions: write # to read the checks workflow's evidence, and to dispatch the implementer
   checks: write # throughline/contract
   contents: write # specs, on their own branches
   issues: write

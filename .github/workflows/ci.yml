@@ -19,4 +19,5 @@ jobs:
       - uses: actions/setup-node@6044e13b5dc448c55e2357c09f80417699197238 # v6.2.0
         with:
           node-version: 20
-      - run: .ci/run
+      - run: conda create --yes --quiet --prefix "$RUNNER_TEMP/mamba" --override-channels --channel conda-forge micromamba
+      - run: PATH="$PATH:$RUNNER_TEMP/mamba/bin" .ci/run

@@ -23,6 +23,9 @@ export const configSchema = z.object({
   baseBranch: name
     .optional()
     .describe("The branch that holds contracts and takes merges. By default the default branch."),
+  implementer: name
+    .optional()
+    .describe("A workflow file to dispatch for each ready task, and for each failed attempt at one."),
   interview: z
     .object({
       ambiguityThreshold: share.default(0.2).describe("The interview ends at or below this ambiguity."),

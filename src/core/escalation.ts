@@ -10,6 +10,8 @@ export type Escalation = {
   readonly evidence: readonly string[];
   /** The first choice goes on. Holding is always offered after the last. */
   readonly choices: readonly [Choice, ...Choice[]];
+  /** Work goes on without an answer. */
+  readonly isOffer?: boolean;
   /** Where a counter stood, for causes that count from the last answer. */
   readonly mark?: number;
 };

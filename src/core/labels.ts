@@ -7,9 +7,14 @@ export const LABEL = {
   building: "throughline:building",
   done: "throughline:done",
   ready: "throughline:ready",
+  stuck: "throughline:stuck",
   needsHuman: "throughline:needs-human",
   paused: "throughline:paused",
 } as const;
+
+/** The repository's own labels. An incident with none of the urgent ones is backlog. */
+export const INCIDENT_LABEL = "incident";
+export const URGENT_LABELS = ["p0", "p1"] as const;
 
 export const STAGE_LABELS = [LABEL.interview, LABEL.specReview, LABEL.building, LABEL.done] as const;
 

@@ -25,10 +25,12 @@ export type WantedLabels = {
   readonly remove?: readonly string[];
 };
 
+export type IssueState = "open" | "closed" | "not-planned";
+
 export type WantedState = {
   readonly kind: "state";
   readonly issue: number;
-  readonly state: "open" | "closed";
+  readonly state: IssueState;
 };
 
 export type WantedPullRequest = {
@@ -49,6 +51,8 @@ export type WantedSubIssue = {
   readonly body: Markdown;
   /** Tasks that come earlier in the list of wanted things. */
   readonly blockedBy: readonly string[];
+  /** One that exists is left as people have edited it, unless its task has been amended. */
+  readonly isAmended?: boolean;
 };
 
 export type CheckState = "success" | "neutral" | "pending" | "failure";
@@ -94,4 +98,5 @@ export type Wanted =
   | WantedReview
   | { readonly kind: "reaction"; readonly comment: number; readonly content: "+1" | "eyes" }
   | { readonly kind: "escalation"; readonly escalation: Escalation }
+  | { readonly kind: "dispatch"; readonly workflow: string; readonly inputs: { readonly [name: string]: string } }
   | { readonly kind: "wake"; readonly item: number };

@@ -1,6 +1,6 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import { LABEL } from "../core/labels.ts";
-import type { WantedLabels } from "../core/wanted.ts";
+import type { IssueState, WantedLabels } from "../core/wanted.ts";
 import { accountFrom } from "./accounts.ts";
 import type { Account, GitHub } from "./client.ts";
 import { unlessMissing } from "./errors.ts";
@@ -96,13 +96,13 @@ export async function ensureLabels(
   }
 }
 
-export async function ensureState({ octokit, at }: GitHub, issue: Issue, state: "open" | "closed"): Promise<void> {
+export async function ensureState({ octokit, at }: GitHub, issue: Issue, state: IssueState): Promise<void> {
   if (issue.isOpen === (state === "open")) return;
-  const state_reason = state === "open" ? "reopened" : "completed";
+  const state_reason = ({ open: "reopened", closed: "completed", "not-planned": "not_planned" } as const)[state];
   await octokit.rest.issues.update({
     ...at,
     issue_number: issue.number,
-    state,
+    state: state === "open" ? state : "closed",
     state_reason: issue.isPull ? undefined : state_reason,
   });
   issue.isOpen = state === "open";

@@ -11,6 +11,7 @@ export type Pull = {
   readonly head: { readonly branch: string; readonly commit: string; readonly repository: number | undefined };
   readonly base: { readonly branch: string; readonly commit: string };
   readonly isFork: boolean;
+  readonly isDraft: boolean;
 };
 
 type Side = { ref: string; sha: string; repo: { id: number | bigint } | null };
@@ -21,11 +22,12 @@ type PullData = {
   user: Parameters<typeof accountFrom>[0];
   state: string;
   merged_at: string | null;
+  draft?: boolean;
   head: Side;
   base: Side;
 };
 
-export function pullFrom({ number, body, user, state, merged_at, head, base }: PullData): Pull {
+export function pullFrom({ number, body, user, state, merged_at, draft, head, base }: PullData): Pull {
   return {
     number,
     body: body ?? "",
@@ -34,6 +36,7 @@ export function pullFrom({ number, body, user, state, merged_at, head, base }: P
     head: { branch: head.ref, commit: head.sha, repository: head.repo ? Number(head.repo.id) : undefined },
     base: { branch: base.ref, commit: base.sha },
     isFork: head.repo?.id !== base.repo?.id,
+    isDraft: draft ?? false,
   };
 }
 
@@ -78,22 +81,19 @@ export async function pullsWithHead(
   return data.map(pullFrom).filter((pull) => pull.state === "open" || pull.head.commit === head.commit);
 }
 
-/** The pull requests of this repository that mention an issue. */
-export async function pullsMentioning(
-  github: GitHub,
-  issue: number,
-): Promise<(Issue & { readonly isMerged: boolean })[]> {
+export type Mention = Issue & { readonly isMerged: boolean };
+
+/** The issues and pull requests of this repository that mention an issue. */
+export async function mentionsOf(github: GitHub, issue: number): Promise<Mention[]> {
   const { octokit, at } = github;
   const events = await octokit.paginate(octokit.rest.issues.listEventsForTimeline, {
     ...at,
     issue_number: issue,
     per_page: 100,
   });
-  const sources = events.flatMap((event) =>
-    "source" in event && event.source.issue?.pull_request ? [event.source.issue] : [],
-  );
-  const pulls = sources
+  const sources = events.flatMap((event) => ("source" in event && event.source.issue ? [event.source.issue] : []));
+  const mentions = sources
     .filter((source) => isHere(github, source))
     .map((source) => ({ ...issueFrom(source), isMerged: !!source.pull_request?.merged_at }));
-  return [...new Map(pulls.map((pull) => [pull.number, pull])).values()];
+  return [...new Map(mentions.map((mention) => [mention.number, mention])).values()];
 }

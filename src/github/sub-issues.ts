@@ -1,4 +1,4 @@
-import type { WantedSubIssue } from "../core/wanted.ts";
+import type { Markdown, WantedSubIssue } from "../core/wanted.ts";
 import { emptyRecord, writeRecord } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import { isOurs } from "./accounts.ts";
@@ -16,7 +16,7 @@ export type SubIssues = Map<string, Issue>;
 export function taskRefOf(github: GitHub, issue: Issue): TaskRef | undefined {
   // People add notes above it, so here the record counts anywhere in a body of ours.
   const [, goal, task] =
-    (isOurs(github, issue.author) && /<!-- throughline:\d+:task\.(\d+)\.(T-\d+):/.exec(issue.body)) || [];
+    (isOurs(github, issue.author) && /<!-- throughline:\d+:task\.(\d+)\.([TFH]-\d+):/.exec(issue.body)) || [];
   return task === undefined ? undefined : { goal: Number(goal), task };
 }
 
@@ -46,7 +46,7 @@ export async function ensureSubIssues(
   const unlinked = missing.length > 0 ? await findUnlinked() : new Map<string, Issue>();
 
   for (const { task, title, body: text, blockedBy } of missing) {
-    const body = writeRecord(emptyRecord(`task.${goal.number}.${task}`), within(MAX_TEXT_BYTES, text));
+    const body = bodyOf(goal, task, text);
     const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body })).data);
     const issue = unlinked.get(task) ?? (await createOnce(create, async () => (await findUnlinked()).get(task)));
     await ensureBlockers(
@@ -63,13 +63,43 @@ export async function ensureSubIssues(
     });
     known.set(task, issue);
   }
+
+  for (const { task, title, body: text, blockedBy } of wanted.filter(
+    (thing) => thing.isAmended && !missing.includes(thing),
+  )) {
+    const issue = known.get(task);
+    if (!issue) continue;
+    const notes = issue.body.slice(0, issue.body.indexOf("<!-- throughline:"));
+    const body = notes + bodyOf(goal, task, text);
+    if (body !== issue.body || title !== issue.title)
+      await octokit.rest.issues.update({ ...at, issue_number: issue.number, title, body });
+    const blockers = blockedBy.flatMap((id) => known.get(id) ?? []);
+    await ensureBlockers(
+      github,
+      issue,
+      blockers,
+      [...known.values()].filter((other) => !blockers.includes(other)),
+    );
+  }
 }
 
-async function ensureBlockers({ octokit, at }: GitHub, issue: Issue, blockers: readonly Issue[]): Promise<void> {
-  if (blockers.length === 0) return;
+function bodyOf(goal: Issue, task: string, text: Markdown): string {
+  return writeRecord(emptyRecord(`task.${goal.number}.${task}`), within(MAX_TEXT_BYTES, text));
+}
+
+async function ensureBlockers(
+  { octokit, at }: GitHub,
+  issue: Issue,
+  blockers: readonly Issue[],
+  unwanted: readonly Issue[] = [],
+): Promise<void> {
+  if (blockers.length + unwanted.length === 0) return;
   const target = { ...at, issue_number: issue.number };
   const linked = await octokit.paginate(octokit.rest.issues.listDependenciesBlockedBy, { ...target, per_page: 100 });
-  for (const { id } of blockers.filter((blocker) => !linked.some((other) => Number(other.id) === blocker.id))) {
+  const isLinked = ({ id }: Issue) => linked.some((other) => Number(other.id) === id);
+  for (const { id } of unwanted.filter(isLinked))
+    await octokit.rest.issues.removeDependencyBlockedBy({ ...target, issue_id: id });
+  for (const { id } of blockers.filter((blocker) => !isLinked(blocker))) {
     await octokit.rest.issues.addBlockedByDependency({ ...target, issue_id: id });
   }
 }

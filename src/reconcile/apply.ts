@@ -2,10 +2,12 @@ import { isRoleBranch } from "../core/role.ts";
 import type { Wanted, WantedComment, WantedPullRequest } from "../core/wanted.ts";
 import { ensureCheck } from "../github/checks.ts";
 import { ensureComment, ensureReaction } from "../github/comments.ts";
+import { dispatchWorkflow } from "../github/dispatch.ts";
 import { ensurePullRequest } from "../github/ensure-pull.ts";
 import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
 import { ensureReview } from "../github/reviews.ts";
 import { ensureSubIssues } from "../github/sub-issues.ts";
+import { isSpecBranch } from "../spec/agreement.ts";
 import { isFrozen } from "../spec/quick.ts";
 import { raise } from "../thread/escalations.ts";
 import type { Pass } from "./pass.ts";
@@ -48,6 +50,9 @@ export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void
       case "pull-request":
         await applyPullRequest(pass, thing);
         break;
+      case "dispatch":
+        await dispatchWorkflow(github, thing.workflow, (await pass.settings()).home.branch, thing.inputs);
+        break;
       case "wake":
         pass.wakes.add(thing.item);
         break;
@@ -78,7 +83,7 @@ async function applyPullRequest(pass: Pass, wanted: WantedPullRequest): Promise<
   if (!pull) return apply(pass, askToOpen(pass, wanted, base.branch));
   // What follows speaks of these files as committed, so it waits for a pass that has seen the newer push.
   if (pull === "moved") throw new BranchMoved();
-  if (!isRoleBranch(wanted.branch)) pass.specPull = pull;
+  if (isSpecBranch(wanted.branch)) pass.specPull = pull;
   pass.wakes.add(pull.number);
 }
 

@@ -9,13 +9,13 @@ import { taskRefOf } from "../github/sub-issues.ts";
 import { provingTestsIn } from "../stages/conductor/progress.ts";
 import type { Claim } from "../stages/verdict/obligations.ts";
 import { issuesClosedBy } from "../thread/closing.ts";
-import { latestEvent, type Thread } from "../thread/thread.ts";
+import { latestEvent, ownerOf, type Thread } from "../thread/thread.ts";
 import { termsOf } from "./terms.ts";
 
 export const boundEvent = z.object({ type: z.literal("bound"), issues: z.array(z.number()) });
 
 /** An issue that puts a pull request under a contract. */
-export type Binding = Claim & { readonly issue: number; readonly goal: number };
+export type Binding = Claim & { readonly issue: number; readonly goal: number; readonly owner?: string };
 
 /** Taking the keyword out of the body frees nothing: an issue binds until a writer releases it. */
 export function boundIssues({ at }: GitHub, pull: Pull, thread: Thread): { closed: number[]; bound: number[] } {
@@ -46,6 +46,7 @@ export async function bindingsOf(github: GitHub, issues: readonly number[], base
     bindings.push({
       issue: number,
       goal,
+      owner: ownerOf(thread),
       task: ref?.task,
       terms,
       earlier: provingTestsIn(thread),

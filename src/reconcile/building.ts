@@ -1,32 +1,78 @@
-import { pullsMentioning } from "../github/pulls.ts";
+import { LABEL } from "../core/labels.ts";
+import type { Wanted } from "../core/wanted.ts";
+import { mentionsOf } from "../github/pulls.ts";
 import { readSubIssues } from "../github/sub-issues.ts";
+import { tasksWithIssues } from "../spec/added-tasks.ts";
+import type { Agreement } from "../spec/agreement.ts";
 import type { Terms } from "../spec/types.ts";
+import { triage } from "../stages/conductor/incidents.ts";
 import { conduct } from "../stages/conductor/index.ts";
-import { subIssues } from "../stages/conductor/sub-issues.ts";
+import { isNewlyAmended, subIssues } from "../stages/conductor/sub-issues.ts";
 import { issuesClosedBy } from "../thread/closing.ts";
+import { abortIfAsked } from "./aborting.ts";
+import { proposeAmendment } from "./amending.ts";
 import { apply } from "./apply.ts";
+import { incidentsAmong } from "./incidents.ts";
 import type { Pass } from "./pass.ts";
+import { portsFor } from "./ports.ts";
 import { observeTasks } from "./tasks.ts";
 
-/** A goal under contract. A plan of one task needs no sub-issue: the goal stands for it. */
-export async function build(pass: Pass, terms: Terms): Promise<void> {
+/** A goal under contract. `merged` are its files, of which the short path has none. */
+export async function build(pass: Pass, owner: string, terms: Terms, merged: Agreement | undefined): Promise<void> {
   const { github, item } = pass;
-  const { contract, plan } = terms;
-  if (plan.tasks.length > 1) {
-    pass.subIssues = await readSubIssues(github, item);
-    if (item.isOpen) await apply(pass, subIssues(terms));
-  }
+  const mentions = await mentionsOf(github, item.number);
+  const incidents = await incidentsAmong(github, mentions);
+  const urgent = triage(item.number, pass.thread, incidents);
+  if (urgent.length > 0) return apply(pass, urgent);
 
-  const tasks = await observeTasks(pass, terms);
+  // An amendment can cut a plan down to one task, which then keeps the sub-issue that it had.
+  if (tasksWithIssues(terms).length > 0 || terms.contract.version > 1)
+    pass.subIssues = await readSubIssues(github, item);
+  const isAmended = isNewlyAmended(terms, pass.thread);
+  if (item.isOpen || isAmended) await apply(pass, subIssues(terms, pass.thread, [...pass.subIssues.keys()]));
+  const tasks = await observeTasks(pass, terms, mentions);
+  const pulls = tasks.flatMap((state) => state.pulls);
+  if (isAmended)
+    await apply(pass, [
+      ...dropTasks(pass, terms),
+      ...pulls.map(({ number }) => ({ kind: "wake", item: number }) as const),
+    ]);
+  if (
+    await abortIfAsked(
+      pass,
+      pulls.flatMap(({ aborts }) => aborts),
+    )
+  )
+    return;
   const wasClosedByHand =
     !item.isOpen && tasks.every(({ deliveries, awaited }) => deliveries.length + awaited.length === 0);
-  if (!wasClosedByHand)
-    await apply(pass, conduct({ contract, thread: pass.thread, tasks }, (await pass.settings()).config));
+  if (wasClosedByHand) return;
+
+  const amendment =
+    merged?.state === "sealed"
+      ? await proposeAmendment(
+          pass,
+          owner,
+          merged,
+          pulls.flatMap(({ amendments }) => amendments),
+        )
+      : undefined;
+  await apply(pass, conduct({ terms, thread: pass.thread, tasks, incidents, amendment }, await portsFor(pass)));
 }
 
 /** A contract has come into force or gone out of it, which bears on the pull requests that close its goal. */
 export async function wakeWaitingPulls({ github, item, wakes }: Pass): Promise<void> {
-  for (const { number, isOpen, body } of await pullsMentioning(github, item.number)) {
-    if (isOpen && issuesClosedBy(body, `${github.at.owner}/${github.at.repo}`).includes(item.number)) wakes.add(number);
+  for (const { number, isOpen, isPull, body } of await mentionsOf(github, item.number)) {
+    if (isPull && isOpen && issuesClosedBy(body, `${github.at.owner}/${github.at.repo}`).includes(item.number))
+      wakes.add(number);
   }
+}
+
+function dropTasks({ subIssues }: Pass, { plan }: Terms): Wanted[] {
+  return [...subIssues]
+    .filter(([id]) => !plan.tasks.some((task) => task.id === id))
+    .flatMap(([, { number }]) => [
+      { kind: "state", issue: number, state: "not-planned" },
+      { kind: "labels", issue: number, remove: [LABEL.ready] },
+    ]);
 }

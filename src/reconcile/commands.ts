@@ -2,7 +2,7 @@ import { LABEL } from "../core/labels.ts";
 import type { Markdown, Wanted } from "../core/wanted.ts";
 import { hasOurReaction } from "../github/comments.ts";
 import { answered, type Command, commentsThatRan, unansweredCommands } from "../thread/commands.ts";
-import { decide, openEscalation } from "../thread/escalations.ts";
+import { decide, escalationsIn, openEscalation } from "../thread/escalations.ts";
 import { clip } from "../thread/markdown.ts";
 import { hasRole } from "../thread/rights.ts";
 import { blocks, code, join, link, md } from "../thread/safe-text.ts";
@@ -25,6 +25,9 @@ const NOT_HERE: { readonly [verb in Verb]?: string } = {
   quick: "The short path starts on an issue.",
   approve: "Criteria are approved on their issue; a spec, by merging it.",
   revise: "Only an open spec can be revised.",
+  amend: "A contract is amended on its goal's issue.",
+  mode: "The mode is set on a goal's issue.",
+  abort: "A goal is aborted on its own issue.",
   agent: "A role is drafted on the issue whose interview it comes from.",
   verify: "Only a pull request can be verified.",
   accept: "Criteria are accepted on the pull request that is held to them.",
@@ -91,7 +94,7 @@ function commonHandlers(pass: Pass): Handlers {
     start: (command) => resume(pass, command) ?? "This is not paused, and only an issue can start a goal.",
     stop: () => [{ kind: "labels", add: [LABEL.paused] }],
     choose({ argument, remark }) {
-      const escalation = openEscalation(pass.thread);
+      const escalation = openEscalation(pass.thread) ?? escalationsIn(pass.thread).find(({ isOpen }) => isOpen);
       if (!escalation || escalation.post.id > remark.id) return "There is no open question to answer here.";
       const choice = escalation.choices[Number(/^\W*(\d+)\b/.exec(argument)?.[1]) - 1];
       return choice

@@ -1,11 +1,11 @@
 import type { Repo } from "../core/repo.ts";
-import { readReviewNotes } from "../github/reviews.ts";
+import { type ReviewNote, readReviewNotes } from "../github/reviews.ts";
 import type { Feedback } from "../stages/planning/steps/revision.ts";
 import { parseCommands } from "../thread/command-parser.ts";
 import { commentsThatRan } from "../thread/commands.ts";
 import { visibleText, withoutQuotes } from "../thread/own-words.ts";
 import { hasRole } from "../thread/rights.ts";
-import type { Thread } from "../thread/thread.ts";
+import type { Remark, Thread } from "../thread/thread.ts";
 import type { Pass } from "./pass.ts";
 
 /** All that writers have asked of an open spec: in reviews, in line comments, and by `revise` on it or on its goal. */
@@ -18,17 +18,22 @@ export async function feedbackOn(
     ({ body, isEdited }) => !isEdited && parseCommands(body).some(({ verb }) => verb === "revise"),
   );
   const onGoal = commentsThatRan(pass.thread, "revise").filter(({ createdAt }) => createdAt >= pull.createdAt);
+  return feedbackIn([...onGoal, ...onPull, ...(await readReviewNotes(pass.github, pull.number))], head);
+}
+
+/** Writers' own words, without the command that brought them. `head` holds the lines that notes are placed on. */
+export async function feedbackIn(notes: readonly (Remark | ReviewNote)[], head?: Repo): Promise<Feedback[]> {
   const feedback: Feedback[] = [];
-  for (const note of [...onGoal, ...onPull, ...(await readReviewNotes(pass.github, pull.number))]) {
+  for (const note of notes) {
     const { id, url, body, role } = note;
     // A suggested change is applied by GitHub's own button, and then comes to us as an edit.
     const text = visibleText(withoutQuotes(body))
-      .replace(/^ *\/(?:throughline|tl) +revise\b/gim, "")
+      .replace(/^ *\/(?:throughline|tl) +(?:revise|amend)\b/gim, "")
       .replace(/^```suggestion\n[\s\S]*?^```/gm, "")
       .trim();
     if (text === "" || !hasRole(role, "write")) continue;
     const place = "place" in note ? note.place : undefined;
-    const line = place?.line === undefined ? undefined : (await head.read(place.path))?.split("\n")[place.line - 1];
+    const line = place?.line === undefined ? undefined : (await head?.read(place.path))?.split("\n")[place.line - 1];
     feedback.push({ id, url, text, line });
   }
   return feedback;

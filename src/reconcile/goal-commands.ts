@@ -1,5 +1,6 @@
 import { LABEL } from "../core/labels.ts";
 import { quickStateOf } from "../spec/quick.ts";
+import { MODES } from "../stages/conductor/dispatch.ts";
 import { isConcluded } from "../stages/interview/index.ts";
 import { md } from "../thread/safe-text.ts";
 import { STATUS } from "../thread/thread.ts";
@@ -13,7 +14,9 @@ export function goalHandlers(pass: Pass): Handlers {
   const quickState = () => quickStateOf(pass.thread, item);
   const hasContractFiles = () => item.labels.has(LABEL.done) || (item.labels.has(LABEL.building) && !quickState());
   const start: Handler = (command) => {
-    if (!item.isOpen && !item.labels.has(LABEL.building)) return "This issue is closed. Reopen it first.";
+    const isHeldWhileDone = item.labels.has(LABEL.done) && item.labels.has(LABEL.paused);
+    if (!item.isOpen && !item.labels.has(LABEL.building) && !isHeldWhileDone)
+      return "This issue is closed. Reopen it first.";
     const resumed = resume(pass, command) ?? [];
     if (typeof resumed === "string") return resumed;
     begin(pass, command.remark.author);
@@ -45,13 +48,31 @@ export function goalHandlers(pass: Pass): Handlers {
     },
     revise: ({ remark }) =>
       item.labels.has(LABEL.specReview) && !quickState() ? needsText(remark.body) : "There is no open spec to revise.",
+    amend({ remark }) {
+      if (item.labels.has(LABEL.done)) return "This goal is done. Open another issue.";
+      if (quickState()?.at === "approved")
+        return "These criteria have no spec to amend. Edit the issue, and comment `/tl quick` again.";
+      return item.labels.has(LABEL.building)
+        ? needsText(remark.body, "amend")
+        : "No contract is in force. An open spec takes `/tl revise`.";
+    },
+    mode({ argument }) {
+      const mode = MODES.find((name) => name === /\p{L}+/u.exec(argument.toLowerCase())?.[0]);
+      if (!item.labels.has(LABEL.tracked)) return NOT_TRACKED;
+      if (!mode) return "Say which: `solo`, `team` or `auto`.";
+      pass.journal.push({ type: "mode", mode });
+      return [];
+    },
+    abort: () =>
+      item.labels.has(LABEL.done) ? "This goal is done." : item.labels.has(LABEL.tracked) ? [] : NOT_TRACKED,
     agent: () =>
       isConcluded(pass.thread) ? [] : "A role is drafted from a finished interview, and there is none here.",
   };
 }
 
-export function needsText(body: string): ReturnType<Handler> {
-  return /\brevise\b[\s\S]*[\p{L}\p{N}]/iu.test(body) ? [] : "Say what should change, as in `/tl revise remove AC-2`.";
+export function needsText(body: string, verb = "revise"): ReturnType<Handler> {
+  const hasText = /\b(?:revise|amend)\b[\s\S]*[\p{L}\p{N}]/iu.test(body);
+  return hasText ? [] : `Say what should change, as in \`/tl ${verb} remove AC-2\`.`;
 }
 
 /** Whoever first starts a goal owns it. */

@@ -1,40 +1,42 @@
-import { z } from "zod";
 import { LABEL } from "../core/labels.ts";
 import { isOurs, roleOf } from "../github/accounts.ts";
-import { ensureState, lastChangeOf, readIssue } from "../github/issues.ts";
-import { pullFromBranch } from "../github/pulls.ts";
+import { lastChangeOf } from "../github/issues.ts";
+import { mentionsOf } from "../github/pulls.ts";
 import { specBranch } from "../spec/agreement.ts";
+import { abortsIn } from "../stages/conductor/abort.ts";
+import { triage } from "../stages/conductor/incidents.ts";
 import { hear } from "../stages/interview/transcript.ts";
 import { quick } from "../stages/quick/index.ts";
 import { hasRole } from "../thread/rights.ts";
-import { latestEvent } from "../thread/thread.ts";
+import { ownerOf } from "../thread/thread.ts";
+import { abortIfAsked, closePullFrom } from "./aborting.ts";
 import { apply } from "./apply.ts";
 import { build, wakeWaitingPulls } from "./building.ts";
 import { withCommands } from "./commands.ts";
 import { begin, goalHandlers } from "./goal-commands.ts";
 import { isHalted } from "./halt.ts";
+import { incidentsAmong } from "./incidents.ts";
 import type { Pass } from "./pass.ts";
 import { portsFor } from "./ports.ts";
 import { draftRequestedRole, specify } from "./specifying.ts";
 import { termsOf } from "./terms.ts";
 import { work } from "./work.ts";
 
-const startedEvent = z.object({ type: z.literal("started"), owner: z.string() });
-
 export async function passOverGoal(pass: Pass): Promise<void> {
   const { item } = pass;
-  pass.owner = latestEvent(pass.thread, startedEvent)?.owner;
+  pass.owner = ownerOf(pass.thread);
   if (pass.startedBy !== undefined && item.isOpen) {
     begin(pass, pass.startedBy);
     await apply(pass, [{ kind: "labels", add: [LABEL.tracked] }]);
   }
   await withCommands(pass, goalHandlers(pass), async () => {
-    if (item.labels.has(LABEL.done)) return work(pass, () => draftRequestedRole(pass));
+    if (item.labels.has(LABEL.done)) return work(pass, () => lookBack(pass));
     if (!item.labels.has(LABEL.tracked)) {
       return apply(pass, [
         { kind: "labels", remove: [LABEL.interview, LABEL.specReview, LABEL.building, LABEL.ready] },
       ]);
     }
+    if (await abortIfAsked(pass, abortsIn(pass.thread))) return;
     if (!item.isOpen && !item.labels.has(LABEL.building)) return;
     if (pass.owner === undefined) begin(pass, await labeller(pass));
     const { owner } = pass;
@@ -59,8 +61,8 @@ async function advance(pass: Pass, owner: string): Promise<void> {
   const { base } = await pass.settings();
   const { terms, merged, quick: state } = await termsOf(item, base.repo, pass.thread);
   if (item.labels.has(LABEL.building) !== (terms !== undefined)) await wakeWaitingPulls(pass);
-  if (terms && state && !item.labels.has(LABEL.building)) await closeSpecPull(pass);
-  if (terms) return build(pass, terms);
+  if (terms && state && !item.labels.has(LABEL.building)) await closePullFrom(pass, specBranch(item.number));
+  if (terms) return build(pass, owner, terms, merged);
   if (!item.isOpen) return;
   if (!state || state.at === "approved") return specify(pass, owner, merged);
 
@@ -68,8 +70,13 @@ async function advance(pass: Pass, owner: string): Promise<void> {
   await apply(pass, await quick({ state, thread: pass.thread, transcript }, await portsFor(pass)));
 }
 
-async function closeSpecPull({ github, item }: Pass): Promise<void> {
-  const pull = await pullFromBranch(github, specBranch(item.number));
-  const issue = pull?.state === "open" ? await readIssue(github, pull.number) : undefined;
-  if (issue) await ensureState(github, issue, "closed");
+/** A goal that is done still answers for its incidents. */
+async function lookBack(pass: Pass): Promise<void> {
+  const { github, item } = pass;
+  if (!item.labels.has(LABEL.tracked) || (await isHalted(pass))) return;
+  await draftRequestedRole(pass);
+  await apply(
+    pass,
+    triage(item.number, pass.thread, await incidentsAmong(github, await mentionsOf(github, item.number))),
+  );
 }

@@ -6,6 +6,7 @@ import { readPull } from "../github/pulls.ts";
 import { taskRefOf } from "../github/sub-issues.ts";
 import { withCommands } from "./commands.ts";
 import { passOverGoal } from "./goal.ts";
+import { concernedBy } from "./incidents.ts";
 import type { Host, Pass } from "./pass.ts";
 import { passOverPull } from "./pull.ts";
 import { readSettings, type Settings } from "./settings.ts";
@@ -53,6 +54,7 @@ async function passOver(pass: Pass): Promise<void> {
     const goal = await goalOfSpecPull(pass, pull);
     return goal === undefined ? passOverPull(pass, pull) : passOverSpecPull(pass, pull, goal);
   }
+  for (const number of concernedBy(item)) pass.wakes.add(number);
   const task = taskRefOf(github, item);
   if (!task) return passOverGoal(pass);
   return withCommands(pass, { stop: () => `Pause its goal, issue ${task.goal}, instead.` }, async () => {

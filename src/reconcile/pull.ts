@@ -1,10 +1,14 @@
+import { LABEL } from "../core/labels.ts";
 import type { WantedCheck } from "../core/wanted.ts";
 import { tipOf } from "../github/files.ts";
 import { changesOf, type Pull, readPull } from "../github/pulls.ts";
+import { EXHAUSTED } from "../spec/attempts.ts";
 import { VERDICT, verdictEvent } from "../spec/outcome.ts";
+import { recover, standDown } from "../stages/recovery/index.ts";
 import { accept } from "../stages/verdict/acceptance.ts";
 import { verdict } from "../stages/verdict/index.ts";
 import { acknowledged } from "../thread/commands.ts";
+import { openEscalation } from "../thread/escalations.ts";
 import { hashOf } from "../thread/hash.ts";
 import { md } from "../thread/safe-text.ts";
 import { latestEvent, postWithKey } from "../thread/thread.ts";
@@ -24,23 +28,32 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
   const proposal = { pull, changes, isDiffComplete: changes.length >= pull.changedFiles };
   pass.owner = pull.author?.login;
 
+  const recordsOf = () => hashOf(pass.thread.posts.map(({ record }) => record));
+  const recordsBefore = recordsOf();
+  let goals: number[] = [];
+
   await withCommands(pass, pullHandlers(pass, proposal), async () => {
+    if (pull.state !== "open") await apply(pass, standDown(pass.thread, `The pull request is ${pull.state}.`));
     if (pull.state === "closed") {
       for (const number of await pullsSharing(pass, pull.head.commit)) pass.wakes.add(number);
+      for (const issue of latestEvent(pass.thread, boundEvent)?.issues ?? []) pass.wakes.add(issue);
       return;
     }
     const { base, error } = await pass.settings();
     const bindings = await bindingsOf(github, boundIssues(github, pull, pass.thread).bound, base.repo);
-    if (pull.state === "merged") for (const { goal } of bindings) pass.wakes.add(goal);
+    goals = bindings.map(({ goal }) => goal);
     if (bindings.length === 0) return pull.state === "open" ? evaluate(pass, proposal, bindings) : undefined;
 
+    pass.owner = bindings[0]?.owner ?? pass.owner;
     const issues = bindings.map(({ issue }) => issue);
     if (hashOf(issues) !== hashOf(latestEvent(pass.thread, boundEvent)?.issues ?? []))
       pass.journal.push({ type: "bound", issues });
-    if (await isHalted(pass)) return apply(pass, [pending(pull, "Waiting for a person")]);
+    if ((await isHalted(pass)) && !mayStillGoGreen(pass)) return apply(pass, [pending(pull, "Waiting for a person")]);
     if (error !== undefined) await apply(pass, [pending(pull, "Waiting for a config that can be used")]);
     await work(pass, () => evaluate(pass, proposal, bindings));
   });
+  // A goal wakes its open pull requests too, so one that has no news must not wake it back.
+  if (pull.state === "merged" || recordsOf() !== recordsBefore) for (const goal of goals) pass.wakes.add(goal);
 }
 
 function pullHandlers(pass: Pass, { pull, changes }: Proposal): Handlers {
@@ -77,12 +90,34 @@ async function evaluate(pass: Pass, proposal: Proposal, bindings: readonly Bindi
   const isNew = key !== recorded?.key;
   if (isNew && contract?.evidence.state === "found") await apply(pass, [pending(pull, "Judging")]);
 
-  const { comment, check, review } = await verdict({ submission, thread: pass.thread, commit, key, requests }, ports);
+  const { comment, check, review, setback } = await verdict(
+    { submission, thread: pass.thread, commit, key, requests },
+    ports,
+  );
   if (isNew && comment && (await hasMoved(pass, pull))) return apply(pass, [{ kind: "wake", item: pull.number }]);
   await apply(pass, comment ? [comment] : []);
   await publishCheck(pass, { ...check, url: postWithKey(pass.thread, VERDICT)?.url });
   await apply(pass, review && pull.state === "open" ? [review] : []);
   pass.verdict = check;
+  if (pull.state !== "open" || bindings.length === 0) return;
+
+  const isAttempt = !(pull.isDraft && !pull.author?.isBot) && !openEscalation(pass.thread);
+  const facts = {
+    thread: pass.thread,
+    commit,
+    changes: proposal.changes,
+    isGreen: check.state === "success",
+    setback: isAttempt ? setback : undefined,
+    mayAskModel: submission.mayAskModel,
+    isAmendable:
+      new Set(bindings.map(({ terms }) => terms?.folder)).size === 1 && bindings[0]?.terms?.folder !== undefined,
+  };
+  await apply(pass, await recover(facts, ports));
+}
+
+/** Running out of attempts stops the spending, and without a model a verdict costs nothing. */
+function mayStillGoGreen({ provider, thread, item }: Pass): boolean {
+  return !provider && openEscalation(thread)?.cause === EXHAUSTED && !item.labels.has(LABEL.paused);
 }
 
 /** Judging takes time, and a verdict may be published only on what it was about. */

@@ -6,7 +6,16 @@ import { isOurs } from "../github/accounts.ts";
 import { repoAt } from "../github/files.ts";
 import { changesOf, type Pull } from "../github/pulls.ts";
 import { readRole } from "../model/library.ts";
-import { type Agreement, findFolder, goalOfBranch, readAgreement, SPECS_FOLDER } from "../spec/agreement.ts";
+import {
+  type Agreement,
+  findFolder,
+  goalOfBranch,
+  isSpecBranch,
+  readAgreement,
+  type Sealed,
+  SPECS_FOLDER,
+} from "../spec/agreement.ts";
+import { withPlannedFiles } from "../spec/amendment.ts";
 import { judgeSpecPull, validityCheck } from "../stages/verdict/spec-pull.ts";
 import { apply } from "./apply.ts";
 import { withCommands } from "./commands.ts";
@@ -25,28 +34,34 @@ export async function passOverSpecPull(pass: Pass, pull: Pull, goal: number): Pr
     },
     async () => {
       if (pull.state !== "open") return;
-      const agreement = await readSpecPull(pass, goal, repoAt(github, pull.head.commit));
-      await apply(pass, [judgeSpecPull(pull.head.commit, agreement, await changesOf(github, pull.number))]);
+      const inForce = await sealedFor(pass, goal);
+      const agreement = await readSpecPull(pass, goal, repoAt(github, pull.head.commit), inForce);
+      await apply(pass, [judgeSpecPull(pull.head.commit, agreement, await changesOf(github, pull.number), inForce)]);
     },
   );
 }
 
-export async function readSpecPull(pass: Pass, goal: number, head: Repo): Promise<Agreement> {
+export async function readSpecPull(pass: Pass, goal: number, head: Repo, inForce?: Sealed): Promise<Agreement> {
   const { base } = await pass.settings();
   const [before, after] = [await base.repo.paths(), await head.paths()];
   const added = after.find((path) => path.startsWith(`${SPECS_FOLDER}/${goal}-`) && !before.includes(path));
   const folder =
     (await findFolder(head, goal)) ?? (added === undefined ? `${SPECS_FOLDER}/${goal}` : posix.dirname(added));
-  return readAgreement(head, folder, base.repo);
+  return readAgreement(head, folder, inForce ? withPlannedFiles(base.repo, inForce.plan) : base.repo);
 }
 
-/** A person may open the pull request for our branch, but cannot use its name to change a contract that is in force. */
+/** A person may open the pull request for our branch, but only an amendment's can change a contract that is in force. */
 export async function goalOfSpecPull(pass: Pass, pull: Pull): Promise<number | undefined> {
   const goal = pull.isFork ? undefined : goalOfBranch(pull.head.branch);
   if (goal === undefined || isOurs(pass.github, pull.author) || pull.state !== "open") return goal;
+  return isSpecBranch(pull.head.branch) && (await sealedFor(pass, goal)) ? undefined : goal;
+}
+
+async function sealedFor(pass: Pass, goal: number): Promise<Sealed | undefined> {
   const { repo } = (await pass.settings()).base;
   const folder = await findFolder(repo, goal);
-  return folder !== undefined && (await readAgreement(repo, folder)).state === "sealed" ? undefined : goal;
+  const agreement = folder === undefined ? undefined : await readAgreement(repo, folder);
+  return agreement?.state === "sealed" ? agreement : undefined;
 }
 
 export async function passOverRolePull(pass: Pass, pull: Pull): Promise<void> {

@@ -12,8 +12,8 @@ import { isObstructed, NOTICE } from "./work.ts";
 export function standing({ github, item, thread }: Pass): Markdown {
   const escalation = openEscalation(thread);
   const start = code("/tl start");
+  if (escalation && escalation.chosen === undefined) return digest(escalation.post);
   if (item.labels.has(LABEL.paused)) return md`This is paused. **Next:** comment ${start} to resume.`;
-  if (escalation) return digest(escalation.post);
   if (item.labels.has(LABEL.needsHuman))
     return md`This is halted. **Next:** remove the label ${code(LABEL.needsHuman)} to resume.`;
 

@@ -1,4 +1,4 @@
-import { LABEL } from "../core/labels.ts";
+import { INCIDENT_LABEL, LABEL } from "../core/labels.ts";
 import { connect } from "../github/client.ts";
 import { type Issue, openGoals, updatedSince } from "../github/issues.ts";
 import { openPulls } from "../github/pulls.ts";
@@ -57,5 +57,11 @@ export async function unsettled(host: Host, items: readonly number[], quotaKept 
 
 /** An untracked issue may hold a `start` whose event was lost. */
 function mayConcernUs({ isPull, labels, body, hasComments }: Issue): boolean {
-  return isPull || hasComments || labels.has(LABEL.tracked) || body.includes("<!-- throughline:");
+  return (
+    isPull ||
+    hasComments ||
+    labels.has(LABEL.tracked) ||
+    labels.has(INCIDENT_LABEL) ||
+    body.includes("<!-- throughline:")
+  );
 }

@@ -1,4 +1,5 @@
 import type { Repo } from "../core/repo.ts";
+import { withAddedTasks } from "../spec/added-tasks.ts";
 import { type Agreement, findFolder, readAgreement } from "../spec/agreement.ts";
 import { type QuickState, quickStateOf } from "../spec/quick.ts";
 import type { Terms } from "../spec/types.ts";
@@ -11,8 +12,12 @@ export async function termsOf(goal: { number: number; title: string }, base: Rep
   const folder = await findFolder(base, goal.number);
   if (folder === undefined) {
     const quick = quickStateOf(thread, goal);
-    return { quick, terms: quick?.at === "approved" ? quick.terms : undefined };
+    return { quick, terms: quick?.at === "approved" ? withAddedTasks(quick.terms, thread) : undefined };
   }
   const merged = await readAgreement(base, folder);
-  return { merged, terms: merged.state === "sealed" ? { ...merged, ontology: merged.spec.ontology } : undefined };
+  return {
+    merged,
+    terms:
+      merged.state === "sealed" ? withAddedTasks({ ...merged, ontology: merged.spec.ontology }, thread) : undefined,
+  };
 }

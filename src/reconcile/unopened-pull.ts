@@ -3,6 +3,7 @@ import { atStage, LABEL } from "../core/labels.ts";
 import { isRoleBranch } from "../core/role.ts";
 import type { Wanted, WantedPullRequest } from "../core/wanted.ts";
 import { tipOf } from "../github/files.ts";
+import { isSpecBranch } from "../spec/agreement.ts";
 import { blocks, join, link, md, mention } from "../thread/safe-text.ts";
 import { latestEvent, STATUS } from "../thread/thread.ts";
 import type { Pass } from "./pass.ts";
@@ -16,14 +17,16 @@ export function askToOpen(
   base: string,
 ): Wanted[] {
   const compare = `${item.url.replace(/\/issues\/\d+$/, "")}/compare/${base}...${branch}?${new URLSearchParams({ quick_pull: "1", title })}`;
-  if (isRoleBranch(branch))
+  if (!isSpecBranch(branch)) {
+    const what = isRoleBranch(branch) ? "role" : "amendment";
     return [
       {
         kind: "comment",
-        key: "role",
-        text: md`The role is on its branch. **Next:** ${link("open its pull request", compare)}.`,
+        key: what,
+        text: md`The ${what} is on its branch. **Next:** ${link("open its pull request", compare)}.`,
       },
     ];
+  }
   const text = blocks(
     md`### The spec is ready, on its branch`,
     md`**Next:** ${join([owner !== undefined && mention(owner), link("open its pull request", compare)], ", ")}, and merge it to approve the contract.`,

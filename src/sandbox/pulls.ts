@@ -6,10 +6,15 @@ import { pushedCommitJson } from "./payloads/git.ts";
 import { found, isPull, type Pull, pullNumbered, Refusal, type Repository, type User } from "./state.ts";
 import { runWorkflows } from "./workflows.ts";
 
-export type PullRequest = IssueText & { readonly head: string; readonly base?: string; readonly from?: Repository };
+export type PullRequest = IssueText & {
+  readonly head: string;
+  readonly base?: string;
+  readonly from?: Repository;
+  readonly isDraft?: boolean;
+};
 
 export async function openPull(repo: Repository, user: User, request: PullRequest): Promise<Pull> {
-  const { head: branch, base = repo.defaultBranch, from = repo } = request;
+  const { head: branch, base = repo.defaultBranch, from = repo, isDraft = false } = request;
   const [headSha, baseSha] = [from.branches.get(branch), repo.branches.get(base)];
   if (headSha === undefined || baseSha === undefined) throw new Refusal(422, "Validation Failed: no such head or base");
   if (user === repo.hub.actionsBot && !repo.mayActionsOpenPulls)
@@ -17,6 +22,7 @@ export async function openPull(repo: Repository, user: User, request: PullReques
   const pull = {
     id: repo.hub.nextId(),
     reviews: [],
+    isDraft,
     head: { repo: from, branch, sha: headSha },
     base: { branch: base, sha: baseSha },
   };

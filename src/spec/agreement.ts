@@ -15,6 +15,8 @@ export type Agreement =
   | (Sources & { readonly state: "unsealed"; readonly contract: Contract | undefined })
   | (Sources & { readonly state: "sealed"; readonly contract: Contract });
 
+export type Sealed = Extract<Agreement, { state: "sealed" }>;
+
 export const SPECS_FOLDER = "specs";
 
 export function folderFor(issue: number, title: string): string {
@@ -27,8 +29,16 @@ export function specBranch(issue: number): string {
   return `throughline/spec-${issue}`;
 }
 
+export function amendmentBranch(issue: number): string {
+  return `throughline/amend-${issue}`;
+}
+
+export function isSpecBranch(branch: string): boolean {
+  return branch === specBranch(goalOfBranch(branch) ?? 0);
+}
+
 export function goalOfBranch(branch: string): number | undefined {
-  const digits = /^throughline\/spec-(\d+)$/.exec(branch)?.[1];
+  const digits = /^throughline\/(?:spec|amend)-(\d+)$/.exec(branch)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }
 

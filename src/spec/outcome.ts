@@ -27,6 +27,7 @@ export const verdictEvent = z.object({
   diff: z.string(),
   state: z.enum(["success", "neutral", "pending", "failure"]),
   title: z.string(),
+  alignment: z.number().optional(),
   criteria: z.array(criterionOutcome),
   blockers: z.array(z.object({ id: z.string(), fingerprint: z.string() })),
 });

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Choice, Escalation } from "../core/escalation.ts";
 import { LABEL } from "../core/labels.ts";
-import type { Wanted } from "../core/wanted.ts";
+import type { Markdown, Wanted } from "../core/wanted.ts";
 import { clip } from "./markdown.ts";
 import { blocks, code, join, list, md, mention } from "./safe-text.ts";
 import { eventsIn, type Post, type Thread } from "./thread.ts";
 
 const HOLD: Choice = { id: "hold", label: "Hold until someone comments `/tl start`" };
+const WITHDRAWN = "withdrawn";
 const MAX_EVIDENCE = 10;
 
 const raisedEvent = z.object({
@@ -15,43 +16,47 @@ const raisedEvent = z.object({
   choices: z.array(z.object({ id: z.string(), label: z.string() })),
   evidence: z.array(z.string()).default([]),
   mark: z.number().optional(),
+  isOffer: z.boolean().optional(),
 });
 const chosenEvent = z.object({ type: z.literal("chosen"), choice: z.string() });
 
-export type Raised = z.infer<typeof raisedEvent> & { readonly post: Post; readonly chosen: string | undefined };
+export type Raised = z.infer<typeof raisedEvent> & {
+  readonly post: Post;
+  readonly chosen: string | undefined;
+  /** A held escalation stays open: going on is still to be decided. */
+  readonly isOpen: boolean;
+};
 
-function escalationsIn(thread: Thread): Raised[] {
-  return thread.posts.flatMap((post) =>
-    eventsIn([post], raisedEvent).map((raised) => ({
-      ...raised,
-      post,
-      chosen: eventsIn([post], chosenEvent).at(-1)?.choice,
-    })),
-  );
+export function escalationsIn(thread: Thread): Raised[] {
+  return thread.posts.flatMap((post) => {
+    const chosen = eventsIn([post], chosenEvent).at(-1)?.choice;
+    const isOpen = chosen === undefined || chosen === HOLD.id;
+    return eventsIn([post], raisedEvent).map((raised) => ({ ...raised, post, chosen, isOpen }));
+  });
 }
 
-/** A held escalation stays open: going on is still to be decided. */
+/** The one that halts the item. An offer halts nothing unless it is held. */
 export function openEscalation(thread: Thread): Raised | undefined {
-  return escalationsIn(thread).find(({ chosen }) => chosen === undefined || chosen === HOLD.id);
+  return escalationsIn(thread).find(({ isOpen, isOffer, chosen }) => isOpen && (!isOffer || chosen !== undefined));
 }
 
 export function answeredEscalations(thread: Thread, cause?: string): Raised[] {
   return escalationsIn(thread).filter(
-    (raised) => raised.chosen !== undefined && raised.chosen !== HOLD.id && raised.cause === (cause ?? raised.cause),
+    (raised) => !raised.isOpen && raised.chosen !== WITHDRAWN && raised.cause === (cause ?? raised.cause),
   );
 }
 
 export function raise(thread: Thread, owner: string | undefined, escalation: Escalation): Wanted[] {
-  const { cause, reason, evidence, mark } = escalation;
+  const { cause, reason, evidence, mark, isOffer } = escalation;
   const choices = [...escalation.choices, HOLD];
   const text = blocks(
-    md`### A decision is needed`,
+    isOffer ? md`### This looks stuck` : md`### A decision is needed`,
     join([owner !== undefined && md`${mention(owner)}:`, reason], " "),
     list([
       ...evidence.slice(0, MAX_EVIDENCE).map((item) => clip(item, 400)),
       evidence.length > MAX_EVIDENCE && `… and ${evidence.length - MAX_EVIDENCE} more`,
     ]),
-    md`**Next:** someone with write access comments ${code("/tl choose N")}.`,
+    md`**Next:** ${isOffer && md`push again, or `}someone with write access comments ${code("/tl choose N")}.`,
     join(
       choices.map((choice, index) => md`${index + 1}. ${choice.label}`),
       "\n",
@@ -60,12 +65,12 @@ export function raise(thread: Thread, owner: string | undefined, escalation: Esc
   const numbers = thread.posts.map((post) => Number(/^escalation-(\d+)$/.exec(post.record.key)?.[1] ?? 0));
   const key = `escalation-${Math.max(0, ...numbers) + 1}`;
   return [
-    { kind: "labels", add: [LABEL.needsHuman] },
+    { kind: "labels", add: isOffer ? [] : [LABEL.needsHuman] },
     {
       kind: "comment",
       key,
       text,
-      events: [{ type: "escalated", cause, choices, mark, evidence: evidence.slice(0, MAX_EVIDENCE) }],
+      events: [{ type: "escalated", cause, choices, mark, isOffer, evidence: evidence.slice(0, MAX_EVIDENCE) }],
     },
   ];
 }
@@ -79,10 +84,22 @@ export function decide(raised: Raised, choice: Choice, by: string): Wanted[] {
       { kind: "comment", key, events },
     ];
   }
-  const [, ...question] = (raised.post.text.split("\n\n**Next:**")[0] ?? "").split("\n\n");
-  const text = blocks(md`### Decided`, { markdown: question.join("\n\n") }, md`${code(by)} chose: ${choice.label}`);
+  const text = blocks(md`### Decided`, questionOf(raised), md`${code(by)} chose: ${choice.label}`);
   return [
     { kind: "comment", key, text, events },
     { kind: "labels", remove: [LABEL.needsHuman, LABEL.paused] },
   ];
+}
+
+/** Takes back a question that events have answered. */
+export function withdraw(raised: Raised, why: string): Wanted[] {
+  const text = blocks(md`### No decision is needed here`, questionOf(raised), why);
+  return [
+    { kind: "comment", key: raised.post.record.key, text, events: [{ type: "chosen", choice: WITHDRAWN }] },
+    { kind: "labels", remove: raised.chosen === HOLD.id ? [LABEL.paused] : raised.isOffer ? [] : [LABEL.needsHuman] },
+  ];
+}
+
+function questionOf({ post }: Raised): Markdown {
+  return { markdown: (post.text.split("\n\n**Next:**")[0] ?? "").split("\n\n").slice(1).join("\n\n") };
 }

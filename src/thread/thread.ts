@@ -1,4 +1,4 @@
-import type { ZodType } from "zod";
+import { type ZodType, z } from "zod";
 import { type Record, tokensIn } from "./record.ts";
 import type { Role } from "./rights.ts";
 
@@ -43,6 +43,11 @@ export function eventsIn<T>(posts: readonly Post[], schema: ZodType<T>): T[] {
 
 export function latestEvent<T>(thread: Thread, schema: ZodType<T>): T | undefined {
   return eventsIn(thread.posts, schema).at(-1);
+}
+
+/** Whoever first started the goal. */
+export function ownerOf(thread: Thread): string | undefined {
+  return latestEvent(thread, z.object({ type: z.literal("started"), owner: z.string() }))?.owner;
 }
 
 export function tokensSpent(thread: Thread): number {

@@ -16,10 +16,13 @@ export const VERBS = {
   },
   approve: { usage: "approve", needs: "write", does: "Makes that comment the contract" },
   revise: { usage: "revise TEXT", needs: "write", does: "Redrafts the open spec, as a review of it does" },
+  amend: { usage: "amend TEXT", needs: "write", does: "Proposes a change to a contract that is in force" },
   agent: { usage: "agent", needs: "write", does: "Drafts a role from a finished interview, as a pull request" },
   verify: { usage: "verify", needs: "triage", does: "Evaluates a pull request again" },
   accept: { usage: "accept ID|all REASON", needs: "write", does: "Signs off a criterion or waives another blocker" },
   choose: { usage: "choose N", needs: "write", does: "Answers an escalation" },
+  mode: { usage: "mode solo|team|auto", needs: "write", does: "Sets how many tasks go to the implementer at once" },
+  abort: { usage: "abort", needs: "write", does: "Gives a goal up, and closes its open tasks as not planned" },
   stop: { usage: "stop", needs: "write", does: "Pauses the item" },
 } as const satisfies { [verb: string]: VerbRule };
 

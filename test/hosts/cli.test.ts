@@ -7,6 +7,13 @@ import { ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 const lines = (stdout) => stdout.split("\n").map((line) => JSON.parse(line));
 const stored = (name) => readFileSync(new URL(`../fixtures/format-1/${name}`, import.meta.url), "utf8");
 
+test("the stuck demo goes through every persona and both labels, and on to a merge", async () => {
+  const { stdout } = await execa("node", [CLI, "demo", "--scenario", "stuck"], { cwd: scratch().root });
+  expect(stdout).toMatch(
+    /Reification.*throughline:stuck.*Simplicity.*Invariance.*Multistability.*throughline:needs-human.*tl choose 2.*throughline:done/s,
+  );
+});
+
 test("the demo plays the whole journey, and spends nothing even with a key at hand", async () => {
   const env = { ANTHROPIC_API_KEY: "unused", ANTHROPIC_BASE_URL: "http://127.0.0.1:1" };
   const { stdout, stderr } = await execa("node", [CLI, "demo"], { cwd: scratch().root, env });

@@ -30,9 +30,9 @@ test("a goal goes from its spec, through linked sub-issues, to a closing report,
 
     **Next:** make \`AC-1.2 handles no orders\` assert what only this change does, or have a maintainer comment \`/tl accept AC-2 REASON\`.
 
-    <details><summary>Score 0.50 · no model was used</summary>
+    <details><summary>Score 0.50 · alignment 1.00 · drift 0.00 · no model was used</summary>
 
-    A new criterion is proved by a test that fails without the change and passes with it. Essential criteria count twice. Tests were tied to criteria by the tags in their names.
+    A new criterion is proved by a test that fails without the change and passes with it. Essential criteria count twice. Tests were tied to criteria by the tags in their names, and nobody read what they assert.
 
     </details>"
   `);
@@ -113,10 +113,12 @@ test("two goals each get their own T-1", async () => {
   ]);
 });
 
-test("work merged over a red check does not close the goal, and the task can be reopened", async () => {
+test("work merged over a red check reopens the goal once, and then calls a person", async () => {
   const world = await createWorld();
   const goal = await world.underContract(ONE_TASK_ISSUE);
   await world.admin.merge(await world.propose(`Closes #${goal}`, "push-1"));
+  expect([world.isOpen(goal), world.labels(goal).sort()]).toEqual([true, [":building", ":ready", "throughline"]]);
+  await world.admin.close(goal);
   expect(world.labels(goal)).toContain(":needs-human");
   expect(world.said(goal)).toMatchInlineSnapshot(`
     "### A decision is needed
@@ -138,11 +140,14 @@ test("work merged over a red check does not close the goal, and the task can be 
   await world.expectSettled();
 });
 
-test("tasks closed by hand reach the gate, where a maintainer may close the goal anyway", async () => {
+test("tasks closed by hand get one follow-up, after which a maintainer may close the goal anyway", async () => {
   const world = await createWorld();
   const goal = await world.underContract(TWO_TASK_ISSUE);
   for (const task of world.tasks(goal)) await world.admin.close(task);
-  expect(world.isOpen(goal)).toBe(true);
+  const followUp = world.tasks(goal).at(-1);
+  expect(world.issue(followUp).title).toBe("Follow up: prove AC-1, AC-2, AC-3");
+  await world.admin.close(followUp);
+  expect([world.isOpen(goal), world.tasks(goal).length]).toEqual([true, 3]);
   await world.writer.comment(goal, "/tl choose 2");
   expect([world.isOpen(goal), world.said(goal, "status")]).toEqual([false, expect.stringContaining("0 of 3 criteria")]);
 });

@@ -29,11 +29,13 @@ test("answers bring the ambiguity down, and each criterion links to the comment 
 
     | Dimension | Principle | Clarity | Weight |
     |---|---|---|---|
-    | goal | Closure | 0.18 (too low) | 0.30 |
+    | goal | Closure | 0.17 (too low) | 0.30 |
     | success | Similarity | 0.15 (too low) | 0.15 |
     | constraints | Proximity | 0.40 (too low) | 0.20 |
     | context | Continuity | 0.90 | 0.20 |
     | priority | Figure-Ground | 0.90 | 0.15 |
+
+    The principle behind each question. 1: Closure; 2: Similarity; 3: Proximity.
 
     </details>"
   `);

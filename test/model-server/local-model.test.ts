@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -90,13 +90,16 @@ async function requestsOfEverySkill() {
       outlook: "You keep.",
       concerns: ["Cells."],
     }),
+    advisor: () => ({ observation: "AC-2 fails.", move: "Assert it.", amendment: "" }),
+    "lateral-thinker": () => ({ observation: "AC-2 fails.", move: "Add it.", amendment: "" }),
     "quick-criteria": () => ({ criteria: [{ text: "It holds.", kind: "new" }] }),
   });
   const world = await createWorld({ provider: (request) => requests.set(request.skill, request) && scripted(request) });
   const goal = await world.start(VAGUE_ISSUE);
   for (const text of ["1a", "/tl revise anything", "/tl agent"]) await world.admin.comment(goal, text);
   await world.admin.merge(world.specPull(goal));
-  await world.propose(`Closes #${goal}`, "push-2");
+  await world.propose(`Closes #${goal}`, "push-1", "work");
+  for (const text of ["1", "2"]) await world.implementer.push("work", { "notes.md": text });
   await world.admin.comment(await world.reporter.openIssue(VAGUE_ISSUE), "/tl quick");
   return [...requests.values()];
 }
@@ -105,7 +108,8 @@ describe.each(["openai", "anthropic"])("%s, against llama.cpp with a small model
   test("every schema is accepted", { timeout: HALF_AN_HOUR }, async () => {
     const requests = await requestsOfEverySkill();
     const provider = await localProvider(name, 16);
-    expect(requests.length).toBeGreaterThanOrEqual(13);
+    // `brief-reader` has the product manager's schema.
+    expect(requests.length).toBe(readdirSync("skills").length - 1);
     for (const request of requests) {
       const { tokens } = await provider({ ...request, instructions: "Say one word.", prompt: "Hello" });
       expect([request.skill, tokens > 0]).toEqual([request.skill, true]);

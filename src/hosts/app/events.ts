@@ -1,5 +1,5 @@
 import type { Probot } from "probot";
-import { LABEL } from "../../core/labels.ts";
+import { INCIDENT_LABEL, LABEL } from "../../core/labels.ts";
 import { goalOfBranch, SPECS_FOLDER } from "../../spec/agreement.ts";
 import { mayHoldCommand } from "../../thread/command-parser.ts";
 import { startsWithRecord } from "../../thread/record.ts";
@@ -7,7 +7,7 @@ import type { Job, Subject } from "./queue/queue.ts";
 
 /** What the App asks of an installation. */
 export const PERMISSIONS = {
-  actions: "read",
+  actions: "write",
   checks: "write",
   contents: "write",
   issues: "write",
@@ -80,6 +80,8 @@ export function listen(app: Probot, ownLogin: string, enqueue: (job: Job) => Pro
 
 function isTracked({ labels = [], body }: Issue): boolean {
   return (
-    labels.some((label) => label?.name.toLowerCase().startsWith(LABEL.tracked)) || !!body?.includes("<!-- throughline:")
+    labels.some(
+      (label) => label?.name.toLowerCase().startsWith(LABEL.tracked) || label?.name.toLowerCase() === INCIDENT_LABEL,
+    ) || !!body?.includes("<!-- throughline:")
   );
 }

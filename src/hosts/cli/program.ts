@@ -26,6 +26,11 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
   program
     .command("demo")
     .description("play the whole journey, from an issue to a proved pull request, on a local GitHub")
+    .addOption(
+      new Option("--scenario <name>", "with stuck, a pull request that never converges")
+        .choices(["journey", "stuck"])
+        .default("journey"),
+    )
     .addOption(provider("rules, which spends nothing"))
     .action(async (options) => onExit(await (await import("./demo.ts")).demo(options)));
 

@@ -1,14 +1,12 @@
-import { DEFAULT_CONFIG } from "../../config/read.ts";
-import { UserError } from "../../core/errors.ts";
 import { LABEL } from "../../core/labels.ts";
 import { repoAt } from "../../runner/local-repo.ts";
 import { readFile } from "../../sandbox/git.ts";
 import { isPull, issueNumbered, type Repository } from "../../sandbox/state.ts";
 import { findFolder } from "../../spec/agreement.ts";
 import { renderMarkdown, type Terminal } from "../cli/terminal.ts";
-import { checksJob, type LocalGitHub } from "./local-github.ts";
-import { narrator } from "./narrator.ts";
+import type { LocalGitHub } from "./local-github.ts";
 import { sampleFiles } from "./sample.ts";
+import { expected, setStage } from "./stage.ts";
 
 const ISSUE = {
   title: "Orders export",
@@ -24,22 +22,8 @@ const REPLIES = [
 ];
 
 /** Plays the people. Everything that the bot says and does comes from the real App. */
-export async function playJourney({ sandbox, settle }: LocalGitHub, terminal: Terminal): Promise<void> {
-  const repo = await sandbox.createRepository("example", "shop");
-  const maintainer = sandbox.person(repo, "maintainer", "admin");
-  const implementer = sandbox.person(repo, "implementer", "write");
-  const reporter = sandbox.person(repo, "reporter");
-  await maintainer.push("main", await sampleFiles("shop"));
-  repo.jobs.set(DEFAULT_CONFIG.checks.workflow, checksJob);
-
-  const narrate = narrator(repo, terminal);
-  const scene = async <T>(title: string, act: () => Promise<T> | T): Promise<T> => {
-    terminal.print(`\n${terminal.style(["bold", "cyan"], `── ${title}`)}\n`);
-    const result = await act();
-    await settle();
-    narrate();
-    return result;
-  };
+export async function playJourney(github: LocalGitHub, terminal: Terminal): Promise<void> {
+  const { repo, maintainer, implementer, reporter, scene, expectCheck } = await setStage(github, terminal);
 
   const goal = await scene("A vague issue gets the label `throughline`", async () => {
     const number = await reporter.openIssue(ISSUE);
@@ -66,18 +50,18 @@ export async function playJourney({ sandbox, settle }: LocalGitHub, terminal: Te
     await implementer.push("quoting", await sampleFiles("push-1"));
     return implementer.openPull({ title: "Make the export safe for spreadsheets", body: closing(), head: "quoting" });
   });
-  expectCheck(repo, pull, "failure");
+  expectCheck(pull, "failure");
   await scene("The implementer pushes a real test, and the fix that it calls for", async () =>
     implementer.push("quoting", await sampleFiles("push-2")),
   );
-  expectCheck(repo, pull, "success");
+  expectCheck(pull, "success");
   await scene("The maintainer merges", () => maintainer.merge(pull));
 
   const last = await scene("The last task gets its pull request", async () => {
     await implementer.push("decimals", await sampleFiles("push-3"));
     return implementer.openPull({ title: "Write totals with two decimals", body: closing(), head: "decimals" });
   });
-  expectCheck(repo, last, "success");
+  expectCheck(last, "success");
   await scene("The maintainer merges, and the goal closes", () => maintainer.merge(last));
   expected(issueNumbered(repo, goal).closedAt ?? undefined, "the goal to be closed");
 }
@@ -87,14 +71,4 @@ async function showContract(repo: Repository, goal: number, commit: string, term
   terminal.print(
     `\n${terminal.style("bold", path)}\n${renderMarkdown((await readFile(repo, commit, path)) ?? "", terminal)}`,
   );
-}
-
-function expectCheck(repo: Repository, pull: number, conclusion: string): void {
-  const check = repo.checkRuns.findLast(({ sha }) => sha === issueNumbered(repo, pull).pull?.head.sha);
-  expected(check?.conclusion === conclusion ? check : undefined, `the check to end in ${conclusion}`);
-}
-
-function expected<T>(thing: T | undefined, what: string): T {
-  if (thing === undefined) throw new UserError(`The demo cannot go on: its script expected ${what} here.`);
-  return thing;
 }

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { LABEL } from "../../core/labels.ts";
+import { INCIDENT_LABEL, LABEL } from "../../core/labels.ts";
 import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
 import { SPECS_FOLDER } from "../../spec/agreement.ts";
 import { ACTION_FOLDER, KEY_NAMES, SWEEP_INTERVAL_MS } from "./names.ts";
@@ -10,7 +10,7 @@ export const RELAY_NAME = "Throughline relay";
 
 /** What the bot's job needs, and why. */
 export const BOT_PERMISSIONS = {
-  actions: "to read the evidence, and to start a run for another item",
+  actions: "to read the evidence, and to start a run for another item or for the implementer",
   contents: "to commit specs to their own branches",
   issues: "to comment, label and create sub-issues",
   "pull-requests": "to open spec pull requests and post verdicts",
@@ -138,6 +138,7 @@ jobs:
       (github.event_name != 'workflow_dispatch' || github.ref_name == github.event.repository.default_branch)
       && (!github.event.issue
       || contains(join(github.event.issue.labels.*.name), '${LABEL.tracked}')
+      || contains(github.event.issue.labels.*.name, '${INCIDENT_LABEL}')
       || github.event.label.name == '${LABEL.tracked}'
       || contains(github.event.issue.body, '<!-- throughline:')
       || contains(github.event.comment.body, '/tl')

@@ -24,7 +24,7 @@ export function pullSummaryJson(repo: Repository, issue: Pull) {
     base: side(repo, base),
     merged_at: merge?.at ?? null,
     merge_commit_sha: merge?.sha ?? null,
-    ...{ draft: false, auto_merge: null, requested_reviewers: [], requested_teams: [] },
+    ...{ draft: issue.pull.isDraft, auto_merge: null, requested_reviewers: [], requested_teams: [] },
   };
 }
 

@@ -73,6 +73,11 @@ export const issueRoutes = [
   route("GET /issues/{issue_number}/dependencies/blocked_by", "issues", (call) =>
     issueList(call, issueOf(call).blockedBy),
   ),
+  route("DELETE /issues/{issue_number}/dependencies/blocked_by/{issue_id}", "issues", (call) => {
+    const { blockedBy } = issueOf(call);
+    blockedBy.splice(blockedBy.indexOf(found(blockedBy.find(({ id }) => id === Number(call.params.issue_id)))), 1);
+    return { json: issueJson(call.repo, issueOf(call)) };
+  }),
   route("POST /issues/{issue_number}/dependencies/blocked_by", "issues", (call) => {
     addBlocker(issueOf(call), issueWithId(call, bodyOf(call, z.object({ issue_id: z.number() })).issue_id));
     return { status: 201, json: issueJson(call.repo, issueOf(call)) };

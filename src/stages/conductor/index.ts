@@ -1,70 +1,83 @@
-import { z } from "zod";
-import type { Config } from "../../config/schema.ts";
+import type { Ports } from "../../config/ports.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
 import { satisfiesContract } from "../../spec/score.ts";
-import type { Contract } from "../../spec/types.ts";
-import { answeredEscalations } from "../../thread/escalations.ts";
-import { eventsIn, STATUS, type Thread, tokensSpent } from "../../thread/thread.ts";
+import type { Terms } from "../../spec/types.ts";
+import { STATUS, type Thread, tokensSpent } from "../../thread/thread.ts";
+import { shelvedRecord, shelvedTasks } from "./abort.ts";
+import { adherenceOf, watchAdherence } from "./adherence.ts";
+import { dispatch, modeOf } from "./dispatch.ts";
+import { answerAtGate, unmetAtGate } from "./gate.ts";
+import type { Incident } from "./incidents.ts";
 import { criteriaStates, deliveredRecord, isDelivered, recordedDeliveries, type TaskState } from "./progress.ts";
-import { closingReport, GATE, statusText, unmetAtGate, WAIVE } from "./wording.ts";
+import { amendedTasks, termsRecord } from "./sub-issues.ts";
+import { closingReport, statusText } from "./wording.ts";
 
 export type ConductorFacts = {
-  readonly contract: Contract;
+  readonly terms: Terms;
   readonly thread: Thread;
   readonly tasks: readonly TaskState[];
+  readonly incidents: readonly Incident[];
+  /** The pull request of an amendment that awaits its merge. */
+  readonly amendment?: number;
 };
 
-const reopenedEvent = z.object({ type: z.literal("reopened"), escalation: z.number() });
-
-/** Closes delivered tasks, marks the ready ones, keeps the status comment, and closes the goal at its phase gate. */
-export function conduct({ contract, thread, tasks: observed }: ConductorFacts, config: Config): Wanted[] {
+/** Closes delivered tasks, hands out the ready ones, keeps the status comment, and closes the goal at its phase gate. */
+export function conduct(facts: ConductorFacts, ports: Ports): Wanted[] {
+  const { terms, thread, tasks: observed } = facts;
+  const { contract } = terms;
   const goal = contract.issue;
-  const threshold = config.verdict.successThreshold;
+  const { implementer, verdict } = ports.config;
   const criteria = criteriaStates(contract, observed);
+  const unmet = criteria.filter(({ isMet }) => !isMet);
+  const isSatisfied = satisfiesContract(criteria, verdict.successThreshold);
+
   // A task is closed once, when its delivery is first seen, so a person who reopens it is not overruled.
   const delivered = observed.filter(
-    (state) => !recordedDeliveries(thread, contract, state.task) && isDelivered(state, criteria, threshold),
+    (state) =>
+      !recordedDeliveries(thread, contract, state.task) && isDelivered(state, criteria, verdict.successThreshold),
   );
-
-  const answer = answeredEscalations(thread, GATE).at(-1);
-  const isReopening =
-    answer &&
-    answer.chosen !== WAIVE &&
-    !eventsIn(thread.posts, reopenedEvent).some(({ escalation }) => escalation === answer.post.id);
-  const unmet = criteria.filter(({ isMet }) => !isMet);
-  const isSatisfied = satisfiesContract(criteria, threshold);
-  const reopened =
-    isReopening && !isSatisfied
-      ? observed.filter(({ task }) => unmet.some((criterion) => criterion.task === task.id))
-      : [];
-
+  const { isWaived, reopening } = answerAtGate(thread);
+  const amended = amendedTasks(terms, thread);
+  const shelved = shelvedTasks(thread);
+  const isReopened = ({ task }: TaskState) =>
+    shelved.includes(task.id) ||
+    (unmet.some((criterion) => criterion.task === task.id) &&
+      ((reopening && !isSatisfied) || amended.includes(task.id)));
   const tasks = observed.map((state) => ({
     ...state,
-    isOpen: reopened.includes(state) || (state.isOpen && !delivered.includes(state)),
+    isOpen: !delivered.includes(state) && (state.isOpen || isReopened(state)),
   }));
   const open = tasks.filter(({ isOpen }) => isOpen);
   const ready = open.filter(({ task }) => !open.some((other) => task.blockedBy.includes(other.task.id)));
-  const progress = { goal, tasks, ready, criteria, tokens: tokensSpent(thread) };
 
-  const taskWrites = tasks.flatMap((state): Wanted[] => [
-    { kind: "state", issue: state.issue, state: state.isOpen ? "open" : "closed" },
-    { kind: "labels", issue: state.issue, [ready.includes(state) ? "add" : "remove"]: [LABEL.ready] },
-  ]);
+  const taskWrites = tasks.flatMap((state): Wanted[] => {
+    const { issue, isOpen } = state;
+    const labels: Wanted = { kind: "labels", issue, [ready.includes(state) ? "add" : "remove"]: [LABEL.ready] };
+    const mustStayOpen = issue === goal && open.length > 0;
+    return [{ kind: "state", issue, state: isOpen || mustStayOpen ? "open" : "closed" }, labels];
+  });
   const events = [
     ...delivered.map((state) => deliveredRecord(contract, state)),
-    ...(isReopening ? [{ type: "reopened", escalation: answer.post.id }] : []),
+    ...termsRecord(terms, thread),
+    ...(reopening ? [reopening] : []),
+    ...(shelved.length > 0 ? [shelvedRecord([])] : []),
   ];
-
-  if (open.length === 0 && (isSatisfied || answer?.chosen === WAIVE)) {
+  const progress = { tasks, criteria, tokens: tokensSpent(thread) };
+  const isFinished = open.length === 0 && facts.amendment === undefined;
+  if (isFinished && (isSatisfied || isWaived)) {
     const report: Wanted = { kind: "comment", key: STATUS, text: closingReport(progress), events };
     return [...taskWrites, report, { kind: "state", issue: goal, state: "closed" }, atStage(LABEL.done)];
   }
-  const status: Wanted[] = [
-    ...taskWrites,
-    atStage(LABEL.building),
-    { kind: "comment", key: STATUS, text: statusText(progress), events },
-  ];
-  const isAtGate = open.length === 0 && tasks.every(({ awaited }) => awaited.length === 0);
-  return isAtGate ? [...status, { kind: "escalation", escalation: unmetAtGate(unmet) }] : status;
+
+  const adherence = adherenceOf(tasks);
+  const orders = implementer === undefined ? undefined : dispatch({ contract, thread, tasks, ready }, implementer);
+  const mode = orders && modeOf(thread, terms.plan.tasks);
+  const text = statusText({ ...facts, ...progress, goal, ready, adherence, mode, handedOut: orders?.handedOut ?? [] });
+  const status: Wanted[] = [...taskWrites, atStage(LABEL.building), { kind: "comment", key: STATUS, text, events }];
+  const isAtGate = isFinished && tasks.every(({ awaited }) => awaited.length === 0);
+  if (isAtGate) return [...status, ...unmetAtGate(goal, thread, unmet)];
+  const watch = watchAdherence(adherence, thread, ports);
+  const isHalting = watch.some(({ kind }) => kind === "escalation");
+  return [...status, ...watch, ...(isHalting ? [] : (orders?.wanted ?? []))];
 }

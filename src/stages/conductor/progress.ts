@@ -7,8 +7,14 @@ import { tagFor } from "../../spec/tags.ts";
 import type { Contract, ContractCriterion, Task } from "../../spec/types.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { eventsIn, type Thread } from "../../thread/thread.ts";
+import type { OpenPull } from "./open-pull.ts";
 
-const deliverySchema = z.object({ pull: z.number(), commit: z.string(), criteria: z.array(criterionOutcome) });
+const deliverySchema = z.object({
+  pull: z.number(),
+  commit: z.string(),
+  alignment: z.number().optional(),
+  criteria: z.array(criterionOutcome),
+});
 
 /** A merged pull request that closed a task, with its verdict. */
 export type Delivery = z.infer<typeof deliverySchema>;
@@ -26,6 +32,8 @@ export type TaskState = {
   /** Its sub-issue, or the goal itself when the plan has one task. */
   readonly issue: number;
   readonly isOpen: boolean;
+  readonly isAssigned: boolean;
+  readonly pulls: readonly OpenPull[];
   readonly deliveries: readonly Delivery[];
   /** Merged pull requests whose verdict is still to come. */
   readonly awaited: readonly number[];
@@ -57,21 +65,21 @@ export function isDelivered(
   return (
     deliveries.length > 0 &&
     satisfiesContract(
-      criteria.filter((criterion) => criterion.task === task.id),
+      criteria.filter(({ id }) => task.proves.includes(id)),
       threshold,
     )
   );
 }
 
 /** What was proved under a blocker that nobody waived may rest on that very blocker, so it does not count. */
-export function deliveryOf(pull: number, { commit, criteria, blockers }: RecordedVerdict): Delivery {
+export function deliveryOf(pull: number, { commit, alignment, criteria, blockers }: RecordedVerdict): Delivery {
   const basis = `merged while blocked by ${blockers.map(({ id }) => `\`${id}\``).join(", ")}`;
   const counted = criteria.map((outcome) =>
     blockers.length > 0 && outcome.isMet && outcome.result !== "accepted"
       ? { ...outcome, result: "unproven" as const, isMet: false, basis }
       : outcome,
   );
-  return { pull, commit, criteria: counted };
+  return { pull, commit, alignment, criteria: counted };
 }
 
 export function deliveredRecord(contract: Contract, { task, deliveries }: TaskState): Event {
@@ -92,6 +100,8 @@ export function provingTestsIn(thread: Thread) {
   return outcomes.flatMap(({ tag, provedBy = [] }) => provedBy.map((test) => ({ ...test, tag })));
 }
 
-function termsOf({ criteria }: Contract, task: Task): string {
-  return hashOf(criteria.filter((criterion) => criterion.task === task.id).map(wordingOf));
+export function termsOf({ criteria }: Contract, task: Task): string {
+  return hashOf(
+    criteria.filter(({ id }) => task.proves.includes(id)).map((criterion) => [wordingOf(criterion), criterion.weight]),
+  );
 }

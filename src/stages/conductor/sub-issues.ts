@@ -1,9 +1,13 @@
-import type { Markdown, WantedSubIssue } from "../../core/wanted.ts";
+import { z } from "zod";
+import type { Event, Markdown, WantedSubIssue } from "../../core/wanted.ts";
+import { tasksWithIssues } from "../../spec/added-tasks.ts";
 import { writeFile } from "../../spec/plan-file.ts";
 import { tagFor } from "../../spec/tags.ts";
 import { inWorkOrder } from "../../spec/task-graph.ts";
 import type { Criterion, Task, Terms } from "../../spec/types.ts";
+import { hashOf } from "../../thread/hash.ts";
 import { blocks, code, list, md, type Part, plain } from "../../thread/safe-text.ts";
+import { latestEvent, type Thread } from "../../thread/thread.ts";
 
 const PROOF: { readonly [kind in Criterion["kind"]]: string } = {
   new: "a test that fails without your change and passes with it",
@@ -12,14 +16,49 @@ const PROOF: { readonly [kind in Criterion["kind"]]: string } = {
   manual: "a maintainer's sign-off",
 };
 
-export function subIssues(terms: Terms): WantedSubIssue[] {
-  return inWorkOrder(terms.plan.tasks).map((task) => ({
-    kind: "sub-issue",
-    task: task.id,
-    title: plain(task.title, 120),
-    body: taskText(task, terms),
-    blockedBy: task.blockedBy,
-  }));
+/** What each task asked for when the goal last looked, by which an amendment's effect is told. */
+const termsEvent = z.object({ type: z.literal("terms"), sources: z.string(), tasks: z.record(z.string(), z.string()) });
+
+/** `existing` are the tasks that have a sub-issue already. */
+export function subIssues(terms: Terms, thread: Thread, existing: readonly string[]): WantedSubIssue[] {
+  const amended = amendedTasks(terms, thread);
+  const withIssues = [...tasksWithIssues(terms).map(({ id }) => id), ...existing];
+  return inWorkOrder(terms.plan.tasks)
+    .filter(({ id }) => withIssues.includes(id))
+    .map((task) => ({
+      kind: "sub-issue",
+      task: task.id,
+      title: plain(task.title, 120),
+      body: taskText(task, terms),
+      blockedBy: task.blockedBy,
+      isAmended: amended.includes(task.id),
+    }));
+}
+
+export function isNewlyAmended({ contract }: Terms, thread: Thread): boolean {
+  return (latestEvent(thread, termsEvent)?.sources ?? contract.sources) !== contract.sources;
+}
+
+export function amendedTasks(terms: Terms, thread: Thread): string[] {
+  if (!isNewlyAmended(terms, thread)) return [];
+  const earlier = latestEvent(thread, termsEvent)?.tasks ?? {};
+  return terms.plan.tasks.filter((task) => earlier[task.id] !== hashOfTask(task, terms)).map(({ id }) => id);
+}
+
+export function termsRecord(terms: Terms, thread: Thread): Event[] {
+  const { sources } = terms.contract;
+  if (latestEvent(thread, termsEvent)?.sources === sources) return [];
+  return [
+    {
+      type: "terms",
+      sources,
+      tasks: Object.fromEntries(terms.plan.tasks.map((task) => [task.id, hashOfTask(task, terms)])),
+    },
+  ];
+}
+
+function hashOfTask(task: Task, terms: Terms): string {
+  return hashOf([task.title, task.blockedBy, taskText(task, terms)]);
 }
 
 /** Complete enough to hand to a coding agent unchanged. */
@@ -39,7 +78,7 @@ function taskText(task: Task, { contract, plan, folder }: Terms): Markdown {
     section("Must not", contract.mustNot),
     section("Guidance", task.guidance),
     section("Files", task.files.map(writeFile)),
-    md`**Next:** open a pull request that closes this issue by keyword. It is held to ${code(`${folder}/contract.md`)}.`,
+    md`**Next:** open a pull request that closes this issue by keyword.${folder !== undefined && md` It is held to ${code(`${folder}/contract.md`)}.`}`,
   );
 }
 

@@ -1,7 +1,9 @@
 import type { Ports } from "../../config/ports.ts";
 import type { Agreement } from "../../spec/agreement.ts";
+import { amendmentDefects } from "../../spec/amendment.ts";
 import { readPlan, writePlan } from "../../spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../spec/spec-file.ts";
+import type { Spec } from "../../spec/types.ts";
 import { type Draft, draftFrom } from "./files.ts";
 import { withTheirEdits } from "./keep-edits.ts";
 import { reviewPlan } from "./steps/review.ts";
@@ -16,13 +18,18 @@ export type Redraft = {
   readonly highestCriterion: number;
 };
 
-type Terms = { readonly version: number; readonly highestCriterion: number };
+type Terms = {
+  readonly version: number;
+  readonly highestCriterion: number;
+  /** The spec in force, when this is an amendment of it. */
+  readonly amends?: Spec;
+};
 
 /** Takes in reviewers' feedback, if there is any, and remakes the contract when the other two files pass review. */
 export async function redraft(
   agreement: Agreement,
   feedback: readonly Feedback[],
-  { version, highestCriterion }: Terms,
+  { version, highestCriterion, amends }: Terms,
   ports: Ports,
 ): Promise<Redraft> {
   const { folder, texts: theirs } = agreement;
@@ -35,7 +42,14 @@ export async function redraft(
   let texts = theirs;
   let reply: string | undefined;
   if (feedback.length > 0) {
-    const input = { spec, plan, feedback, paths: await ports.repo.paths(), nextCriterion: highest + 1 };
+    const input = {
+      spec,
+      plan,
+      feedback,
+      paths: await ports.repo.paths(),
+      nextCriterion: highest + 1,
+      isAmendment: amends !== undefined,
+    };
     const revision = await ports.ask(revisionStep, input);
     const next = revised(revision, input);
     reply = revision.reply;
@@ -49,7 +63,7 @@ export async function redraft(
   if (isUnchanged && agreement.state === "sealed") return { faults: [], reply, highestCriterion: highest };
   const unsealed = draftFrom(folder, texts, undefined);
   const { planDefects, specDefects } = await reviewPlan(unsealed.spec, unsealed.plan, ports);
-  const faults = [...specDefects, ...planDefects];
+  const faults = [...(amends ? amendmentDefects(amends, unsealed.spec) : []), ...specDefects, ...planDefects];
   const draft =
     faults.length === 0
       ? draftFrom(folder, texts, { version, usesModel: ports.usesModel })

@@ -1,14 +1,16 @@
 import type { Ports } from "../../config/ports.ts";
 import type { WantedCheck, WantedComment, WantedReview } from "../../core/wanted.ts";
+import { ADVICE, type Setback } from "../../spec/attempts.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { type RecordedVerdict, VERDICT, verdictEvent } from "../../spec/outcome.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { clip } from "../../thread/markdown.ts";
 import { plain } from "../../thread/safe-text.ts";
-import { latestEvent, postWithKey, type Thread } from "../../thread/thread.ts";
+import { latestEvent, postWithKey, type Thread, tokensSpent } from "../../thread/thread.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { judge } from "./judge.ts";
 import { annotationsOf, reviewOf } from "./marks.ts";
+import { setbackIn } from "./setback.ts";
 import type { Submission } from "./types.ts";
 import { headline, verdictText } from "./wording.ts";
 
@@ -25,10 +27,12 @@ export type VerdictFacts = {
 export async function verdict(
   facts: VerdictFacts,
   ports: Ports,
-): Promise<{ comment?: WantedComment; check: WantedCheck; review?: WantedReview }> {
+): Promise<{ comment?: WantedComment; check: WantedCheck; review?: WantedReview; setback?: Setback }> {
   const { submission, thread, commit, key, requests } = facts;
   const judged = await judge(submission, ports);
-  const text = verdictText(judged, { commit, usesModel: ports.usesModel, tokens: ports.tokensSpent() });
+  // Advice is paid for after the verdict is published, and must not make it stale.
+  const onAdvice = tokensSpent({ ...thread, posts: thread.posts.filter(({ record }) => record.key === ADVICE) });
+  const text = verdictText(judged, { commit, usesModel: ports.usesModel, tokens: ports.tokensSpent() - onAdvice });
   const title = plain(headline(judged).replaceAll("`", ""));
   const check: WantedCheck = {
     kind: "check",
@@ -48,6 +52,7 @@ export async function verdict(
     diff: fingerprintOf(submission.changes),
     state: judged.state,
     title,
+    alignment: judged.appraisal?.alignment,
     criteria: judged.criteria.map((criterion) => ({
       tag: criterion.tag,
       wording: wordingOf(criterion),
@@ -63,5 +68,6 @@ export async function verdict(
     comment: { kind: "comment", key: VERDICT, text, events: isNews ? [event] : [] },
     check,
     review: reviewOf(judged, submission.changes, commit),
+    setback: setbackIn(judged),
   };
 }

@@ -17,9 +17,12 @@ export function obligationsOf(claims: readonly Claim[]): Obligations {
   const each = (listOf: (terms: (typeof inForce)[number]) => readonly string[]) => [
     ...new Set(inForce.flatMap(listOf)),
   ];
-  const due = inForce.flatMap(({ contract, isClaimed }) =>
+  const due = inForce.flatMap(({ contract, plan, isClaimed }) =>
     contract.criteria
-      .filter(({ task }) => isClaimed(task))
+      .filter(
+        ({ id, task }) =>
+          isClaimed(task) || plan.tasks.some((other) => isClaimed(other.id) && other.proves.includes(id)),
+      )
       .map((criterion) => ({ ...criterion, tag: tagFor(contract.issue, criterion.id) })),
   );
   return {

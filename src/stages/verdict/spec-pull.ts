@@ -1,10 +1,16 @@
 import { type Change, pathsOf } from "../../core/change.ts";
 import type { WantedCheck } from "../../core/wanted.ts";
-import type { Agreement } from "../../spec/agreement.ts";
+import type { Agreement, Sealed } from "../../spec/agreement.ts";
+import { amendmentDefects, weakenings } from "../../spec/amendment.ts";
 import { list, md } from "../../thread/safe-text.ts";
 
 /** Our own pull requests are judged on validity alone. */
-export function judgeSpecPull(commit: string, agreement: Agreement, changes: readonly Change[]): WantedCheck {
+export function judgeSpecPull(
+  commit: string,
+  agreement: Agreement,
+  changes: readonly Change[],
+  inForce?: Sealed,
+): WantedCheck {
   const own = ["spec.md", "plan.md", "contract.md"].map((name) => `${agreement.folder}/${name}`);
   const faults = [
     ...(agreement.state === "invalid" ? agreement.problems : []),
@@ -16,10 +22,26 @@ export function judgeSpecPull(commit: string, agreement: Agreement, changes: rea
       .slice(0, 10)
       .map((path) => `\`${path}\` does not belong in a spec pull request.`),
   ];
-  return validityCheck(commit, "spec", faults);
+  if (!inForce || agreement.state === "invalid") return validityCheck(commit, "spec", faults);
+
+  const version = inForce.contract.version + 1;
+  const check = validityCheck(commit, "amendment", [
+    ...amendmentDefects(inForce.spec, agreement.spec),
+    ...faults,
+    ...(agreement.state === "sealed" && agreement.contract.version !== version
+      ? [`contract.md must be version ${version}.`]
+      : []),
+  ]);
+  const weakened = weakenings(inForce, agreement);
+  if (check.state !== "success" || weakened.length === 0) return check;
+  return { ...check, title: "The amendment is valid, and weakens the contract", summary: list(weakened) };
 }
 
-export function validityCheck(commit: string, what: "spec" | "role", faults: readonly string[]): WantedCheck {
+export function validityCheck(
+  commit: string,
+  what: "spec" | "amendment" | "role",
+  faults: readonly string[],
+): WantedCheck {
   const check = { kind: "check", commit } as const;
   return faults.length === 0
     ? {

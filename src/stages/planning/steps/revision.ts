@@ -21,6 +21,7 @@ export type RevisionInput = {
   readonly paths: readonly string[];
   /** No id is ever used again, since tests are tagged with it. */
   readonly nextCriterion: number;
+  readonly isAmendment: boolean;
 };
 
 const listEdit = z.object({ list: z.enum([...SPEC_LISTS, ...PLAN_LISTS]), text: line });
@@ -51,7 +52,8 @@ export type Revision = z.infer<typeof schema>;
 export const revisionStep: Step<RevisionInput, Revision> = {
   skill: "reviser",
   schema,
-  show: ({ spec, plan: { analysis, stories, tasks }, feedback, nextCriterion }) => ({
+  show: ({ spec, plan: { analysis, stories, tasks }, feedback, nextCriterion, isAmendment }) => ({
+    isAmendment,
     spec: showSpec(spec),
     plan: { analysis, stories, tasks },
     nextCriterionId: `AC-${nextCriterion}`,

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { answeredEscalations } from "../thread/escalations.ts";
+import { latestEvent, type Thread } from "../thread/thread.ts";
+import type { Task, Terms } from "./types.ts";
+
+export const INCIDENT = "incident";
+export const HOTFIX = "hotfix";
+
+/** Far above any that a spec will reach, since no id may ever stand for two criteria. */
+const FIRST_HOTFIX_CRITERION = 901;
+
+export const followUpEvent = z.object({ type: z.literal("follow-up"), criteria: z.array(z.string()) });
+
+export function isHotfix({ id }: Task): boolean {
+  return id.startsWith("H-");
+}
+
+/** The incidents that a maintainer has made into hotfixes, each with the measure that they were shown. */
+export function hotfixesIn(thread: Thread): { incident: number; measure: string; url: string }[] {
+  return answeredEscalations(thread, INCIDENT)
+    .filter(({ chosen }) => chosen === HOTFIX)
+    .map(({ mark = 0, evidence: [measure = ""], post }) => ({ incident: mark, measure, url: post.url }));
+}
+
+/** A goal's thread can add hotfixes and one follow-up task to its terms. It can take nothing away. */
+export function withAddedTasks(terms: Terms, thread: Thread): Terms {
+  const { contract, plan } = terms;
+  const hotfixes = hotfixesIn(thread).map(({ incident, measure, url }, index) => {
+    const id = `AC-${FIRST_HOTFIX_CRITERION + index}`;
+    const task = taskOf(
+      `H-${incident}`,
+      `Hotfix: ${measure}`,
+      `Incident ${incident} calls for this, ahead of all else.`,
+      [id],
+    );
+    return {
+      task,
+      criterion: { id, text: measure, kind: "new", weight: "essential", source: url, task: task.id } as const,
+    };
+  });
+  const unmet =
+    latestEvent(thread, followUpEvent)?.criteria.filter((id) =>
+      contract.criteria.some((criterion) => criterion.id === id),
+    ) ?? [];
+  const followUp = taskOf(
+    "F-1",
+    `Follow up: prove ${unmet.join(", ")}`,
+    "Every task was closed, and this was still unmet.",
+    unmet,
+  );
+  const added = [...hotfixes.map(({ task }) => task), ...(unmet.length > 0 && plan.tasks.length > 1 ? [followUp] : [])];
+  return {
+    ...terms,
+    contract: { ...contract, criteria: [...contract.criteria, ...hotfixes.map(({ criterion }) => criterion)] },
+    plan: { ...plan, tasks: [...plan.tasks, ...added] },
+  };
+}
+
+/** A plan of one task has no sub-issue for it: the goal stands for it. */
+export function tasksWithIssues({ plan: { tasks } }: Terms): Task[] {
+  return tasks.filter(
+    (task) => !task.id.startsWith("T-") || tasks.some((other) => other !== task && other.id.startsWith("T-")),
+  );
+}
+
+function taskOf(id: string, title: string, description: string, proves: readonly string[]): Task {
+  return { id, title, description, proves, blockedBy: [], files: [], verification: "", domains: [], guidance: [] };
+}

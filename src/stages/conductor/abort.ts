@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { LABEL } from "../../core/labels.ts";
+import type { Event, Wanted } from "../../core/wanted.ts";
+import { ABORT } from "../../spec/attempts.ts";
+import type { Contract } from "../../spec/types.ts";
+import { commentsThatRan } from "../../thread/commands.ts";
+import { answeredEscalations } from "../../thread/escalations.ts";
+import { eventsIn, latestEvent, STATUS, type Thread, tokensSpent } from "../../thread/thread.ts";
+import { criteriaStates, type TaskState } from "./progress.ts";
+import { retrospective } from "./wording.ts";
+
+const abortedEvent = z.object({ type: z.literal("aborted"), subject: z.string() });
+
+const shelvedEvent = z.object({ type: z.literal("shelved"), tasks: z.array(z.string()) });
+
+/** The comments in a goal's or a pull request's thread by which a maintainer asked to abort. */
+export function abortsIn(thread: Thread): number[] {
+  const chosen = answeredEscalations(thread).filter((raised) => raised.chosen === ABORT);
+  return [...commentsThatRan(thread, "abort"), ...chosen.map(({ post }) => post)].map(({ id }) => id);
+}
+
+/** What to record once the goal is aborted. Empty when each request has been carried out, so a goal can start again. */
+export function pendingAborts(thread: Thread, requests: readonly number[]): Event[] {
+  const done = eventsIn(thread.posts, abortedEvent).map(({ subject }) => Number(subject));
+  return requests.filter((id) => !done.includes(id)).map((id) => ({ type: "aborted", subject: String(id) }));
+}
+
+export function timesAborted(thread: Thread): number {
+  return eventsIn(thread.posts, abortedEvent).length;
+}
+
+/** The tasks that an abort closed, which are reopened when the goal is taken up again. */
+export function shelvedTasks(thread: Thread): string[] {
+  return latestEvent(thread, shelvedEvent)?.tasks ?? [];
+}
+
+export function shelvedRecord(tasks: readonly string[]): Event {
+  return { type: "shelved", tasks };
+}
+
+export function abort(
+  goal: number,
+  thread: Thread,
+  contract: Contract | undefined,
+  tasks: readonly TaskState[],
+): Wanted[] {
+  const criteria = contract ? criteriaStates(contract, tasks) : [];
+  const open = tasks.filter(({ isOpen }) => isOpen).map(({ task }) => task.id);
+  const text = retrospective({ tasks, criteria, tokens: tokensSpent(thread) });
+  return [
+    { kind: "comment", key: STATUS, text, events: [shelvedRecord([...shelvedTasks(thread), ...open])] },
+    ...tasks.flatMap(({ issue }): Wanted[] => [
+      { kind: "state", issue, state: "not-planned" },
+      { kind: "labels", issue, remove: [LABEL.ready] },
+    ]),
+    { kind: "state", issue: goal, state: "not-planned" },
+    { kind: "labels", remove: Object.values(LABEL).toReversed() },
+  ];
+}
