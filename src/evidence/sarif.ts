@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Reading, unreadable } from "../core/problem.ts";
+import type { Reading } from "../core/problem.ts";
 import { parseJson } from "./json.ts";
 
 const location = z.object({
@@ -58,17 +58,22 @@ export type SarifResult = {
   readonly isSettled: boolean;
 };
 
-export type Sarif = { readonly tools: readonly string[]; readonly results: readonly SarifResult[] };
+export type Sarif = {
+  readonly tools: readonly string[];
+  readonly results: readonly SarifResult[];
+  /** A log can be valid and still say that a tool did not run to its end, and then no results is no good news. */
+  readonly isFinished: boolean;
+};
 
 export function readSarif(text: string): Reading<Sarif> {
-  const { value, problems } = parseJson(text, z.object({ runs: z.array(run) }));
+  const { value, problems } = parseJson(text, z.object({ runs: z.array(run).nullable() }));
   if (!value) return { value, problems };
-  const unfinished = value.runs.find(
-    ({ results, invocations }) => !results || invocations.some((call) => !call.executionSuccessful),
-  );
-  if (unfinished) return unreadable(`${unfinished.tool.driver.name} did not finish its analysis`);
+  const runs = value.runs ?? [];
+  const isFinished =
+    runs.length > 0 &&
+    runs.every(({ results, invocations }) => results && invocations.every((call) => call.executionSuccessful));
   return {
-    value: { tools: value.runs.map(({ tool }) => tool.driver.name), results: value.runs.flatMap(resultsOf) },
+    value: { tools: runs.map(({ tool }) => tool.driver.name), results: runs.flatMap(resultsOf), isFinished },
     problems: [],
   };
 }

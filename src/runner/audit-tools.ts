@@ -26,11 +26,11 @@ export async function runAuditTools(trial: Trial, tools: Config["audit"]["tools"
       ...(typeof text === "string" ? readSarif(text) : unreadable(text.message)),
     }));
     const [problem] = readings.flatMap(({ path, problems }) => problems.map((found) => describeProblem(path, found)));
-    const hasRun = readings.some(({ value }) => value && value.tools.length > 0);
+    const hasRun = readings.length > 0 && readings.every(({ value }) => value?.isFinished);
     const failure =
       tool.sarif.length === 0
         ? exit.failure
-        : (problem ?? (hasRun ? undefined : `left no analysis in ${tool.sarif.join(", ")}`));
+        : (problem ?? (hasRun ? undefined : `left no finished analysis in ${tool.sarif.join(", ")}`));
     const findings = readings
       .flatMap(({ value }) => value?.results ?? [])
       .flatMap((result) => findingFrom(result, trial));

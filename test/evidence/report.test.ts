@@ -154,8 +154,6 @@ test("SARIF's levels, bases and suppressions follow its specification, and an un
     { isSettled: false },
     { level: "none", isSettled: true },
   ]);
-  expect([
-    read([{ ...run, results: null }]),
-    read([{ ...run, invocations: [{ executionSuccessful: false }] }]),
-  ]).toEqual([undefined, undefined]);
+  const logs = [[run], null, [{ ...run, results: null }], [{ ...run, invocations: [{ executionSuccessful: false }] }]];
+  expect(logs.map((runs) => read(runs).isFinished)).toEqual([true, false, false, false]);
 });

@@ -24,7 +24,10 @@ const READERS = {
   role: readRole,
   sarif(text: string) {
     const { value, problems } = readSarif(text);
-    return { value: value && { tools: value.tools, results: value.results.length }, problems };
+    return {
+      value: value && { tools: value.tools, results: value.results.length, finished: value.isFinished },
+      problems,
+    };
   },
   report(text: string) {
     const { value, problems } = readReport(text);
