@@ -30,18 +30,18 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
 
   const recordsOf = () => hashOf(pass.thread.posts.map(({ record }) => record));
   const recordsBefore = recordsOf();
-  let goals: number[] = [];
+  // Until its bindings are read, and if it has none left, these issues lead to the goals that it concerns.
+  let goals = latestEvent(pass.thread, boundEvent)?.issues ?? [];
 
   await withCommands(pass, pullHandlers(pass, proposal), async () => {
     if (pull.state !== "open") await apply(pass, standDown(pass.thread, `The pull request is ${pull.state}.`));
     if (pull.state === "closed") {
       for (const number of await pullsSharing(pass, pull.head.commit)) pass.wakes.add(number);
-      for (const issue of latestEvent(pass.thread, boundEvent)?.issues ?? []) pass.wakes.add(issue);
       return;
     }
     const { base, error } = await pass.settings();
     const bindings = await bindingsOf(github, boundIssues(github, pull, pass.thread).bound, base.repo);
-    goals = bindings.map(({ goal }) => goal);
+    if (bindings.length > 0) goals = bindings.map(({ goal }) => goal);
     if (bindings.length === 0) return pull.state === "open" ? evaluate(pass, proposal, bindings) : undefined;
 
     pass.owner = bindings[0]?.owner ?? pass.owner;
@@ -53,7 +53,7 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
     await work(pass, () => evaluate(pass, proposal, bindings));
   });
   // A goal wakes its open pull requests too, so one that has no news must not wake it back.
-  if (pull.state === "merged" || recordsOf() !== recordsBefore) for (const goal of goals) pass.wakes.add(goal);
+  if (pull.state !== "open" || recordsOf() !== recordsBefore) for (const goal of goals) pass.wakes.add(goal);
 }
 
 function pullHandlers(pass: Pass, { pull, changes }: Proposal): Handlers {

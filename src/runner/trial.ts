@@ -46,15 +46,14 @@ export async function focusOf(trial: Trial, { path: folder, test }: Package): Pr
     return files.map(({ path, text }) => ({ path: posix.relative(folder, path), text }));
   };
   const touched = new Set(pathsOf(trial.changes));
+  const atBase = new Set(await trial.before.paths());
   const isRunnable = (path: string) => test?.runner?.testFile.test(path) ?? false;
   const changed = await read([...touched]);
   const others = await read((await trial.after.paths()).filter((path) => !touched.has(path) && isRunnable(path)));
   return {
     changed,
     tagged: others.filter(({ text }) => tagsIn(text).length > 0),
-    addedSources: trial.changes
-      .filter(({ path, isAdded, previousPath }) => (isAdded || previousPath) && !trial.isTestFile(path))
-      .map(({ path }) => path),
+    addedSources: [...touched].filter((path) => !atBase.has(path) && !trial.isTestFile(path)),
     isSelectable: changed.length > 0 && changed.every(({ path }) => isRunnable(path)),
   };
 }
