@@ -15,9 +15,13 @@ export async function accountNamed(access: Access, login: string): Promise<Accou
   return accountFrom((await createOctokit(access).rest.users.getByUsername({ username: login })).data);
 }
 
+export async function ownAccount(access: Access): Promise<Account | undefined> {
+  return accountFrom((await createOctokit(access).rest.users.getAuthenticated()).data);
+}
+
 /** The App also knows what the Action wrote, so that a goal begun under one carries on under the other. */
 export function isOurs({ bot }: GitHub, account: Account | undefined): boolean {
-  return account?.id === bot.id || account?.id === ACTIONS_BOT.id;
+  return account !== undefined && [bot.id, bot.peer, ACTIONS_BOT.id].includes(account.id);
 }
 
 /** `author_association` is never used: it shows a private member as a stranger, and says nothing of write access. */

@@ -17,7 +17,7 @@ export type Access = {
   /** Called for each request, since a pass can outlast a token. */
   token(): Promise<string>;
   /** Lets a host pace writes, or stop a pass that may no longer write. */
-  beforeWrite?(method: string): Promise<void>;
+  beforeWrite?(method: string, route: string): Promise<void>;
 };
 
 /** One repository, for the length of one pass. */
@@ -25,8 +25,8 @@ export type GitHub = {
   readonly octokit: Octokit;
   readonly access: Access;
   readonly at: { readonly owner: string; readonly repo: string };
-  /** An App writes check runs. Without an App, the check is a commit status. */
-  readonly bot: Account & { readonly appId?: number };
+  /** An App writes check runs. Without an App, the check is a commit status. `peer` is an App whose records count too. */
+  readonly bot: Account & { readonly appId?: number; readonly peer?: number };
   readonly roles: Map<string, Role>;
   /** The share of the hourly rate limit that was left at the last request. */
   readonly quota: { left: number };
@@ -46,7 +46,7 @@ export function createOctokit({ baseUrl, token, beforeWrite }: Access, quota = {
   });
   octokit.hook.wrap("request", async (request, options) => {
     const delays = options.method === "GET" ? [...READ_RETRY_DELAYS_MS] : [];
-    if (options.method !== "GET") await beforeWrite?.(options.method);
+    if (options.method !== "GET") await beforeWrite?.(options.method, options.url);
     for (;;) {
       options.headers.authorization = `token ${await token()}`;
       options.headers["x-github-api-version"] = API_VERSION;

@@ -14,6 +14,8 @@ export const MAX_TEXT_BYTES = 48_000;
 export type ReadThread = Thread & {
   /** Our own later comments that repeat an earlier one's key, left by a race or a read that lagged. */
   readonly duplicates: readonly number[];
+  /** Bots other than ours that have left records, which do not count. */
+  readonly otherBots: readonly string[];
 };
 
 export async function readThread(github: GitHub, issue: Issue): Promise<ReadThread> {
@@ -26,6 +28,7 @@ export async function readThread(github: GitHub, issue: Issue): Promise<ReadThre
   const posts = new Map<string, Post>();
   const remarks: Remark[] = [];
   const duplicates: number[] = [];
+  const otherBots: string[] = [];
 
   for (const comment of comments) {
     const { html_url: url, body = "", created_at: createdAt } = comment;
@@ -37,6 +40,7 @@ export async function readThread(github: GitHub, issue: Issue): Promise<ReadThre
       const read = isOurs(github, author) || hasRole(role, "write") ? readRecord(body) : undefined;
       if (read && !posts.has(read.record.key)) posts.set(read.record.key, { id, url, isEdited, ...read });
       else if (read && isOurs(github, author)) duplicates.push(id);
+      else if (!read && author?.isBot) otherBots.push(author.login);
     } else if (author && !author.isBot) {
       const isParticipant =
         author.id === issue.author?.id || issue.assignees.includes(author.id) || hasRole(role, "triage");
@@ -44,7 +48,7 @@ export async function readThread(github: GitHub, issue: Issue): Promise<ReadThre
       if (isParticipant) remarks.push({ id, url, author: author.login, role, body, createdAt, isEdited, hasReactions });
     }
   }
-  return { posts: [...posts.values()], remarks, duplicates };
+  return { posts: [...posts.values()], remarks, duplicates, otherBots };
 }
 
 /** Creates, edits or leaves the comment with the wanted key, and returns it as it then stands. */
@@ -73,6 +77,11 @@ export async function ensureComment(
     },
     async () => postWithKey(await readThread(github, issue), key),
   );
+}
+
+/** A comment with no record, for a host that acts with a person's token and in their words. */
+export async function postAsPerson({ octokit, at }: GitHub, issue: Issue, body: string): Promise<void> {
+  await octokit.rest.issues.createComment({ ...at, issue_number: issue.number, body });
 }
 
 export async function deleteComment({ octokit, at }: GitHub, id: number): Promise<void> {

@@ -20,6 +20,7 @@ export type Issue = {
   readonly isLocked: boolean;
   readonly hasComments: boolean;
   readonly createdAt: string;
+  readonly updatedAt: string;
   readonly labels: Set<string>;
   isOpen: boolean;
 };
@@ -39,6 +40,7 @@ export function issueFrom(data: IssueData): Issue {
     isLocked: data.locked,
     hasComments: data.comments > 0,
     createdAt: data.created_at,
+    updatedAt: data.updated_at,
     labels: new Set(data.labels.map((label) => (typeof label === "string" ? label : (label.name ?? "")).toLowerCase())),
     isOpen: data.state === "open",
   };

@@ -1,7 +1,8 @@
 import type { Markdown, WantedSubIssue } from "../core/wanted.ts";
 import { emptyRecord, writeRecord } from "../thread/record.ts";
+import { hasRole } from "../thread/rights.ts";
 import { within } from "../thread/safe-text.ts";
-import { isOurs } from "./accounts.ts";
+import { isOurs, roleOf } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
 import { MAX_TEXT_BYTES } from "./comments.ts";
 import { createOnce } from "./errors.ts";
@@ -13,11 +14,11 @@ export type TaskRef = { readonly goal: number; readonly task: string };
 export type SubIssues = Map<string, Issue>;
 
 /** A task is known by the record in its body, which holds its goal, so two goals can each have a `T-1`. */
-export function taskRefOf(github: GitHub, issue: Issue): TaskRef | undefined {
-  // People add notes above it, so here the record counts anywhere in a body of ours.
-  const [, goal, task] =
-    (isOurs(github, issue.author) && /<!-- throughline:\d+:task\.(\d+)\.([TFH]-\d+):/.exec(issue.body)) || [];
-  return task === undefined ? undefined : { goal: Number(goal), task };
+export async function taskRefOf(github: GitHub, { author, body }: Issue): Promise<TaskRef | undefined> {
+  // People add notes above it, so here the record counts anywhere in the body.
+  const [, goal, task] = /<!-- throughline:\d+:task\.(\d+)\.([TFH]-\d+):/.exec(body) ?? [];
+  const counts = task !== undefined && (isOurs(github, author) || hasRole(await roleOf(github, author), "write"));
+  return counts ? { goal: Number(goal), task } : undefined;
 }
 
 export async function readSubIssues(github: GitHub, goal: Issue): Promise<SubIssues> {
@@ -105,12 +106,11 @@ async function ensureBlockers(
 }
 
 /** Of two issues for one task, the older counts. */
-function byTask(github: GitHub, goal: Issue, issues: readonly Issue[]): SubIssues {
-  const newestFirst = issues.toSorted((a, b) => b.number - a.number);
-  return new Map(
-    newestFirst.flatMap((issue) => {
-      const ref = taskRefOf(github, issue);
-      return ref?.goal === goal.number ? [[ref.task, issue] as const] : [];
-    }),
-  );
+async function byTask(github: GitHub, goal: Issue, issues: readonly Issue[]): Promise<SubIssues> {
+  const tasks: SubIssues = new Map();
+  for (const issue of issues.toSorted((a, b) => b.number - a.number)) {
+    const ref = await taskRefOf(github, issue);
+    if (ref?.goal === goal.number) tasks.set(ref.task, issue);
+  }
+  return tasks;
 }

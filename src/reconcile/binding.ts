@@ -29,7 +29,7 @@ export async function bindingsOf(github: GitHub, issues: readonly number[], base
   for (const number of issues) {
     const issue = await readIssue(github, number);
     if (!issue || issue.isPull) continue;
-    const ref = taskRefOf(github, issue);
+    const ref = await taskRefOf(github, issue);
     const goal = ref?.goal ?? number;
     const goalIssue = ref ? await readIssue(github, goal) : issue;
     const isTracked = ref !== undefined || issue.labels.has(LABEL.tracked);

@@ -31,6 +31,7 @@ export async function reconcile(number: number, host: Host, startedBy?: string):
     ...host,
     startedBy,
     item,
+    task: await taskRefOf(github, item),
     thread,
     settings() {
       settings ??= readSettings(host);
@@ -55,7 +56,7 @@ async function passOver(pass: Pass): Promise<void> {
     return goal === undefined ? passOverPull(pass, pull) : passOverSpecPull(pass, pull, goal);
   }
   for (const number of concernedBy(item)) pass.wakes.add(number);
-  const task = taskRefOf(github, item);
+  const { task } = pass;
   if (!task) return passOverGoal(pass);
   return withCommands(pass, { stop: () => `Pause its goal, issue ${task.goal}, instead.` }, async () => {
     pass.wakes.add(task.goal);

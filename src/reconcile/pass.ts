@@ -3,7 +3,7 @@ import type { Event, WantedCheck } from "../core/wanted.ts";
 import type { GitHub } from "../github/client.ts";
 import type { Issue } from "../github/issues.ts";
 import type { Pull } from "../github/pulls.ts";
-import type { SubIssues } from "../github/sub-issues.ts";
+import type { SubIssues, TaskRef } from "../github/sub-issues.ts";
 import type { Provider } from "../model/provider.ts";
 import type { Thread } from "../thread/thread.ts";
 import type { Settings } from "./settings.ts";
@@ -18,6 +18,8 @@ export type Host = {
 /** One pass over one item. Each write updates it, so later steps see what earlier ones did without reading again. */
 export type Pass = Host & {
   readonly item: Issue;
+  /** Set when the item is a goal's sub-issue. */
+  readonly task: TaskRef | undefined;
   /** Read when first needed, and then kept. */
   settings(): Promise<Settings>;
   thread: Thread;

@@ -1,6 +1,5 @@
 import { LABEL } from "../core/labels.ts";
 import type { Markdown } from "../core/wanted.ts";
-import { taskRefOf } from "../github/sub-issues.ts";
 import { VERDICT } from "../spec/outcome.ts";
 import { openEscalation } from "../thread/escalations.ts";
 import { blocks, code, link, md } from "../thread/safe-text.ts";
@@ -9,7 +8,7 @@ import type { Pass } from "./pass.ts";
 import { isObstructed, NOTICE } from "./work.ts";
 
 /** The answer to `status`: the headline and next step of whichever comment now matters most. */
-export function standing({ github, item, thread }: Pass): Markdown {
+export function standing({ item, thread, task }: Pick<Pass, "item" | "thread" | "task">): Markdown {
   const escalation = openEscalation(thread);
   const start = code("/tl start");
   if (escalation && escalation.chosen === undefined) return digest(escalation.post);
@@ -17,7 +16,6 @@ export function standing({ github, item, thread }: Pass): Markdown {
   if (item.labels.has(LABEL.needsHuman))
     return md`This is halted. **Next:** remove the label ${code(LABEL.needsHuman)} to resume.`;
 
-  const task = taskRefOf(github, item);
   if (task) {
     const next = item.labels.has(LABEL.ready) ? "open a pull request that closes it" : "finish the tasks that block it";
     return md`This is task ${task.task} of #${task.goal}. ${item.isOpen ? md`**Next:** ${next}.` : "It is closed."}`;

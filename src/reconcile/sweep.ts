@@ -1,7 +1,9 @@
+import { messageOf } from "../core/errors.ts";
 import { INCIDENT_LABEL, LABEL } from "../core/labels.ts";
 import { connect } from "../github/client.ts";
 import { type Issue, openGoals, updatedSince } from "../github/issues.ts";
 import { openPulls } from "../github/pulls.ts";
+import type { Provider } from "../model/provider.ts";
 import { reconcile } from "./index.ts";
 import type { Host } from "./pass.ts";
 
@@ -34,25 +36,31 @@ export async function openItems({ github }: Host): Promise<number[]> {
   return [...new Set(numbers)].sort((a, b) => a - b);
 }
 
-/**
- * Those of the items, and of the items that they wake, whose pass would write or ask the model. Each pass is run as far
- * as its first such act, so this needs no lock and costs only reads.
- */
+/** Those of the items, and of the items that they wake, whose pass would write or ask the model. */
 export async function unsettled(host: Host, items: readonly number[], quotaKept = 0): Promise<number[]> {
+  return [...(await plannedActs(host, items, quotaKept)).keys()];
+}
+
+/** The same, each with its first such act. A pass is run only as far as that, so this needs no lock and costs only reads. */
+export async function plannedActs(host: Host, items: readonly number[], quotaKept = 0): Promise<Map<number, string>> {
   const { access, at, bot, quota } = host.github;
-  const stop = () => Promise.reject(new WouldAct());
-  const github = connect({ ...access, beforeWrite: stop }, at, bot, quota);
-  const trial = { ...host, github, provider: host.provider && stop };
+  const beforeWrite = (method: string, route: string) => Promise.reject(new WouldAct(`${method} ${route}`));
+  const provider: Provider = ({ skill }) => Promise.reject(new WouldAct(`a model call for ${skill}`));
+  const trial = {
+    ...host,
+    github: connect({ ...access, beforeWrite }, at, bot, quota),
+    provider: host.provider && provider,
+  };
   const toVisit = new Set(items);
-  const found: number[] = [];
+  const acts = new Map<number, string>();
   for (const item of toVisit) {
     if (quota.left < quotaKept) break;
     // Any other error is met again by the real pass, which is where it is reported and retried.
-    const result = await reconcile(item, trial).catch(() => void found.push(item));
-    if (result?.wakes.includes(item)) found.push(item);
+    const result = await reconcile(item, trial).catch((error) => void acts.set(item, messageOf(error)));
+    if (result?.wakes.includes(item)) acts.set(item, "another look");
     for (const woken of result?.wakes ?? []) toVisit.add(woken);
   }
-  return found;
+  return acts;
 }
 
 /** An untracked issue may hold a `start` whose event was lost. */

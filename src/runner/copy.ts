@@ -17,6 +17,11 @@ export async function makeCopy(
     await cp(join(root, path), join(target, path), { recursive: true, verbatimSymlinks: true });
   }
   await git(target, "add", "--all", "--force");
+  await linkInstalled(root, target);
+}
+
+/** Lets a checkout of the same project use the packages that are installed at `root`. */
+export async function linkInstalled(root: string, target: string): Promise<void> {
   for (const folder of await installedFolders(root)) await linkPackages(root, target, folder);
 }
 

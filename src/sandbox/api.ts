@@ -92,6 +92,11 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
     const { owner } = tokens.authorize(req.header("authorization"), ["metadata"], "read");
     return { under: "repositories", list: hub.repositories.filter((repo) => repo.owner === owner).map(repositoryJson) };
   });
+  serve("GET", "/user", ({ req }) => {
+    const { actor } = tokens.authorize(req.header("authorization"), ["metadata"], "read");
+    if (actor.type === "Bot") throw new Refusal(403, "Resource not accessible by integration");
+    return { json: profileJson(hub, actor) };
+  });
   serve("GET", "/users/{username}", ({ req }) => ({
     json: profileJson(hub, found(hub.users.get(req.param("username") ?? ""))),
   }));

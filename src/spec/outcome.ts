@@ -28,6 +28,7 @@ export const verdictEvent = z.object({
   state: z.enum(["success", "neutral", "pending", "failure"]),
   title: z.string(),
   alignment: z.number().optional(),
+  drift: z.number().optional(),
   criteria: z.array(criterionOutcome),
   blockers: z.array(z.object({ id: z.string(), fingerprint: z.string() })),
 });

@@ -5,11 +5,11 @@ import type { GitHub } from "../../github/client.ts";
 import { defaultBranch, repoAt, tipOf } from "../../github/files.ts";
 import { hasSecret, isBadToken, mayActionsOpenPulls } from "../../github/repository-settings.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
+import { originOnGitHub } from "../remote/origin.ts";
 import { diagnoseFiles, type Finding } from "../setup/diagnose.ts";
 import { type Lock, readLock } from "../setup/lock.ts";
 import { BOT_WORKFLOW, WORKFLOWS_FOLDER } from "../setup/names.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
-import { originOnGitHub } from "./remote.ts";
 
 export async function doctor(): Promise<ExitCode> {
   const root = await rootOf(".");

@@ -35,6 +35,14 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
     .action(async (options) => onExit(await (await import("./demo.ts")).demo(options)));
 
   program
+    .command("sandbox")
+    .description("try the bot on a copy of a repository, on a local page, with no GitHub account")
+    .argument("[folder]", "a git repository", ".")
+    .option("--port <number>", "where the page listens; 0 takes any free port", port, 0)
+    .addOption(provider("rules, which spends nothing"))
+    .action(async (folder, options) => onExit(await (await import("./sandbox.ts")).sandbox(folder, options)));
+
+  program
     .command("score")
     .description("rate how ambiguous an issue is, and show what would be asked")
     .argument("<file...>", issueFile)
@@ -97,6 +105,40 @@ export function createProgram(onExit: (code: ExitCode) => void): Command {
     .description("find what is wrong with this repository's set-up; with GITHUB_TOKEN set, its settings on GitHub too")
     .action(async () => onExit(await (await import("./doctor.ts")).doctor()));
 
+  const onGitHub = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .addHelpText(
+        "after",
+        "\nIt needs GITHUB_TOKEN or GH_TOKEN, and works on `origin`. Where an App is the bot, set THROUGHLINE_APP to its slug.",
+      );
+
+  onGitHub("run", "bring an issue or a pull request on GitHub up to date, as you")
+    .argument("[item]", "its number; by default every open goal and pull request", issueNumber)
+    .option("--dry-run", "write nothing, and say how each pass would begin")
+    .addOption(provider("THROUGHLINE_PROVIDER, else the one whose key is set"))
+    .action(async (item, options) => onExit(await (await import("./goals.ts")).run(item, options)));
+
+  onGitHub("status", "list the open goals, or show one with its tasks and its next step")
+    .argument("[issue]", "a goal's number", issueNumber)
+    .option("--line", "print one line, for a prompt or a status bar")
+    .action(async (item, options) => onExit(await (await import("./goals.ts")).status(item, options)));
+
+  onGitHub("log", "print all that is recorded of a goal and its pull requests, oldest first")
+    .argument("<issue>", "a goal's number", issueNumber)
+    .option("--json", "print each event in full, as JSON Lines")
+    .action(async (item, options) => onExit(await (await import("./goals.ts")).log(item, options)));
+
+  onGitHub("monitor", "watch goals, their interviews, tasks, attempts, spec and log")
+    .argument("[issue]", "the goal to show first", issueNumber)
+    .action(async (item) => onExit(await (await import("./monitor.ts")).monitor(item)));
+
+  program
+    .command("mcp")
+    .description("serve a coding agent over MCP on standard input and output; the agent is the model")
+    .action(async () => onExit(await (await import("./mcp.ts")).mcp(version)));
+
   program
     .command("serve")
     .description("run the GitHub App; without APP_ID, open the page that registers one")
@@ -119,6 +161,12 @@ export async function main(argv: readonly string[]): Promise<ExitCode> {
       console.error(process.env.THROUGHLINE_DEBUG ? error : "Set THROUGHLINE_DEBUG=1 to see where this happened.");
     return EXIT.couldNotRun;
   }
+}
+
+function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+  return Number(text);
 }
 
 function issueNumber(text: string): number {

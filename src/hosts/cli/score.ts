@@ -1,21 +1,26 @@
 import { messageOf, UserError } from "../../core/errors.ts";
 import type { Repo } from "../../core/repo.ts";
 import { createPorts } from "../../model/ask.ts";
-import type { ProviderChoice } from "../../model/choose-provider.ts";
+import { chooseProvider, type ProviderChoice } from "../../model/choose-provider.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
 import { assess, type Rating } from "../../stages/interview/assess.ts";
 import { authorsWords } from "../../stages/interview/issue-text.ts";
 import { scoreReport } from "../../stages/interview/wording.ts";
 import { readIssueFile } from "../local/issue-file.ts";
+import { surroundingsOf } from "../local/surroundings.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
-import { surroundingsOf } from "./surroundings.ts";
 import { renderMarkdown, terminalOn } from "./terminal.ts";
 
 const NO_REPO: Repo = { paths: async () => [], read: async () => undefined };
 
 export async function score(files: readonly string[], options: ProviderChoice & { json?: boolean }): Promise<ExitCode> {
   const terminal = terminalOn(process.stdout);
-  const ports = createPorts(await surroundingsOf(await rootOf(".").then(workingTree, () => NO_REPO), options));
+  const ports = createPorts(
+    await surroundingsOf(
+      await rootOf(".").then(workingTree, () => NO_REPO),
+      await chooseProvider(process.env, options),
+    ),
+  );
   let exitCode: ExitCode = EXIT.fine;
   for (const file of files) {
     try {

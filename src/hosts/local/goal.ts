@@ -1,13 +1,14 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { NeedsPerson } from "../../core/errors.ts";
+import { NeedsPerson, UserError } from "../../core/errors.ts";
 import type { File, Repo } from "../../core/repo.ts";
 import type { Markdown } from "../../core/wanted.ts";
 import { createPorts, type Surroundings } from "../../model/ask.ts";
 import { findFolder, readAgreement, SPECS_FOLDER } from "../../spec/agreement.ts";
-import { briefOf, interview } from "../../stages/interview/index.ts";
+import { briefOf, interview, isConcluded } from "../../stages/interview/index.ts";
 import type { GoalIssue } from "../../stages/interview/transcript.ts";
 import { plan } from "../../stages/planning/index.ts";
+import { draftRole } from "../../stages/planning/new-role.ts";
 import { redraft } from "../../stages/planning/redraft.ts";
 import { answered } from "../../thread/commands.ts";
 import { decide, openEscalation } from "../../thread/escalations.ts";
@@ -46,7 +47,10 @@ export async function interviewLocally(goal: LocalGoal): Promise<Markdown | unde
   return waiting && { markdown: waiting.text };
 }
 
-export function endInterview({ desk }: LocalGoal): void {
+/** Ends an interview that still has questions, as `/tl spec` does. */
+export async function cutShort(goal: LocalGoal): Promise<void> {
+  const { desk } = goal;
+  if (!(await interviewLocally(goal)) || isConcluded(desk.thread) || openEscalation(desk.thread)) return;
   desk.say("/tl spec");
   const remark = desk.thread.remarks.at(-1);
   if (remark)
@@ -85,6 +89,13 @@ export async function redraftLocally(goal: LocalGoal, folder: string, request: s
     createPorts({ ...goal, books: goal.desk }),
   );
   return { ...result, files: await write(goal.root, result.draft?.files ?? []) };
+}
+
+export async function draftRoleLocally(goal: LocalGoal, number: number): Promise<readonly File[]> {
+  const { desk, issue, repo } = goal;
+  const brief = await briefOf({ issue, thread: desk.thread }, repo);
+  if (!brief) throw new UserError("A role is drafted from a finished interview, and there is none here.");
+  return write(goal.root, (await draftRole(number, brief, createPorts({ ...goal, books: desk }))).files);
 }
 
 /** The folder of a spec, also one that has no contract yet. */

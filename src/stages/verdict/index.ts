@@ -53,6 +53,7 @@ export async function verdict(
     state: judged.state,
     title,
     alignment: judged.appraisal?.alignment,
+    drift: judged.appraisal?.drift,
     criteria: judged.criteria.map((criterion) => ({
       tag: criterion.tag,
       wording: wordingOf(criterion),

@@ -4,12 +4,12 @@ import { UserError } from "../../core/errors.ts";
 import { describeProblem } from "../../core/problem.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { Surroundings } from "../../model/ask.ts";
-import { chooseProvider, type ProviderChoice } from "../../model/choose-provider.ts";
+import type { Provider } from "../../model/provider.ts";
 
-export async function surroundingsOf(repo: Repo, choice: ProviderChoice): Promise<Surroundings> {
+export async function surroundingsOf(repo: Repo, provider: Provider | undefined): Promise<Surroundings> {
   const { value: config, problems } = readConfig(await repo.read(CONFIG_PATH), process.env);
   const messages = problems.map((problem) => describeProblem(CONFIG_PATH, problem));
   if (!config) throw new UserError(messages.join("\n"));
   for (const message of messages) console.error(`warning: ${message}`);
-  return { provider: await chooseProvider(process.env, choice), repo, config };
+  return { provider, repo, config };
 }

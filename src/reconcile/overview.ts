@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { GitHub } from "../github/client.ts";
+import { readThread } from "../github/comments.ts";
+import type { Issue } from "../github/issues.ts";
+import { mentionsOf } from "../github/pulls.ts";
+import { readSubIssues } from "../github/sub-issues.ts";
+import { attemptsEvent } from "../spec/attempts.ts";
+import { verdictEvent } from "../spec/outcome.ts";
+import { roundsIn } from "../spec/rounds.ts";
+import { inWorkOrder } from "../spec/task-graph.ts";
+import type { Contract, Task } from "../spec/types.ts";
+import type { StoredEvent } from "../thread/record.ts";
+import { latestEvent, type Thread } from "../thread/thread.ts";
+import { boundEvent } from "./binding.ts";
+import { readSettings } from "./settings.ts";
+import { termsOf } from "./terms.ts";
+
+export type PullView = {
+  readonly number: number;
+  readonly state: "open" | "merged" | "closed";
+  readonly verdict?: string;
+  readonly attempts: number;
+  readonly drift?: number;
+};
+
+/** A goal as it stands, for people to look at. Reading it writes nothing. */
+export type Overview = {
+  /** After each round of the interview, and at its end. */
+  readonly ambiguity: readonly number[];
+  readonly contract?: Contract;
+  readonly tasks: readonly { readonly task: Task; readonly issue: Issue; readonly pulls: readonly PullView[] }[];
+  /** From its own thread and its pull requests', oldest first. */
+  readonly events: readonly (StoredEvent & { readonly item: number })[];
+};
+
+export async function readOverview(github: GitHub, goal: Issue, thread: Thread): Promise<Overview> {
+  const { base } = await readSettings({ github, provider: undefined, environment: {} });
+  const { terms } = await termsOf(goal, base.repo, thread);
+  const subIssues = await readSubIssues(github, goal);
+
+  const pulls = new Map<number, { view: PullView; thread: Thread; bound: readonly number[] }>();
+  for (const issue of [goal, ...subIssues.values()]) {
+    for (const mention of await mentionsOf(github, issue.number)) {
+      if (!mention.isPull || !mention.hasComments || pulls.has(mention.number)) continue;
+      const own = await readThread(github, mention);
+      const { title: verdict, drift } = latestEvent(own, verdictEvent) ?? {};
+      const state = mention.isMerged ? "merged" : mention.isOpen ? "open" : "closed";
+      const view = {
+        number: mention.number,
+        state,
+        verdict,
+        drift,
+        attempts: latestEvent(own, attemptsEvent)?.total ?? 0,
+      } as const;
+      const bound = latestEvent(own, boundEvent)?.issues ?? [];
+      const isOwn = bound.includes(issue.number) || own.posts.some(({ record }) => record.key === "revision");
+      if (isOwn) pulls.set(mention.number, { view, thread: own, bound });
+    }
+  }
+
+  const tasks = inWorkOrder(terms?.plan.tasks ?? []).map((task) => {
+    const issue = subIssues.get(task.id) ?? goal;
+    const own = [...pulls.values()].filter(({ bound }) => bound.includes(issue.number) || bound.includes(goal.number));
+    return { task, issue, pulls: own.map(({ view }) => view) };
+  });
+  const events = [
+    eventsOf(goal.number, thread),
+    ...Array.from(pulls, ([number, pull]) => eventsOf(number, pull.thread)),
+  ];
+  return {
+    ambiguity: ambiguityIn(thread),
+    contract: terms?.contract,
+    tasks,
+    events: events.flat().sort((a, b) => a.at.localeCompare(b.at)),
+  };
+}
+
+function ambiguityIn(thread: Thread): number[] {
+  const rounds = roundsIn(thread).flatMap(({ ambiguity }) => ambiguity ?? []);
+  const latest = latestEvent(thread, z.object({ type: z.literal("assessed"), ambiguity: z.number() }))?.ambiguity;
+  return latest === undefined || latest === rounds.at(-1) ? rounds : [...rounds, latest];
+}
+
+/** What compaction has folded away is shown as one event, so that a gap in the history is never silent. */
+function eventsOf(item: number, { posts }: Thread): Overview["events"] {
+  return posts.flatMap(({ record: { events, compacted } }) => [
+    ...(compacted.events > 0 ? [{ item, type: "compacted", at: events[0]?.at ?? "", ...compacted }] : []),
+    ...events.map((event) => ({ ...event, item })),
+  ]);
+}
