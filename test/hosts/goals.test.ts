@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { ACTIONS_BOT, connect } from "../../src/github/client.ts";
+import { watcher } from "../../src/hosts/remote/watch.ts";
+import { asUser } from "../support/as-user.ts";
+import { createWorld, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
+
+test("status, log and monitor show what the App has done, as plain text, and write nothing", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  await world.propose("Closes #3", "push-1");
+  await world.start({ ...VAGUE_ISSUE, title: "Orders \u001b[2Jexport" });
+  const { run } = await asUser(world, { THROUGHLINE_APP: "throughline" });
+  const from = world.sandbox.wire.exchanges.length;
+
+  expect((await run("status", "--line")).stdout).toBe("1 building, 1 interview");
+  expect((await run("status", String(goal))).stdout).toMatchInlineSnapshot(`
+    "#1 building: Make the orders export safe for spreadsheets
+    Ambiguity 0.17
+    T-1 #3 (ready) Make the orders export safe for spreadsheets
+      └ #5 open · 1 failed · drift 0.00 · 1 of 2 criteria proved: 1 to go
+    T-2 #4 (after T-1) Totals have two decimals, so 5 is written as 5.00
+
+    Building: 0 of 2 tasks done (details).
+
+    Next: get a green verdict on #5."
+  `);
+  const events = (await run("log", String(goal), "--json")).stdout.split("\n").map((line) => JSON.parse(line));
+  expect(events.map(({ item, type }) => `${item} ${type}`)).toEqual(
+    expect.arrayContaining(["1 started", "1 concluded", "5 verdict", "5 attempts"]),
+  );
+  const { stdout } = await run("monitor", String(goal));
+  expect(stdout).toMatch(
+    /#6 interview: Orders \[2Jexport\n› #1 building.*Ambiguity.*1 failed · drift 0\.00.*AC-3 .*#5 verdict/s,
+  );
+  expect(stdout).not.toContain("\u001b");
+  expect(world.sandbox.wire.exchanges.slice(from).filter(({ method }) => method !== "GET")).toEqual([]);
+});
+
+test("run carries a goal on with a person's token, and the App takes it from there", async () => {
+  const world = await createWorld({ hasApp: false });
+  const goal = await world.start(TWO_TASK_ISSUE);
+  const { run } = await asUser(world);
+  expect(await run("run")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("--provider rules") });
+  expect((await run("run", "--dry-run", "--provider", "rules")).stdout).toMatch(
+    /^#1 would begin with: POST .*comments$/,
+  );
+  expect(world.issue(goal).comments).toEqual([]);
+
+  await run("run", "--provider", "rules");
+  expect(world.status(world.specPull(goal)).state).toBe("success");
+  await world.admin.merge(world.specPull(goal));
+  await run("run", String(goal), "--provider", "rules");
+  expect((await run("run", "--provider", "rules")).stdout).toBe("There is nothing to do.");
+  await world.pass(goal);
+  expect([world.tasks(goal), world.issue(goal).comments.length]).toEqual([[3, 4], 1]);
+});
+
+test("an App's thread is never mistaken for one that has not begun", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  const { exitCode, stderr } = await (await asUser(world)).run("run", String(goal), "--provider", "rules");
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("set THROUGHLINE_APP=throughline.")]);
+});
+
+test("watching costs one request a look while nothing changes, and none near the rate limit", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  const { env } = await asUser(world);
+  const access = { baseUrl: env.GITHUB_API_URL, token: async () => env.GITHUB_TOKEN };
+  const github = connect(
+    access,
+    { owner: "example", repo: "shop" },
+    { ...ACTIONS_BOT, peer: world.sandbox.hub.app.bot.id },
+  );
+  let now = 0;
+  const look = watcher(github, () => now);
+  const costOfLook = async () => {
+    now += 60_000;
+    const from = world.sandbox.wire.exchanges.length;
+    await look(goal);
+    return world.sandbox.wire.exchanges.length - from;
+  };
+  await costOfLook();
+  expect(await costOfLook()).toBe(1);
+  await world.reporter.comment(goal, "defaults");
+  expect(await costOfLook()).toBeGreaterThan(1);
+  github.quota.left = 0.2;
+  expect([await costOfLook(), (await look(goal)).note]).toEqual([0, "Waiting for the rate limit"]);
+});
