@@ -305,3 +305,11 @@ test.each([
   const { check } = await project({ ...BASE, ...contract(), ...base }, change);
   expect(await check("--contract", "issue.md")).toMatchObject({ passed, blockers: [] });
 });
+
+test("a task without its issue is refused, and not ignored", async () => {
+  const { run } = await project(BASE, FIX);
+  expect(await run("check", "--base", "main", "--task", "T-9")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("give the issue"),
+  });
+});

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
+import { git } from "../../src/sandbox/git.ts";
 import { project } from "../support/project.ts";
 import { SENSIBLE } from "../support/scripted-model.ts";
-import { VAGUE_ISSUE } from "../support/world.ts";
+import { ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const shop = async () =>
   project({ ...(await sampleFiles("shop")), "issue.md": `# ${VAGUE_ISSUE.title}\n\n${VAGUE_ISSUE.body}` });
@@ -61,4 +62,20 @@ test("with --answers the caller is the model: a run stops at each question, and 
     "plan-reviewer",
   ]);
   expect(readdirSync(join(root, "specs/7-orders-export"))).toHaveLength(3);
+});
+
+test("a local revision raises a committed version, reuses no id, and is never dropped in silence", async () => {
+  const { run, root, write } = await shop();
+  const spec = (...args) => run("spec", "issue.md", "--issue", "7", ...args);
+  write({ "issue.md": `Orders export\n${ONE_TASK_ISSUE.body}` });
+  expect((await spec("--revise", "remove AC-2")).stderr).toContain("no spec to revise");
+  await spec();
+  await git(root, ["add", "."]);
+  await git(root, ["commit", "--quiet", "-m", "Spec"]);
+  await spec("--revise", "remove AC-2");
+  await spec("--revise", "Totals should have two decimals.");
+  expect(readFileSync(join(root, "specs/7-orders-export/contract.md"), "utf8")).toMatch(
+    /Version: 2.*AC-3\b.*two decimals/s,
+  );
+  expect([(await spec("--revise", "hmm")).exitCode, (await spec("--reply", "More")).exitCode]).toEqual([1, 2]);
 });

@@ -2,15 +2,7 @@ import { createInterface } from "node:readline/promises";
 import type { Markdown } from "../../core/wanted.ts";
 import { chooseProvider, type ProviderChoice } from "../../model/choose-provider.ts";
 import { atDesk } from "../local/at-desk.ts";
-import {
-  cutShort,
-  draftLocally,
-  folderOf,
-  interviewLocally,
-  type LocalGoal,
-  redraftLocally,
-  reply,
-} from "../local/goal.ts";
+import { cutShort, draftLocally, interviewLocally, type LocalGoal, redraftLocally, reply } from "../local/goal.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { renderMarkdown, terminalOn } from "./terminal.ts";
 
@@ -26,12 +18,10 @@ export async function interview(file: string, options: Options): Promise<ExitCod
 
 export async function spec(file: string, options: Options & { issue: number; revise?: string }): Promise<ExitCode> {
   return atDesk({ file, reply: options.reply, provider: await chooseProvider(process.env, options) }, async (goal) => {
-    const folder = await folderOf(goal.repo, options.issue);
-    if (folder !== undefined) {
-      const { files, faults, reply: answer } = await redraftLocally(goal, folder, options.revise);
-      for (const line of [answer, ...files.map(({ path }) => `wrote ${path}`), ...faults]) if (line) console.log(line);
-      if (files.length + faults.length === 0) console.log(`${folder} is up to date.`);
-      return faults.length > 0 ? EXIT.negative : EXIT.fine;
+    const redrafted = await redraftLocally(goal, options.issue, options);
+    if (redrafted) {
+      console.log(redrafted.report);
+      return redrafted.isDone ? EXIT.fine : EXIT.negative;
     }
 
     await cutShort(goal);

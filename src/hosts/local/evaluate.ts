@@ -83,6 +83,8 @@ async function obligationsFor(
   { contract: file, issue, task, base }: Subject,
   baseRepo: Repo,
 ): Promise<Obligations | undefined> {
+  if (task !== undefined && (issue === undefined || file !== undefined))
+    throw new UserError("A task belongs to an issue's own contract: give the issue, and no contract file.");
   if (file !== undefined) {
     const text = await readText(file, MAX_FILE_BYTES);
     const criteria = required(file, readLooseCriteria(text));

@@ -1,10 +1,14 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { z } from "zod";
 import { NeedsPerson, UserError } from "../../core/errors.ts";
 import type { File, Repo } from "../../core/repo.ts";
 import type { Markdown } from "../../core/wanted.ts";
 import { createPorts, type Surroundings } from "../../model/ask.ts";
+import { commitOf } from "../../runner/git.ts";
+import { repoAt } from "../../runner/local-repo.ts";
 import { findFolder, readAgreement, SPECS_FOLDER } from "../../spec/agreement.ts";
+import { readContract } from "../../spec/contract-file.ts";
 import { briefOf, interview, isConcluded } from "../../stages/interview/index.ts";
 import type { GoalIssue } from "../../stages/interview/transcript.ts";
 import { plan } from "../../stages/planning/index.ts";
@@ -12,7 +16,10 @@ import { draftRole } from "../../stages/planning/new-role.ts";
 import { redraft } from "../../stages/planning/redraft.ts";
 import { answered } from "../../thread/commands.ts";
 import { decide, openEscalation } from "../../thread/escalations.ts";
+import { latestEvent } from "../../thread/thread.ts";
 import type { Desk } from "./desk.ts";
+
+const revisedEvent = z.object({ type: z.literal("revised"), highestCriterion: z.number() });
 
 /** A goal that lives in files: the same stages, with a desk for a thread and the working tree for a pull request. */
 export type LocalGoal = Omit<Surroundings, "books"> & {
@@ -77,18 +84,41 @@ export async function draftLocally(goal: LocalGoal, number: number): Promise<rea
   );
 }
 
-/** Takes in feedback and hand edits, and remakes the contract. `base` holds the version that is in force, if any. */
-export async function redraftLocally(goal: LocalGoal, folder: string, request: string | undefined) {
+/** Takes in feedback and hand edits, and remakes the contract. Resolves to nothing when there is no spec yet. */
+export async function redraftLocally(
+  { root, desk, ...goal }: LocalGoal,
+  number: number,
+  asked: { reply?: string; revise?: string },
+) {
+  const folder = await folderOf(goal.repo, number);
+  if (folder === undefined && asked.revise !== undefined)
+    throw new UserError(`Issue ${number} has no spec to revise yet.`);
+  if (folder === undefined) return undefined;
+  if (asked.reply !== undefined)
+    throw new UserError(`${folder} exists, so a reply changes nothing. Give the change as \`revise\`.`);
+
+  const committed = await commitOf(root, "HEAD").then(
+    (commit) => repoAt(root, commit).read(`${folder}/contract.md`),
+    () => undefined,
+  );
+  const terms = {
+    version: (readContract(committed ?? "").value?.version ?? 0) + 1,
+    highestCriterion: latestEvent(desk.thread, revisedEvent)?.highestCriterion ?? 0,
+  };
+  const feedback = asked.revise === undefined ? [] : [{ id: 0, url: "", text: asked.revise }];
   const agreement = await readAgreement(goal.repo, folder, goal.repo);
-  const version = (agreement.state === "invalid" ? undefined : agreement.contract?.version) ?? 1;
-  const feedback = request === undefined ? [] : [{ id: 0, url: "", text: request }];
-  const result = await redraft(
+  const { draft, faults, reply, highestCriterion } = await redraft(
     agreement,
     feedback,
-    { version, highestCriterion: 0 },
-    createPorts({ ...goal, books: goal.desk }),
+    terms,
+    createPorts({ ...goal, books: desk }),
   );
-  return { ...result, files: await write(goal.root, result.draft?.files ?? []) };
+  if (highestCriterion > terms.highestCriterion) desk.journal.push({ type: "revised", highestCriterion });
+
+  const written = (await write(root, draft?.files ?? [])).map(({ path }) => `wrote ${path}`);
+  const report =
+    [...(reply === undefined ? [] : [reply]), ...written, ...faults].join("\n") || `${folder} is up to date.`;
+  return { report, isDone: faults.length === 0 && (feedback.length === 0 || draft !== undefined) };
 }
 
 export async function draftRoleLocally(goal: LocalGoal, number: number): Promise<readonly File[]> {
@@ -99,7 +129,7 @@ export async function draftRoleLocally(goal: LocalGoal, number: number): Promise
 }
 
 /** The folder of a spec, also one that has no contract yet. */
-export async function folderOf(repo: Repo, number: number): Promise<string | undefined> {
+async function folderOf(repo: Repo, number: number): Promise<string | undefined> {
   const unsealed = (await repo.paths()).find((path) =>
     new RegExp(`^${SPECS_FOLDER}/${number}-[^/]*/plan\\.md$`).test(path),
   );

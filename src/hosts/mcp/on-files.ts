@@ -4,7 +4,7 @@ import type { Provider } from "../../model/provider.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
 import { readAgreement, SPECS_FOLDER } from "../../spec/agreement.ts";
 import { atDesk } from "../local/at-desk.ts";
-import { cutShort, draftLocally, draftRoleLocally, folderOf, interviewLocally, redraftLocally } from "../local/goal.ts";
+import { cutShort, draftLocally, draftRoleLocally, interviewLocally, redraftLocally } from "../local/goal.ts";
 
 export type OnFile = { readonly file: string; readonly issue?: number; readonly reply?: string };
 
@@ -23,14 +23,8 @@ export function specOnFile(
 ): Promise<string> {
   return atDesk({ file, reply, provider }, async (goal) => {
     const number = required(issue);
-    const folder = await folderOf(goal.repo, number);
-    if (folder !== undefined) {
-      const { files, faults, reply: answer } = await redraftLocally(goal, folder, revise);
-      return (
-        [answer, ...files.map(({ path }) => `Wrote ${path}`), ...faults].filter(Boolean).join("\n") ||
-        `${folder} is up to date.`
-      );
-    }
+    const redrafted = await redraftLocally(goal, number, { reply, revise });
+    if (redrafted) return redrafted.report;
     await cutShort(goal);
     const files = (await interviewLocally(goal)) ? [] : await draftLocally(goal, number);
     if (files.length === 0) return `${(await interviewLocally(goal))?.markdown}\n\n${PASS_IT_ON}`;

@@ -124,7 +124,7 @@ export function createMcpServer(version: string): { server: McpServer; close(): 
 }
 
 async function statusOf(issue: number | undefined): Promise<string> {
-  if (!(await originOnGitHub(await rootOf(".")))) return statusOfFiles();
+  if (issue === undefined && !(await originOnGitHub(await rootOf(".")))) return statusOfFiles();
   const github = await connectAsUser();
   if (issue !== undefined) return (await statusOfItem(github, issue)).markdown;
   return [await statusOfFiles(), ...(await openGoals(github)).map(goalLine)].join("\n");

@@ -72,6 +72,7 @@ function pages({ sandbox, app: { queue } }: LocalGitHub, { repo, you, branches, 
   /** `act` resolves to the item to go to. */
   const form =
     (act: (field: (name: string) => string, item: number) => Promise<number>) => async (context: Context) => {
+      sandbox.wire.errors.length = 0;
       const fields = await context.req.parseBody();
       return context.redirect(
         root + (await act((name) => String(fields[name] ?? "").trim(), Number(context.req.param("item")))),
@@ -112,7 +113,10 @@ function pages({ sandbox, app: { queue } }: LocalGitHub, { repo, you, branches, 
     )
     .post(
       `${root}:item/merge`,
-      onItem((item) => you.merge(item)),
+      onItem((item, body) => {
+        if (body) you.comment(item, body);
+        return you.merge(item);
+      }),
     )
     .onError((error, context) =>
       context.text(`${messageOf(error)}\n\nGo back to try again. What you typed is still there.`, 422),

@@ -32,7 +32,7 @@ export function homeView({ issues }: Repository, branches: readonly string[]): H
 <label>Description <textarea name="body" rows="6"></textarea></label><button>Open an issue, and start Throughline</button></form>
 <form method="post" action="push"><p>Commit your work on a branch of your own repository, and push it from here.</p>
 <label>Branch <select name="branch">${branches.map((branch) => html`<option>${branch}</option>`)}</select></label>
-<label>Pull request text, on its first push <input name="body" placeholder="Closes #1"></label><button>Push</button></form>`;
+<label>Pull request text; leave it empty to keep what is there <input name="body" placeholder="Closes #1"></label><button>Push</button></form>`;
 }
 
 export async function itemView(repo: Repository, issue: Issue): Promise<Html> {

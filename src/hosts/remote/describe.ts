@@ -42,11 +42,8 @@ export function interviewLines({ ambiguity }: Overview): string[] {
 
 export function taskLines({ tasks }: Overview): string[] {
   return tasks.flatMap(({ task, issue, pulls }) => {
-    const standing = !issue.isOpen
-      ? "closed"
-      : issue.labels.has(LABEL.ready)
-        ? "ready"
-        : `after ${task.blockedBy.join(", ")}`;
+    const blockers = task.blockedBy.filter((id) => tasks.some((other) => other.task.id === id && other.issue.isOpen));
+    const standing = !issue.isOpen ? "closed" : blockers.length === 0 ? "ready" : `after ${blockers.join(", ")}`;
     return [
       printable(`${task.id} #${issue.number} (${standing}) ${task.title}`),
       ...pulls.map((pull) => `  └ ${pullLine(pull)}`),
