@@ -5,7 +5,8 @@ import type { TestCase } from "./test-case.ts";
 export function readTap(text: string): Reading<TestCase[]> {
   const parser = new Parser();
   const cases = collect(parser);
-  parser.end(text.replace(/\r\n/g, "\n"));
+  // Node 24 puts a plan of its own before a file in which no test ran.
+  parser.end(text.replace(/\r\n/g, "\n").replace(/^1\.\.0\n(?=# Subtest: )/gm, ""));
   const fault = parser.results ? faultIn(parser.results, cases) : "it is cut off";
   return fault === undefined ? { value: cases, problems: [] } : unreadable(`not a whole TAP report: ${fault}`);
 }

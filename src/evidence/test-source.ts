@@ -10,17 +10,13 @@ const MIN_FIXED_TITLE = 4;
 /** The text of a test, from its title up to the next test. A row of a table is found by the test that holds it. */
 export function sourceOfTest(fileText: string, titles: readonly string[]): string | undefined {
   const unescaped = fileText.replace(/\\(['"`])/g, "$1");
-  const own = titles.at(-1)?.replace(/(?<=^\w+)(?:\(.*\))?(?:\[.*\])?$/, "");
-  for (const title of [
-    own,
-    titles.find((parent) => /^Test\w+$/.test(parent) && unescaped.includes(`func ${parent}(`)),
-  ]) {
-    const spelling =
-      title && [`"${title}"`, `'${title}'`, `\`${title}\``, ` ${title}(`].find((text) => unescaped.includes(text));
-    const isRowName = title === own && titles.some((parent) => parent !== own && unescaped.includes(`func ${parent}(`));
-    if (spelling && !isRowName) return bodyFrom(unescaped, unescaped.indexOf(spelling) + spelling.length);
-  }
-  return sourceOfRow(unescaped, titles.at(-1) ?? "");
+  // Go's subtests are named freely, often alike, and only their function's name is sure to be in one file alone.
+  const goFunction = /^func Test/m.test(fileText) ? titles.find((title) => /^Test\w*$/.test(title)) : undefined;
+  const title = goFunction ?? titles.at(-1)?.replace(/(?<=^\w+)(?:\(.*\))?(?:\[.*\])?$/, "");
+  const spelling =
+    title && [`"${title}"`, `'${title}'`, `\`${title}\``, ` ${title}(`].find((text) => unescaped.includes(text));
+  if (spelling) return bodyFrom(unescaped, unescaped.indexOf(spelling) + spelling.length);
+  return goFunction ? undefined : sourceOfRow(unescaped, titles.at(-1) ?? "");
 }
 
 /** The rows of a table have a title such as `adds ${a}`, `adds %s` or `adds $a`. */

@@ -2,7 +2,7 @@ import type { CheckName, CheckRun } from "../evidence/evidence.ts";
 import type { BeforeRun } from "./before-run.ts";
 import type { AfterRun } from "./compare.ts";
 import type { Package } from "./detect.ts";
-import { runTests } from "./run-tests.ts";
+import { repeatTests, runTests } from "./run-tests.ts";
 import { type Exit, runCommand } from "./shell.ts";
 import { shellIn, type Trial } from "./trial.ts";
 
@@ -37,6 +37,6 @@ export async function runAfter(
 
   const { cases, failure } = await check("test", test.run, () => runTests(test, shell));
   const again = failure === undefined ? before?.again : undefined;
-  const repeats = again ? (await runTests(test, { ...shell, onOutput: undefined }, again.selection)).cases : [];
+  const repeats = again ? await repeatTests(test, shell, again.selection) : [];
   return { checks, cases, repeats };
 }

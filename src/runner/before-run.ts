@@ -6,7 +6,7 @@ import type { TestCase } from "../evidence/test-case.ts";
 import { onlyAddsDependencies, withBaseModules } from "./dependencies.ts";
 import { isWithin, type Package, type TestCommand } from "./detect.ts";
 import type { Rewind } from "./rewind.ts";
-import { runTests, type Selection, type TestExit } from "./run-tests.ts";
+import { repeatTests, runTests, type Selection, type TestExit } from "./run-tests.ts";
 import { runCommand } from "./shell.ts";
 import { type Focus, shellIn, type Trial } from "./trial.ts";
 
@@ -92,7 +92,7 @@ export async function runBefore(
     const canNarrow = holders.length > 0 && failures.length <= MAX_REPEATED;
     const selection = canNarrow ? { files: holders, tests: failures.map(({ titles }) => titles) } : undefined;
     const again = failures.length > 0 && (canNarrow || isQuick) ? { selection } : undefined;
-    const repeats = again ? (await runTests(test, shell, selection)).cases : [];
+    const repeats = again ? await repeatTests(test, shell, selection) : [];
     return { cases: exit.cases, repeats, again, didBuild, unloaded };
   });
 }

@@ -37,6 +37,17 @@ export async function runTests(test: TestCommand, shell: Shell, selection?: Sele
   return { ...exit, output, cases, failure: exit.failure ?? faultIn(readings, cases, test) };
 }
 
+/** Runs some tests again, to tell a flaky one. If picking them by name gives nothing, their whole files are run. */
+export async function repeatTests(
+  test: TestCommand,
+  shell: Shell,
+  selection: Selection | undefined,
+): Promise<readonly TestCase[]> {
+  const { cases } = await runTests(test, { ...shell, onOutput: undefined }, selection);
+  const gaveNothing = selection?.tests && cases.every(({ outcome }) => outcome === "skipped");
+  return gaveNothing ? repeatTests(test, shell, { files: selection.files }) : cases;
+}
+
 /** Deletes what the globs match, so that an old report cannot pass for a new one, and reads what `run` then writes. */
 export async function withFreshFiles(globs: readonly string[], cwd: string, run: () => Promise<Exit>) {
   const find = async () => {

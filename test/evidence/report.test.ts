@@ -157,3 +157,8 @@ test("SARIF's levels, bases and suppressions follow its specification, and an un
   const logs = [[run], null, [{ ...run, results: null }], [{ ...run, invocations: [{ executionSuccessful: false }] }]];
   expect(logs.map((runs) => read(runs).isFinished)).toEqual([true, false, false, false]);
 });
+
+test("the stray plan that Node 24 prints for a file in which no test ran is no fault", () => {
+  const tap = "TAP version 13\n# Subtest: a\nok 1 - a\n1..0\n# Subtest: b.test.js\nok 2 - b.test.js\n1..2\n";
+  expect(outcomes(tap)).toEqual(["a: passed", "b.test.js: passed"]);
+});
