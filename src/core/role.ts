@@ -18,7 +18,8 @@ export function rolePath(name: string): string {
   return `${OVERRIDES_FOLDER}/role-agents/${name}/AGENT.md`;
 }
 
-export const KEBAB_CASE = /^[a-z\d]+(?:-[a-z\d]+)*$/;
+/** This goes into schemas too, and llama.cpp drops a whole grammar over a `\d`. */
+export const KEBAB_CASE = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
 export function roleBranch(issue: number): string {
   return `throughline/role-${issue}`;

@@ -45,6 +45,9 @@ async function localProvider(name, maxTokens) {
       maxTokens,
       "-np",
       1,
+      // Threads wait for each other by spinning, which crawls on a busy machine.
+      "-t",
+      1,
       "--seed",
       1,
       "--jinja",
