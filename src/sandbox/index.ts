@@ -13,8 +13,6 @@ import type { Hub, Permissions, Repository, Role, User } from "./state.ts";
 import { createTokens } from "./tokens.ts";
 import { createWebhooks } from "./webhooks.ts";
 
-export type Sandbox = Awaited<ReturnType<typeof startSandbox>>;
-
 /** A GitHub on loopback, with one App installed on every repository. */
 export async function startSandbox(permissions: Permissions) {
   const folder = await realpath(await mkdtemp(join(tmpdir(), "throughline-sandbox-")));

@@ -19,8 +19,6 @@ import {
 
 const ROLES: readonly Role[] = ["read", "triage", "write", "maintain", "admin"];
 
-export type Person = ReturnType<typeof personOn>;
-
 /** What someone can do on a repository's pages and with git, within their role. */
 export function personOn(repo: Repository, user: User) {
   const needs = (role: Role, unlessOwnedBy?: User | null, target = repo) => {

@@ -2,8 +2,8 @@ import type { Problem } from "../core/problem.ts";
 import { inWorkOrder } from "./task-graph.ts";
 import type { Criterion, Plan, Task } from "./types.ts";
 
-export const MAX_TASKS = 50;
-export const MAX_TASK_HOURS = 4;
+const MAX_TASKS = 50;
+const MAX_TASK_HOURS = 4;
 
 const VAGUE =
   /\b(?:fast(?:er)?|quick(?:ly|er)?|snappy|performant|better|nicer?|intuitive|user-friendly|robust|seamless(?:ly)?|fine(?![- ](?:grained|of))|works? (?:well|properly|correctly|as expected))\b/i;

@@ -5,7 +5,7 @@ import { DIMENSIONS } from "./brief.ts";
 
 export const LETTERS = "abcd";
 export const MAX_QUESTIONS = 3;
-export const MAX_QUESTION_LENGTH = 200;
+const MAX_QUESTION_LENGTH = 200;
 export const MAX_OPTION_LENGTH = 160;
 
 export const questionSchema = z.object({

@@ -27,8 +27,6 @@ export type AppOptions = Pick<Worksite, "provider" | "environment" | "onError"> 
   readonly writesPerMinute?: number;
 };
 
-export type RunningApp = Awaited<ReturnType<typeof startApp>>;
-
 /** Probot verifies deliveries and signs for the App. A delivery is answered as soon as its item is queued. */
 export async function startApp(options: AppOptions) {
   const { appId, privateKey, secret, baseUrl, log, redisUrl, sweepIntervalMs } = options;

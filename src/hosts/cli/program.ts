@@ -5,7 +5,7 @@ import { PROVIDER_NAMES } from "../../model/choose-provider.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 
 /** Each command is loaded only when it is run, which keeps `--help` quick. */
-export function createProgram(onExit: (code: ExitCode) => void): Command {
+function createProgram(onExit: (code: ExitCode) => void): Command {
   const { version, description } = createRequire(import.meta.url)("../../../package.json");
   const program = new Command("throughline")
     .description(description)

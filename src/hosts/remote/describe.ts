@@ -19,7 +19,7 @@ const WORTH_SHOWING = [
   "tokens",
 ];
 
-export function stageOf({ labels }: Issue): string {
+function stageOf({ labels }: Issue): string {
   const label = [LABEL.needsHuman, LABEL.paused, ...STAGE_LABELS].find((name) => labels.has(name));
   return label?.replace(`${LABEL.tracked}:`, "") ?? (labels.has(LABEL.tracked) ? "starting" : "untracked");
 }

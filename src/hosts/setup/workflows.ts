@@ -5,8 +5,8 @@ import { SPECS_FOLDER } from "../../spec/agreement.ts";
 import { ACTION_FOLDER, KEY_NAMES, SWEEP_INTERVAL_MS } from "./names.ts";
 import { ACTIONS, type WorkflowStep } from "./toolchain-steps.ts";
 
-export const CHECKS_NAME = "Throughline checks";
-export const RELAY_NAME = "Throughline relay";
+const CHECKS_NAME = "Throughline checks";
+const RELAY_NAME = "Throughline relay";
 
 /** What the bot's job needs, and why. */
 export const BOT_PERMISSIONS = {

@@ -4,7 +4,7 @@ import type { Analysis } from "../../spec/types.ts";
 
 export const SPEC_CLOSED = "spec-closed";
 export const NO_PLAN = "no-plan";
-export const REDRAFT = "redraft";
+const REDRAFT = "redraft";
 export const NARROW = "narrow";
 export const EDIT = "edit";
 

@@ -13,7 +13,7 @@ import type { Due, Judgement, Place, Submission } from "./types.ts";
 
 type Cited = Reading & { readonly place: Place };
 
-export function testsOf({ contract }: Submission): readonly TestRun[] {
+function testsOf({ contract }: Submission): readonly TestRun[] {
   return contract?.evidence.state === "found" ? contract.evidence.evidence.tests : [];
 }
 

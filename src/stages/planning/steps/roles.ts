@@ -61,10 +61,7 @@ export async function withGuidance(spec: Spec, plan: Plan, { ask, roles }: Ports
 }
 
 /** The roles that share a domain with the most tasks. */
-export function matchRoles(
-  roles: readonly RoleAgent[],
-  tasks: readonly Task[],
-): { role: RoleAgent; tasks: string[] }[] {
+function matchRoles(roles: readonly RoleAgent[], tasks: readonly Task[]): { role: RoleAgent; tasks: string[] }[] {
   return roles
     .map((role) => ({
       role,
