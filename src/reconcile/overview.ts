@@ -9,6 +9,7 @@ import { verdictEvent } from "../spec/outcome.ts";
 import { roundsIn } from "../spec/rounds.ts";
 import { inWorkOrder } from "../spec/task-graph.ts";
 import type { Contract, Task } from "../spec/types.ts";
+import { REVISION } from "../stages/planning/index.ts";
 import type { StoredEvent } from "../thread/record.ts";
 import { latestEvent, type Thread } from "../thread/thread.ts";
 import { boundEvent } from "./binding.ts";
@@ -53,7 +54,7 @@ export async function readOverview(github: GitHub, goal: Issue, thread: Thread):
         attempts: latestEvent(own, attemptsEvent)?.total ?? 0,
       } as const;
       const bound = latestEvent(own, boundEvent)?.issues ?? [];
-      const isOwn = bound.includes(issue.number) || own.posts.some(({ record }) => record.key === "revision");
+      const isOwn = bound.includes(issue.number) || own.posts.some(({ record }) => record.key === REVISION);
       if (isOwn) pulls.set(mention.number, { view, thread: own, bound });
     }
   }

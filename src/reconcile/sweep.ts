@@ -8,7 +8,8 @@ import { reconcile } from "./index.ts";
 import type { Host } from "./pass.ts";
 
 const SLICE = 3;
-const QUOTA_KEPT = 0.3;
+/** The share of the rate limit that looking around never uses. */
+export const QUOTA_KEPT = 0.3;
 
 export type Sweep = {
   readonly now: Date;

@@ -11,6 +11,10 @@ const FIRST_HOTFIX_CRITERION = 901;
 
 export const followUpEvent = z.object({ type: z.literal("follow-up"), criteria: z.array(z.string()) });
 
+export function isPlanned({ id }: Task): boolean {
+  return id.startsWith("T-");
+}
+
 export function isHotfix({ id }: Task): boolean {
   return id.startsWith("H-");
 }
@@ -58,9 +62,7 @@ export function withAddedTasks(terms: Terms, thread: Thread): Terms {
 
 /** A plan of one task has no sub-issue for it: the goal stands for it. */
 export function tasksWithIssues({ plan: { tasks } }: Terms): Task[] {
-  return tasks.filter(
-    (task) => !task.id.startsWith("T-") || tasks.some((other) => other !== task && other.id.startsWith("T-")),
-  );
+  return tasks.filter(isPlanned).length > 1 ? [...tasks] : tasks.filter((task) => !isPlanned(task));
 }
 
 function taskOf(id: string, title: string, description: string, proves: readonly string[]): Task {

@@ -9,7 +9,7 @@ export const ADVICE = "advice";
 export const STUCK = "stuck";
 export const EXHAUSTED = "exhausted";
 export const NARROW_SCOPE = "narrow";
-export const ABORT = "abort";
+export const ABORT = { id: "abort", label: "Abort the goal, and close its open tasks as not planned" } as const;
 
 const attempt = z.object({
   commit: z.string(),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { NO_REVISION, SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
 import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const BRANCH = "throughline/spec-1";
@@ -86,17 +86,7 @@ test("text from a model stays text, in the pull request and in the files", async
   expect(world.isOpen(goal)).toBe(true);
 });
 
-const REVISION = {
-  reply: "Added the totals.",
-  goal: "",
-  direction: "",
-  criteria: [],
-  tasks: [],
-  stories: [],
-  removeIds: [],
-  addLines: [],
-  removeLines: [],
-};
+const REVISION = { ...NO_REVISION, reply: "Added the totals." };
 
 test("a review redrafts the spec once, and people's own edits stay", async () => {
   const reviser = ({ plan, nextCriterionId: id }) => ({

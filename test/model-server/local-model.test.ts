@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseProvider } from "../../src/model/choose-provider.ts";
 import { listTree } from "../../src/sandbox/git.ts";
 import { freePort } from "../support/free-port.ts";
-import { SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { NO_REVISION, SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
 import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
 
 const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "throughline-model");
@@ -75,17 +75,7 @@ async function requestsOfEverySkill() {
     }),
     "role-view": () => ({ advice: [{ task: "T-1", text: "Mind it." }] }),
     consensus: () => ({ advice: [] }),
-    reviser: () => ({
-      reply: "No.",
-      goal: "",
-      direction: "",
-      criteria: [],
-      tasks: [],
-      stories: [],
-      removeIds: [],
-      addLines: [],
-      removeLines: [],
-    }),
+    reviser: () => NO_REVISION,
     "role-writer": () => ({
       name: "keeper",
       description: "Keeps.",

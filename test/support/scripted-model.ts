@@ -6,6 +6,19 @@ const rated = (clarity, quote) =>
     clarity,
   }));
 
+/** The reviser's answer when it changes nothing. */
+export const NO_REVISION = {
+  reply: "No.",
+  goal: "",
+  direction: "",
+  criteria: [],
+  tasks: [],
+  stories: [],
+  removeIds: [],
+  addLines: [],
+  removeLines: [],
+};
+
 /** A sensible answer to each step, for the sample shop. */
 export const SENSIBLE = {
   interviewer: ({ title, answers }) => ({

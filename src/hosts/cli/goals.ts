@@ -45,7 +45,7 @@ export async function status(item: number | undefined, { line }: { line?: boolea
   terminal.print(goalLine(goal));
   if (line) return EXIT.fine;
   const overview = await readOverview(github, goal, thread);
-  const next = renderMarkdown((await statusOfItem(github, item)).markdown, terminal);
+  const next = renderMarkdown((await statusOfItem(github, { item: goal, thread })).markdown, terminal);
   terminal.print([...interviewLines(overview), ...taskLines(overview), "", next].join("\n"));
   return EXIT.fine;
 }

@@ -1,9 +1,9 @@
 import type { GitHub } from "../../github/client.ts";
 import { type Issue, openGoals, updatedSince } from "../../github/issues.ts";
 import { type Overview, readOverview } from "../../reconcile/overview.ts";
+import { QUOTA_KEPT } from "../../reconcile/sweep.ts";
 import { readKnownItem } from "./host.ts";
 
-const QUOTA_KEPT = 0.3;
 const MAX_AGE_MS = 300_000;
 /** A goal is read at most so often that watching it costs under a third of a token's 5,000 requests an hour. */
 const MS_PER_REQUEST = 2_400;

@@ -15,7 +15,7 @@ const shelvedEvent = z.object({ type: z.literal("shelved"), tasks: z.array(z.str
 
 /** The comments in a goal's or a pull request's thread by which a maintainer asked to abort. */
 export function abortsIn(thread: Thread): number[] {
-  const chosen = answeredEscalations(thread).filter((raised) => raised.chosen === ABORT);
+  const chosen = answeredEscalations(thread).filter((raised) => raised.chosen === ABORT.id);
   return [...commentsThatRan(thread, "abort"), ...chosen.map(({ post }) => post)].map(({ id }) => id);
 }
 

@@ -40,9 +40,6 @@ export function watchAdherence(
   if (now.getTime() - Date.parse(timer.lowSince) < GRACE_MS) return [];
 
   const reason = `For a day, most of what this goal's pull requests change has been outside its plan (adherence ${adherence.toFixed(2)}). If the plan is wrong, \`/tl amend\` it.`;
-  const choices = [
-    { id: "go-on", label: "Go on, and ask again in a day if it is still so" },
-    { id: ABORT, label: "Abort the goal, and close its open tasks as not planned" },
-  ] as const;
+  const choices = [{ id: "go-on", label: "Go on, and ask again in a day if it is still so" }, ABORT] as const;
   return [{ kind: "escalation", escalation: { cause: ADHERENCE, reason, evidence: [], choices } }];
 }

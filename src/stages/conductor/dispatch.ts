@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Escalation } from "../../core/escalation.ts";
 import { LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
-import { isHotfix } from "../../spec/added-tasks.ts";
+import { isHotfix, isPlanned } from "../../spec/added-tasks.ts";
 import { criticalPath } from "../../spec/task-graph.ts";
 import type { Contract, Task } from "../../spec/types.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
@@ -41,7 +41,7 @@ export type Workload = {
 export function modeOf(thread: Thread, tasks: readonly Task[]): "solo" | "team" {
   const chosen = latestEvent(thread, modeEvent)?.mode ?? "auto";
   if (chosen !== "auto") return chosen;
-  const planned = tasks.filter(({ id }) => id.startsWith("T-")).map((task) => ({ ...task, hours: 1 }));
+  const planned = tasks.filter(isPlanned).map((task) => ({ ...task, hours: 1 }));
   const isWide = planned.length >= 6 && planned.filter(({ blockedBy }) => blockedBy.length === 0).length >= 3;
   return isWide && criticalPath(planned).length <= 2 ? "team" : "solo";
 }

@@ -25,7 +25,7 @@ import {
 
 const MAX_UNFINISHED = 3;
 const MAX_SMALL_CRITERIA = 2;
-const REVISION = "revision";
+export const REVISION = "revision";
 
 const intentEvent = z.object({ type: z.literal("planning"), since: z.number() });
 const revisedEvent = z.object({

@@ -16,7 +16,7 @@ import { answeredEscalations, escalationsIn, withdraw } from "../../thread/escal
 import { hashOf } from "../../thread/hash.ts";
 import { md } from "../../thread/safe-text.ts";
 import { latestEvent, postWithKey, type Thread } from "../../thread/thread.ts";
-import { adviceStep } from "./advice-step.ts";
+import { type Advice, type AdviceInput, adviceStep } from "./advice-step.ts";
 import { patternOf, personaFor } from "./pattern.ts";
 import { adviceText, exhausted, fixTasks, GO_ON, NEW_APPROACH, stuckOffer } from "./wording.ts";
 
@@ -52,16 +52,11 @@ export async function recover(facts: RecoveryFacts, ports: Ports): Promise<Wante
   const failsAgain = shortfalls.some(({ id, kind }) => kind !== "check" && earlier.at(-1)?.failing.includes(id));
   const wantsApproach = isResumed && decision?.chosen === NEW_APPROACH;
 
-  const step = adviceStep(persona);
-  const roles = (await ports.roles()).map(({ name }) => name);
   const tried = wantsApproach ? (recorded?.attempts ?? []) : earlier;
-  const input = { ...setback, persona, attempts: [...tried, attempt], changes: facts.changes, roles };
   const isAdvised = pattern ? persona !== undefined : failsAgain || wantsApproach;
-  const given = !isAdvised
-    ? undefined
-    : facts.mayAskModel && ports.usesModel
-      ? await ports.ask(step, input)
-      : step.byRules(input);
+  const given = isAdvised
+    ? await advise({ ...setback, persona, attempts: [...tried, attempt] }, facts, ports)
+    : undefined;
   // One proposal is enough for a person to look at.
   const advice =
     given && (facts.isAmendable && recorded?.amendment === undefined ? given : { ...given, amendment: "" });
@@ -79,6 +74,16 @@ export async function recover(facts: RecoveryFacts, ports: Ports): Promise<Wante
   };
   const text = advice && adviceText(advice, shortfalls, record.attempts, pattern);
   return [{ kind: "comment", key: text ? ADVICE : VERDICT, text, events: [record] }, ...alarms(thread, record)];
+}
+
+async function advise(
+  stall: Omit<AdviceInput, "changes" | "roles">,
+  { changes, mayAskModel }: RecoveryFacts,
+  ports: Ports,
+): Promise<Advice> {
+  const step = adviceStep(stall.persona);
+  const input = { ...stall, changes, roles: (await ports.roles()).map(({ name }) => name) };
+  return mayAskModel && ports.usesModel ? ports.ask(step, input) : step.byRules(input);
 }
 
 /** These follow from the record alone, so a pass that dies after writing it leaves them to the next. */

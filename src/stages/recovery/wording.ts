@@ -102,7 +102,7 @@ export function exhausted(record: Attempts): Escalation {
 function waysOut({ narrowing }: Attempts) {
   return [
     ...(narrowing === undefined ? [] : [{ id: NARROW_SCOPE, label: `Narrow the scope by an amendment. ${narrowing}` }]),
-    { id: ABORT, label: "Abort the goal, and close its open tasks as not planned" },
+    ABORT,
   ];
 }
 
