@@ -1,4 +1,4 @@
-// Makes action/dist from the compiled sources: one file that holds the Action, its libraries and the shipped prompts.
+// Makes action/dist from the compiled sources: a small entry, and one file with the steps, their libraries and the prompts.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { shippedFiles } from "../dist/model/shipped.js";
@@ -12,9 +12,17 @@ const inlineShippedFiles = {
   },
 };
 
+const keepStepsApart = {
+  name: "keep-steps-apart",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/steps\.js$/ }, () => ({ path: "./steps.mjs", external: true }));
+  },
+};
+
 const { metafile } = await build({
-  entryPoints: ["dist/hosts/action/main.js"],
-  outfile: "action/dist/index.mjs",
+  entryPoints: { index: "dist/hosts/action/main.js", steps: "dist/hosts/action/steps.js" },
+  outdir: "action/dist",
+  outExtension: { ".js": ".mjs" },
   bundle: true,
   minify: true,
   keepNames: true,
@@ -26,7 +34,7 @@ const { metafile } = await build({
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-  plugins: [inlineShippedFiles],
+  plugins: [inlineShippedFiles, keepStepsApart],
 });
 
 const inputs = Object.keys(metafile.inputs);

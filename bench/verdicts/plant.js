@@ -6,7 +6,7 @@ import { execa } from "execa";
 import { baseOf } from "./plants.js";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-const GIT = {
+export const GIT = {
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_AUTHOR_NAME: "bench",
   GIT_COMMITTER_NAME: "bench",

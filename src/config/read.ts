@@ -1,7 +1,8 @@
 import { distance } from "fastest-levenshtein";
 import { UserError } from "../core/errors.ts";
 import type { Problem, Reading } from "../core/problem.ts";
-import { type Config, configSchema, SETTINGS, type Setting } from "./schema.ts";
+import type { Repo } from "../core/repo.ts";
+import { CONFIG_PATH, type Config, configSchema, SETTINGS, type Setting } from "./schema.ts";
 import { isMapping, type Mapping, readMapping } from "./yaml.ts";
 
 export type Environment = { readonly [name: string]: string | undefined };
@@ -9,6 +10,11 @@ export type Environment = { readonly [name: string]: string | undefined };
 type Entry = { readonly path: readonly string[]; readonly value: unknown };
 
 export const DEFAULT_CONFIG: Config = configSchema.parse({});
+
+/** A file that is there and cannot be read is never taken for no file, whose defaults may ask for less. */
+export async function configIn(repo: Repo, environment: Environment = {}): Promise<Reading<Config>> {
+  return readConfig(await repo.read(CONFIG_PATH, { isNeeded: true }), environment);
+}
 
 /** A bad value or an unknown key is a warning and leaves the default. Only a file that is not YAML has no value. */
 export function readConfig(text: string | undefined, environment: Environment = {}): Reading<Config> {

@@ -9,6 +9,7 @@ export type Mapping = {
 
 /** Reads a YAML mapping. An empty file is an empty one. */
 export function readMapping(text: string): Reading<Mapping> {
+  if (text.includes("\0")) return unreadable("is not UTF-8 text. Save it as UTF-8");
   const lineCounter = new LineCounter();
   // Indentation pasted from a web page is made of no-break spaces, which YAML would take as part of a key.
   const source = text.replace(/\r\n?/g, "\n").replace(/\p{Zs}/gu, " ");

@@ -21,3 +21,12 @@ export const STAGE_LABELS = [LABEL.interview, LABEL.specReview, LABEL.building, 
 export function atStage(stage: (typeof STAGE_LABELS)[number]): WantedLabels {
   return { kind: "labels", add: [stage], remove: STAGE_LABELS.filter((label) => label !== stage) };
 }
+
+/** Whether an issue's own labels or body make it a goal, a task or an incident. */
+export function showsOurMark(labels: readonly string[], body: string): boolean {
+  const names = labels.map((label) => label.toLowerCase());
+  return (
+    names.some((name) => name.startsWith(LABEL.tracked) || name === INCIDENT_LABEL) ||
+    body.includes("<!-- throughline:")
+  );
+}

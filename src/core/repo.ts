@@ -1,7 +1,10 @@
+import { UserError } from "./errors.ts";
+
 /** The files of a repository at one commit. */
 export type Repo = {
   paths(): Promise<readonly string[]>;
-  read(path: string): Promise<string | undefined>;
+  /** Nothing for a file that is missing. One that is too large or no text counts as missing, unless it `isNeeded`. */
+  read(path: string, options?: { readonly isNeeded: true }): Promise<string | undefined>;
 };
 
 export type File = { readonly path: string; readonly text: string };
@@ -24,4 +27,8 @@ export function outlineOf(paths: readonly string[], limit: number): string[] {
     .toSorted((a, b) => depth(a) - depth(b))
     .slice(0, limit)
     .sort();
+}
+
+export function tooLarge(path: string, maxBytes = MAX_FILE_BYTES): UserError {
+  return new UserError(`${path}: is over the limit of ${maxBytes / 1_000_000} MB.`);
 }

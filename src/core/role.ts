@@ -28,3 +28,8 @@ export function roleBranch(issue: number): string {
 export function isRoleBranch(branch: string): boolean {
   return /^throughline\/role-\d+$/.test(branch);
 }
+
+/** Whether a file is the config, a skill or a role. */
+export function holdsRules(path: string): boolean {
+  return path.startsWith(OVERRIDES_FOLDER);
+}

@@ -23,9 +23,11 @@ export type WantedLabels = {
   readonly issue?: number;
   readonly add?: readonly string[];
   readonly remove?: readonly string[];
+  /** A command runs only once, so what it asks is written whatever a read, which may lag, has shown. */
+  readonly isCommanded?: boolean;
 };
 
-export type IssueState = "open" | "closed" | "not-planned";
+export type IssueState = "open" | "closed" | "not-planned" | "duplicate";
 
 export type WantedState = {
   readonly kind: "state";

@@ -1,6 +1,8 @@
-import type { Role } from "../thread/rights.ts";
+import { hasRole, type Role } from "../thread/rights.ts";
 import { ACTIONS_BOT, type Access, type Account, createOctokit, type GitHub } from "./client.ts";
-import { unlessMissing } from "./errors.ts";
+import { isRefusal, unlessMissing } from "./errors.ts";
+
+const MAX_STRANGERS_ASKED_ABOUT = 10;
 
 type User = { readonly id: number | bigint; readonly login: string; readonly type: string } | null | undefined;
 
@@ -39,4 +41,30 @@ export async function roleOf({ octokit, at, roles }: GitHub, account: Account | 
     : ((["admin", "write", "read"] as const).find((name) => name === permission) ?? "none");
   roles.set(account.login, role);
   return role;
+}
+
+/**
+ * Returns a test of whether someone has triage rights or more. Asking about each of a crowd would use up the rate
+ * limit, so past a few strangers only those on the list of collaborators are asked about.
+ */
+export function triagerTest(github: GitHub): (account: Account) => Promise<boolean> {
+  const { octokit, at } = github;
+  const strangers = new Set<number>();
+  let collaborators: Promise<Set<number> | undefined> | undefined;
+  return async (account) => {
+    if (strangers.size >= MAX_STRANGERS_ASKED_ABOUT) {
+      collaborators ??= octokit
+        .paginate(octokit.rest.repos.listCollaborators, { ...at, per_page: 100 }, ({ data }) =>
+          data.map(({ id }) => Number(id)),
+        )
+        .then(
+          (ids) => new Set(ids),
+          (error) => (isRefusal(error) ? undefined : Promise.reject(error)),
+        );
+      if ((await collaborators)?.has(account.id) === false) return false;
+    }
+    const isTriager = hasRole(await roleOf(github, account), "triage");
+    if (!isTriager) strangers.add(account.id);
+    return isTriager;
+  };
 }

@@ -1,55 +1,15 @@
 import type { WantedComment } from "../core/wanted.ts";
-import { appendEvents, emptyRecord, readRecord, startsWithRecord, writeRecord } from "../thread/record.ts";
-import { hasRole } from "../thread/rights.ts";
+import { appendEvents, emptyRecord, writeRecord } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import { type Post, postWithKey, type Remark, type Thread } from "../thread/thread.ts";
-import { accountFrom, isOurs, roleOf } from "./accounts.ts";
+import { accountFrom, isOurs } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
 import { createOnce, unlessMissing } from "./errors.ts";
 import type { Issue } from "./issues.ts";
+import { readThread } from "./read-thread.ts";
 
 /** GitHub takes 65,536 characters, and the record takes up to 16,000 of them. */
 export const MAX_TEXT_BYTES = 48_000;
-
-export type ReadThread = Thread & {
-  /** Our own later comments that repeat an earlier one's key, left by a race or a read that lagged. */
-  readonly duplicates: readonly number[];
-  /** Bots other than ours that have left records, which do not count. */
-  readonly otherBots: readonly string[];
-};
-
-export async function readThread(github: GitHub, issue: Issue): Promise<ReadThread> {
-  const { octokit, at } = github;
-  const comments = await octokit.paginate(octokit.rest.issues.listComments, {
-    ...at,
-    issue_number: issue.number,
-    per_page: 100,
-  });
-  const posts = new Map<string, Post>();
-  const remarks: Remark[] = [];
-  const duplicates: number[] = [];
-  const otherBots: string[] = [];
-
-  for (const comment of comments) {
-    const { html_url: url, body = "", created_at: createdAt } = comment;
-    const id = Number(comment.id);
-    const isEdited = comment.updated_at !== createdAt;
-    const author = accountFrom(comment.user);
-    const role = await roleOf(github, author);
-    if (startsWithRecord(body)) {
-      const read = isOurs(github, author) || hasRole(role, "write") ? readRecord(body) : undefined;
-      if (read && !posts.has(read.record.key)) posts.set(read.record.key, { id, url, isEdited, ...read });
-      else if (read && isOurs(github, author)) duplicates.push(id);
-      else if (!read && author?.isBot) otherBots.push(author.login);
-    } else if (author && !author.isBot) {
-      const isParticipant =
-        author.id === issue.author?.id || issue.assignees.includes(author.id) || hasRole(role, "triage");
-      const hasReactions = (comment.reactions?.total_count ?? 0) > 0;
-      if (isParticipant) remarks.push({ id, url, author: author.login, role, body, createdAt, isEdited, hasReactions });
-    }
-  }
-  return { posts: [...posts.values()], remarks, duplicates, otherBots };
-}
 
 /** Creates, edits or leaves the comment with the wanted key, and returns it as it then stands. */
 export async function ensureComment(

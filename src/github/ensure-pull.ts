@@ -5,7 +5,7 @@ import type { GitHub } from "./client.ts";
 import { MAX_TEXT_BYTES } from "./comments.ts";
 import { createOnce } from "./errors.ts";
 import { tipOf } from "./files.ts";
-import { type Pull, pullFrom, pullFromBranch } from "./pulls.ts";
+import { openPullFrom, type Pull, pullFrom } from "./pulls.ts";
 
 export type Base = { readonly branch: string; readonly commit: string };
 
@@ -19,10 +19,7 @@ export async function ensurePullRequest(
   wanted: WantedPullRequest,
 ): Promise<Pull | "moved" | undefined> {
   const { octokit, at } = github;
-  const findOpen = async () => {
-    const pull = await pullFromBranch(github, wanted.branch);
-    return pull?.state === "open" ? pull : undefined;
-  };
+  const findOpen = () => openPullFrom(github, wanted.branch);
   const text = { title: wanted.title, body: within(MAX_TEXT_BYTES, wanted.body) };
   const open = await findOpen();
   const tip = await tipOf(github, wanted.branch);

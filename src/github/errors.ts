@@ -1,5 +1,8 @@
 import { UserError } from "../core/errors.ts";
 
+/** These say only that what a write was based on has changed, or was read from a replica that lagged. */
+const OUTDATED = /fast forward|already exists|already been taken|duplicate sub-issues|could not be resolved/;
+
 export function statusOf(error: unknown): number {
   return error instanceof Error && "status" in error && typeof error.status === "number" ? error.status : 0;
 }
@@ -27,11 +30,7 @@ export function rateLimitWaitMs(error: unknown): number | undefined {
 
 /** GitHub turned a request down for a reason that waiting will not change, such as a branch rule. */
 export function isRefusal(error: unknown): boolean {
-  return (
-    [403, 422].includes(statusOf(error)) &&
-    rateLimitWaitMs(error) === undefined &&
-    !/fast forward|already exists/.test(String(error))
-  );
+  return [403, 422].includes(statusOf(error)) && rateLimitWaitMs(error) === undefined && !OUTDATED.test(String(error));
 }
 
 export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {

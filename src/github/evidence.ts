@@ -1,13 +1,6 @@
-import { strFromU8, unzipSync } from "fflate";
-import { describeProblem, type Reading, unreadable } from "../core/problem.ts";
-import {
-  EVIDENCE_ARTIFACT,
-  EVIDENCE_FILE,
-  type Evidence,
-  type EvidenceState,
-  MAX_EVIDENCE_BYTES,
-  readEvidence,
-} from "../evidence/evidence.ts";
+import { describeProblem } from "../core/problem.ts";
+import { readEvidenceArchive } from "../evidence/archive.ts";
+import { EVIDENCE_ARTIFACT, EVIDENCE_FILE, type EvidenceState, MAX_EVIDENCE_BYTES } from "../evidence/evidence.ts";
 import type { GitHub } from "./client.ts";
 import { unlessMissing } from "./errors.ts";
 import { mergeBaseOf } from "./files.ts";
@@ -47,16 +40,16 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
     .filter(({ expired }) => !expired)
     .toSorted((a, b) => Number(a.id) - Number(b.id))
     .at(-1);
-  if (!artifact) return refused(`The run of ${name} left no evidence, or it has expired`);
+  const expired = refused(`The run of ${name} left no evidence, or it has expired`);
+  if (!artifact) return expired;
   if (artifact.size_in_bytes > MAX_EVIDENCE_BYTES)
     return refused("The evidence is over the size limit", "split the change");
 
-  const archive = await octokit.rest.actions.downloadArtifact({
-    ...at,
-    artifact_id: Number(artifact.id),
-    archive_format: "zip",
-  });
-  const { value: evidence, problems } = unpack(archive.data);
+  const archive = await unlessMissing(
+    octokit.rest.actions.downloadArtifact({ ...at, artifact_id: Number(artifact.id), archive_format: "zip" }),
+  );
+  if (!archive) return expired;
+  const { value: evidence, problems } = readEvidenceArchive(new Uint8Array(archive.data as ArrayBuffer));
   if (!evidence)
     return refused(
       `The evidence cannot be read (${problems.map((problem) => describeProblem(EVIDENCE_FILE, problem)).join("; ")})`,
@@ -70,16 +63,4 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
     );
   }
   return { state: "found", evidence };
-}
-
-function unpack(archive: unknown): Reading<Evidence> {
-  try {
-    const files = unzipSync(new Uint8Array(archive as ArrayBuffer), {
-      filter: ({ name, originalSize }) => name === EVIDENCE_FILE && originalSize <= MAX_EVIDENCE_BYTES,
-    });
-    const file = files[EVIDENCE_FILE];
-    return file ? readEvidence(strFromU8(file)) : unreadable("missing, or over the size limit");
-  } catch {
-    return unreadable("not in a zip archive");
-  }
 }

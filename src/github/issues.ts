@@ -6,6 +6,10 @@ import type { Account, GitHub } from "./client.ts";
 import { unlessMissing } from "./errors.ts";
 
 type IssueData = RestEndpointMethodTypes["issues"]["get"]["response"]["data"];
+type IssueFilter = Pick<
+  RestEndpointMethodTypes["issues"]["listForRepo"]["parameters"],
+  "state" | "sort" | "since" | "labels" | "creator"
+>;
 
 /** An issue or a pull request. Writes keep `labels` and `isOpen` current, since a read may lag behind them. */
 export type Issue = {
@@ -18,6 +22,7 @@ export type Issue = {
   readonly assignees: readonly number[];
   readonly isPull: boolean;
   readonly isLocked: boolean;
+  readonly isDuplicate: boolean;
   readonly hasComments: boolean;
   readonly createdAt: string;
   readonly updatedAt: string;
@@ -38,6 +43,7 @@ export function issueFrom(data: IssueData): Issue {
     assignees: (data.assignees ?? []).map(({ id }) => Number(id)),
     isPull: data.pull_request !== undefined,
     isLocked: data.locked,
+    isDuplicate: data.state_reason === "duplicate",
     hasComments: data.comments > 0,
     createdAt: data.created_at,
     updatedAt: data.updated_at,
@@ -50,23 +56,41 @@ export async function readIssue(github: GitHub, number: number): Promise<Issue |
   const { octokit, at } = github;
   const response = await unlessMissing(octokit.rest.issues.get({ ...at, issue_number: number }));
   // The request for an issue that was transferred is redirected to its new home.
-  return response && isHere(github, response.data) ? issueFrom(response.data) : undefined;
+  return response && (await thoseHere(github, [response.data])).map(issueFrom)[0];
 }
 
-export function isHere({ at }: GitHub, { repository_url }: Pick<IssueData, "repository_url">): boolean {
-  return repository_url.toLowerCase().endsWith(`/repos/${at.owner}/${at.repo}`.toLowerCase());
+/** After a rename, this repository's own issues look foreign until its new name is known. */
+export async function thoseHere<T extends Pick<IssueData, "repository_url">>(
+  { octokit, at }: GitHub,
+  issues: readonly T[],
+): Promise<T[]> {
+  const isHere = ({ repository_url }: T) =>
+    repository_url.toLowerCase().endsWith(`/repos/${at.owner}/${at.repo}`.toLowerCase());
+  if (!issues.every(isHere)) {
+    const { owner, name } = (await octokit.rest.repos.get(at)).data;
+    Object.assign(at, { owner: owner.login, repo: name });
+  }
+  return issues.filter(isHere);
 }
 
-export async function openGoals({ octokit, at }: GitHub): Promise<Issue[]> {
-  return (await octokit.paginate(octokit.rest.issues.listForRepo, { ...at, labels: LABEL.tracked, per_page: 100 })).map(
-    issueFrom,
+export function openGoals(github: GitHub): Promise<Issue[]> {
+  return listIssues(github, { labels: LABEL.tracked });
+}
+
+/** Issues and pull requests, the latest first. */
+export function updatedSince(github: GitHub, since: Date): Promise<Issue[]> {
+  return listIssues(github, { state: "all", sort: "updated", since: since.toISOString() });
+}
+
+export async function lastUpdate({ octokit, at }: GitHub): Promise<string | undefined> {
+  return (await octokit.rest.issues.listForRepo({ ...at, state: "all", sort: "updated", per_page: 1 })).data[0]
+    ?.updated_at;
+}
+
+export function listIssues({ octokit, at }: GitHub, filter: IssueFilter): Promise<Issue[]> {
+  return octokit.paginate(octokit.rest.issues.listForRepo, { ...at, ...filter, per_page: 100 }, ({ data }) =>
+    data.map(issueFrom),
   );
-}
-
-/** Issues and pull requests, the latest first, up to one page. */
-export async function updatedSince({ octokit, at }: GitHub, since: Date): Promise<Issue[]> {
-  const query = { ...at, state: "all", sort: "updated", since: since.toISOString(), per_page: 100 } as const;
-  return (await octokit.rest.issues.listForRepo(query)).data.map(issueFrom);
 }
 
 export async function lastChangeOf(
@@ -86,13 +110,13 @@ export async function lastChangeOf(
 export async function ensureLabels(
   { octokit, at }: GitHub,
   issue: Issue,
-  { add = [], remove = [] }: WantedLabels,
+  { add = [], remove = [], isCommanded }: WantedLabels,
 ): Promise<void> {
   const target = { ...at, issue_number: issue.number };
-  const missing = add.filter((label) => !issue.labels.has(label));
+  const missing = add.filter((label) => isCommanded || !issue.labels.has(label));
   if (missing.length > 0) await octokit.rest.issues.addLabels({ ...target, labels: missing });
   for (const label of missing) issue.labels.add(label);
-  for (const name of remove.filter((label) => issue.labels.has(label))) {
+  for (const name of remove.filter((label) => isCommanded || issue.labels.has(label))) {
     await unlessMissing(octokit.rest.issues.removeLabel({ ...target, name }));
     issue.labels.delete(name);
   }
@@ -100,7 +124,9 @@ export async function ensureLabels(
 
 export async function ensureState({ octokit, at }: GitHub, issue: Issue, state: IssueState): Promise<void> {
   if (issue.isOpen === (state === "open")) return;
-  const state_reason = ({ open: "reopened", closed: "completed", "not-planned": "not_planned" } as const)[state];
+  const state_reason = (
+    { open: "reopened", closed: "completed", "not-planned": "not_planned", duplicate: "duplicate" } as const
+  )[state];
   await octokit.rest.issues.update({
     ...at,
     issue_number: issue.number,

@@ -1,7 +1,7 @@
 import type { Change } from "../core/change.ts";
 import { accountFrom } from "./accounts.ts";
 import type { Account, GitHub } from "./client.ts";
-import { type Issue, isHere, issueFrom } from "./issues.ts";
+import { type Issue, issueFrom, thoseHere } from "./issues.ts";
 
 export type Pull = {
   readonly number: number;
@@ -61,24 +61,35 @@ export async function changesOf({ octokit, at }: GitHub, number: number): Promis
 }
 
 /** The open pull request from a branch of this repository or, failing that, the newest. */
-export async function pullFromBranch({ octokit, at }: GitHub, branch: string): Promise<Pull | undefined> {
-  const { data } = await octokit.rest.pulls.list({ ...at, head: `${at.owner}:${branch}`, state: "all" });
-  const pulls = data.map(pullFrom).filter(({ isFork }) => !isFork);
+export async function pullFromBranch(github: GitHub, branch: string): Promise<Pull | undefined> {
+  const pulls = (await pullsFrom(github, github.at.owner, branch)).filter(({ isFork }) => !isFork);
   return pulls.find(({ state }) => state === "open") ?? pulls[0];
 }
 
+export async function openPullFrom(github: GitHub, branch: string): Promise<Pull | undefined> {
+  const pull = await pullFromBranch(github, branch);
+  return pull?.state === "open" ? pull : undefined;
+}
+
+/** GitHub ignores a `head` filter that it cannot make sense of, so the branch is compared here too. */
+async function pullsFrom({ octokit, at }: GitHub, owner: string, branch: string): Promise<Pull[]> {
+  const { data } = await octokit.rest.pulls.list({ ...at, head: `${owner}:${branch}`, state: "all" });
+  return data.map(pullFrom).filter(({ head }) => head.branch === branch);
+}
+
 /** GitHub's own look-up by commit misses pull requests from forks, so the open ones are listed. */
-export async function openPulls({ octokit, at }: GitHub): Promise<Pull[]> {
-  return (await octokit.paginate(octokit.rest.pulls.list, { ...at, per_page: 100 })).map(pullFrom);
+export function openPulls({ octokit, at }: GitHub): Promise<Pull[]> {
+  return octokit.paginate(octokit.rest.pulls.list, { ...at, per_page: 100 }, ({ data }) => data.map(pullFrom));
 }
 
 /** The pull requests, open or not, whose head is what a workflow ran on. */
 export async function pullsWithHead(
-  { octokit, at }: GitHub,
+  github: GitHub,
   head: { owner: string; branch: string; commit: string },
 ): Promise<Pull[]> {
-  const { data } = await octokit.rest.pulls.list({ ...at, head: `${head.owner}:${head.branch}`, state: "all" });
-  return data.map(pullFrom).filter((pull) => pull.state === "open" || pull.head.commit === head.commit);
+  return (await pullsFrom(github, head.owner, head.branch)).filter(
+    (pull) => pull.state === "open" || pull.head.commit === head.commit,
+  );
 }
 
 export type Mention = Issue & { readonly isMerged: boolean };
@@ -92,8 +103,9 @@ export async function mentionsOf(github: GitHub, issue: number): Promise<Mention
     per_page: 100,
   });
   const sources = events.flatMap((event) => ("source" in event && event.source.issue ? [event.source.issue] : []));
-  const mentions = sources
-    .filter((source) => isHere(github, source))
-    .map((source) => ({ ...issueFrom(source), isMerged: !!source.pull_request?.merged_at }));
+  const mentions = (await thoseHere(github, sources)).map((source) => ({
+    ...issueFrom(source),
+    isMerged: !!source.pull_request?.merged_at,
+  }));
   return [...new Map(mentions.map((mention) => [mention.number, mention])).values()];
 }

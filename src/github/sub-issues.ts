@@ -5,8 +5,8 @@ import { within } from "../thread/safe-text.ts";
 import { isOurs, roleOf } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
 import { MAX_TEXT_BYTES } from "./comments.ts";
-import { createOnce } from "./errors.ts";
-import { type Issue, issueFrom } from "./issues.ts";
+import { createOnce, unlessMissing } from "./errors.ts";
+import { type Issue, issueFrom, listIssues } from "./issues.ts";
 
 export type TaskRef = { readonly goal: number; readonly task: string };
 
@@ -23,12 +23,19 @@ export async function taskRefOf(github: GitHub, { author, body }: Issue): Promis
 
 export async function readSubIssues(github: GitHub, goal: Issue): Promise<SubIssues> {
   const { octokit, at } = github;
-  const linked = await octokit.paginate(octokit.rest.issues.listSubIssues, {
-    ...at,
-    issue_number: goal.number,
-    per_page: 100,
-  });
-  return byTask(github, goal, linked.map(issueFrom));
+  const query = { ...at, issue_number: goal.number, per_page: 100 };
+  const linked = await unlessMissing(octokit.paginate(octokit.rest.issues.listSubIssues, query));
+  // Enterprise Server may have no sub-issues, and there the record alone ties a task to its goal.
+  return linked ? byTask(github, goal, linked.map(issueFrom)) : createdFor(github, goal);
+}
+
+async function createdFor(github: GitHub, goal: Issue): Promise<SubIssues> {
+  const created = await listIssues(github, { creator: github.bot.login, state: "all", since: goal.createdAt });
+  return byTask(
+    github,
+    goal,
+    created.filter(({ isDuplicate }) => !isDuplicate),
+  );
 }
 
 /** Creates what is missing, in order, and links each to its goal and its blockers. */
@@ -39,29 +46,28 @@ export async function ensureSubIssues(
   wanted: readonly WantedSubIssue[],
 ): Promise<void> {
   const { octokit, at } = github;
-  const findUnlinked = async () => {
-    const query = { ...at, creator: github.bot.login, state: "all", since: goal.createdAt, per_page: 100 } as const;
-    return byTask(github, goal, (await octokit.paginate(octokit.rest.issues.listForRepo, query)).map(issueFrom));
-  };
   const missing = wanted.filter(({ task }) => !known.has(task));
-  const unlinked = missing.length > 0 ? await findUnlinked() : new Map<string, Issue>();
+  const unlinked = missing.length > 0 ? await createdFor(github, goal) : new Map<string, Issue>();
 
   for (const { task, title, body: text, blockedBy } of missing) {
     const body = bodyOf(goal, task, text);
     const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body })).data);
-    const issue = unlinked.get(task) ?? (await createOnce(create, async () => (await findUnlinked()).get(task)));
+    const issue =
+      unlinked.get(task) ?? (await createOnce(create, async () => (await createdFor(github, goal)).get(task)));
     await ensureBlockers(
       github,
       issue,
       blockedBy.flatMap((id) => known.get(id) ?? []),
     );
     // The link to the goal comes last, so a task that is listed under its goal is a finished one.
-    await octokit.rest.issues.addSubIssue({
-      ...at,
-      issue_number: goal.number,
-      sub_issue_id: issue.id,
-      replace_parent: true,
-    });
+    await unlessMissing(
+      octokit.rest.issues.addSubIssue({
+        ...at,
+        issue_number: goal.number,
+        sub_issue_id: issue.id,
+        replace_parent: true,
+      }),
+    );
     known.set(task, issue);
   }
 
@@ -96,7 +102,10 @@ async function ensureBlockers(
 ): Promise<void> {
   if (blockers.length + unwanted.length === 0) return;
   const target = { ...at, issue_number: issue.number };
-  const linked = await octokit.paginate(octokit.rest.issues.listDependenciesBlockedBy, { ...target, per_page: 100 });
+  const linked = await unlessMissing(
+    octokit.paginate(octokit.rest.issues.listDependenciesBlockedBy, { ...target, per_page: 100 }),
+  );
+  if (!linked) return;
   const isLinked = ({ id }: Issue) => linked.some((other) => Number(other.id) === id);
   for (const { id } of unwanted.filter(isLinked))
     await octokit.rest.issues.removeDependencyBlockedBy({ ...target, issue_id: id });

@@ -40,7 +40,9 @@ export function readRole(text: string): Reading<RoleAgent> {
 export function libraryOf(repo: Repo): Library {
   const load = async <T extends { name: string }>(path: string, name: string, read: (text: string) => Reading<T>) => {
     const own = `${OVERRIDES_FOLDER}/${path}`;
-    const text = (await repo.paths()).includes(own) ? await repo.read(own) : (await shippedFiles())[path];
+    const text = (await repo.paths()).includes(own)
+      ? await repo.read(own, { isNeeded: true })
+      : (await shippedFiles())[path];
     const { value, problems } = read(text ?? "");
     if (value?.name === name) return value;
     const faults = value ? [{ message: `its name must be its folder's, \`${name}\`` }] : problems;

@@ -1,7 +1,7 @@
 import { ensureState, readIssue } from "../github/issues.ts";
-import { mentionsOf, pullFromBranch } from "../github/pulls.ts";
+import { mentionsOf, openPullFrom } from "../github/pulls.ts";
 import { readSubIssues } from "../github/sub-issues.ts";
-import { amendmentBranch, specBranch } from "../spec/agreement.ts";
+import { amendmentBranch, specBranch } from "../spec/names.ts";
 import { abort, pendingAborts } from "../stages/conductor/abort.ts";
 import { apply } from "./apply.ts";
 import type { Pass } from "./pass.ts";
@@ -23,7 +23,7 @@ export async function abortIfAsked(pass: Pass, requests: readonly number[]): Pro
 }
 
 export async function closePullFrom({ github }: Pass, branch: string): Promise<void> {
-  const pull = await pullFromBranch(github, branch);
-  const issue = pull?.state === "open" ? await readIssue(github, pull.number) : undefined;
+  const pull = await openPullFrom(github, branch);
+  const issue = pull && (await readIssue(github, pull.number));
   if (issue) await ensureState(github, issue, "closed");
 }

@@ -1,8 +1,9 @@
-import { readThread } from "../github/comments.ts";
 import { repoAt } from "../github/files.ts";
 import { readIssue } from "../github/issues.ts";
-import { pullFromBranch } from "../github/pulls.ts";
-import { amendmentBranch, type Sealed } from "../spec/agreement.ts";
+import { openPullFrom } from "../github/pulls.ts";
+import { readThread } from "../github/read-thread.ts";
+import type { Sealed } from "../spec/agreement.ts";
+import { amendmentBranch } from "../spec/names.ts";
 import { amend } from "../stages/planning/amend.ts";
 import type { Feedback } from "../stages/planning/steps/revision.ts";
 import { commentsThatRan } from "../thread/commands.ts";
@@ -20,10 +21,7 @@ export async function proposeAmendment(
   proposals: readonly Feedback[],
 ): Promise<number | undefined> {
   const { github, item } = pass;
-  const findOpen = async () => {
-    const pull = await pullFromBranch(github, amendmentBranch(item.number));
-    return pull?.state === "open" ? pull : undefined;
-  };
+  const findOpen = () => openPullFrom(github, amendmentBranch(item.number));
   const requests = [...(await feedbackIn(commentsThatRan(pass.thread, "amend"))), ...proposals];
   const pull = await findOpen();
   const issue = pull && (await readIssue(github, pull.number));

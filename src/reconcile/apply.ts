@@ -7,7 +7,7 @@ import { ensurePullRequest } from "../github/ensure-pull.ts";
 import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
 import { ensureReview } from "../github/reviews.ts";
 import { ensureSubIssues } from "../github/sub-issues.ts";
-import { isSpecBranch } from "../spec/agreement.ts";
+import { isSpecBranch } from "../spec/names.ts";
 import { isFrozen } from "../spec/quick.ts";
 import { raise } from "../thread/escalations.ts";
 import type { Pass } from "./pass.ts";

@@ -1,14 +1,13 @@
-import { LABEL } from "../core/labels.ts";
 import type { Wanted } from "../core/wanted.ts";
 import { mentionsOf } from "../github/pulls.ts";
 import { readSubIssues } from "../github/sub-issues.ts";
 import { tasksWithIssues } from "../spec/added-tasks.ts";
 import type { Agreement } from "../spec/agreement.ts";
 import type { Terms } from "../spec/types.ts";
+import { dropTask } from "../stages/conductor/abort.ts";
 import { triage } from "../stages/conductor/incidents.ts";
 import { conduct } from "../stages/conductor/index.ts";
 import { isNewlyAmended, subIssues } from "../stages/conductor/sub-issues.ts";
-import { issuesClosedBy } from "../thread/closing.ts";
 import { abortIfAsked } from "./aborting.ts";
 import { proposeAmendment } from "./amending.ts";
 import { apply } from "./apply.ts";
@@ -60,19 +59,8 @@ export async function build(pass: Pass, owner: string, terms: Terms, merged: Agr
   await apply(pass, conduct({ terms, thread: pass.thread, tasks, incidents, amendment }, await portsFor(pass)));
 }
 
-/** A contract has come into force or gone out of it, which bears on the pull requests that close its goal. */
-export async function wakeWaitingPulls({ github, item, wakes }: Pass): Promise<void> {
-  for (const { number, isOpen, isPull, body } of await mentionsOf(github, item.number)) {
-    if (isPull && isOpen && issuesClosedBy(body, `${github.at.owner}/${github.at.repo}`).includes(item.number))
-      wakes.add(number);
-  }
-}
-
 function dropTasks({ subIssues }: Pass, { plan }: Terms): Wanted[] {
   return [...subIssues]
     .filter(([id]) => !plan.tasks.some((task) => task.id === id))
-    .flatMap(([, { number }]) => [
-      { kind: "state", issue: number, state: "not-planned" },
-      { kind: "labels", issue: number, remove: [LABEL.ready] },
-    ]);
+    .flatMap(([, { number }]) => dropTask(number));
 }

@@ -1,7 +1,7 @@
 import { LABEL } from "../core/labels.ts";
 import type { Markdown, Wanted } from "../core/wanted.ts";
 import { hasOurReaction } from "../github/comments.ts";
-import { answered, type Command, commentsThatRan, unansweredCommands } from "../thread/commands.ts";
+import { answered, answersIn, type Command, commentsThatRan, unansweredCommands } from "../thread/commands.ts";
 import { decide, escalationsIn, openEscalation } from "../thread/escalations.ts";
 import { clip } from "../thread/markdown.ts";
 import { hasRole } from "../thread/rights.ts";
@@ -36,17 +36,16 @@ const NOT_HERE: { readonly [verb in Verb]?: string } = {
 /** Carries out new commands in the order typed, runs `then`, and answers each command in the light of what it did. */
 export async function withCommands(pass: Pass, handlers: Handlers, then: () => Promise<void>): Promise<void> {
   const replies: Reply[] = [];
-  const reactions = new Map<number, "+1" | "eyes">();
+  // Every handled comment gets a reaction, which outlasts a record that is deleted or compacted.
+  const owed = answersIn(pass.thread).filter(({ remark }) => !remark.hasReactions);
   for (const command of unansweredCommands(pass.thread)) {
-    // Every handled comment gets a reaction, which outlasts a record that is deleted or compacted.
     if (await hasOurReaction(pass.github, command.remark)) continue;
     const outcome = outcomeOf(command, pass, handlers);
+    owed.push({ remark: command.remark, didRun: typeof outcome !== "function" });
     if (typeof outcome === "function") {
       replies.push({ command, text: outcome });
-      if (!reactions.has(command.remark.id)) reactions.set(command.remark.id, "eyes");
     } else {
       pass.journal.push(answered(command, "reaction"));
-      reactions.set(command.remark.id, "+1");
       await apply(pass, outcome);
     }
   }
@@ -54,18 +53,14 @@ export async function withCommands(pass: Pass, handlers: Handlers, then: () => P
   await then();
 
   for (const remark of new Set(replies.map(({ command }) => command.remark))) {
-    await apply(pass, [
-      replyTo(
-        replies.filter(({ command }) => command.remark === remark),
-        pass,
-      ),
-    ]);
+    const own = replies.filter(({ command }) => command.remark === remark);
+    await apply(pass, [replyTo(own, pass)]);
   }
   await flushJournal(pass);
-  await apply(
-    pass,
-    Array.from(reactions, ([comment, content]) => ({ kind: "reaction", comment, content })),
-  );
+  for (const comment of new Set(owed.map(({ remark }) => remark.id))) {
+    const didRun = owed.some((answer) => answer.remark.id === comment && answer.didRun);
+    await apply(pass, [{ kind: "reaction", comment, content: didRun ? "+1" : "eyes" }]);
+  }
 }
 
 function outcomeOf(command: Command, pass: Pass, handlers: Handlers): readonly Wanted[] | (() => Markdown) {
@@ -92,7 +87,7 @@ function mayUse(verb: Verb, { remark }: Command, { item, thread }: Pass): boolea
 function commonHandlers(pass: Pass): Handlers {
   return {
     start: (command) => resume(pass, command) ?? "This is not paused, and only an issue can start a goal.",
-    stop: () => [{ kind: "labels", add: [LABEL.paused] }],
+    stop: () => [{ kind: "labels", add: [LABEL.paused], isCommanded: true }],
     choose({ argument, remark }) {
       const escalation = openEscalation(pass.thread) ?? escalationsIn(pass.thread).find(({ isOpen }) => isOpen);
       if (!escalation || escalation.post.id > remark.id) return "There is no open question to answer here.";
@@ -111,8 +106,12 @@ export function resume({ item, thread }: Pass, { remark }: Command): ReturnType<
   if (escalation && escalation.chosen === undefined)
     return "A decision is needed first: answer it with `/tl choose N`.";
   if (escalation && goOn) return decide(escalation, goOn, remark.author);
-  const halts = [LABEL.paused, LABEL.needsHuman].filter((label) => item.labels.has(label));
-  return halts.length > 0 ? [{ kind: "labels", remove: halts }] : undefined;
+  const lastRan = (verb: Verb) => commentsThatRan(thread, verb).at(-1)?.id ?? 0;
+  const isStopped = lastRan("stop") > lastRan("start");
+  const halts = [LABEL.paused, LABEL.needsHuman].filter(
+    (label) => item.labels.has(label) || (label === LABEL.paused && isStopped),
+  );
+  return halts.length > 0 ? [{ kind: "labels", remove: halts, isCommanded: true }] : undefined;
 }
 
 function replyTo(replies: readonly Reply[], { thread }: Pass): Wanted {

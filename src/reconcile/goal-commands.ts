@@ -20,7 +20,8 @@ export function goalHandlers(pass: Pass): Handlers {
     const resumed = resume(pass, command) ?? [];
     if (typeof resumed === "string") return resumed;
     begin(pass, command.remark.author);
-    return [{ kind: "labels", add: [LABEL.tracked] }, ...resumed];
+    const isFresh = command.verb === "start" && !item.labels.has(LABEL.tracked) && pass.thread.posts.length === 0;
+    return [{ kind: "labels", add: isFresh ? [LABEL.tracked, LABEL.interview] : [LABEL.tracked] }, ...resumed];
   };
 
   return {

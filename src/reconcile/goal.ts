@@ -1,8 +1,8 @@
-import { LABEL } from "../core/labels.ts";
+import { atStage, LABEL } from "../core/labels.ts";
 import { isOurs, roleOf } from "../github/accounts.ts";
 import { lastChangeOf } from "../github/issues.ts";
 import { mentionsOf } from "../github/pulls.ts";
-import { specBranch } from "../spec/agreement.ts";
+import { specBranch } from "../spec/names.ts";
 import { abortsIn } from "../stages/conductor/abort.ts";
 import { triage } from "../stages/conductor/incidents.ts";
 import { hear } from "../stages/interview/transcript.ts";
@@ -10,8 +10,9 @@ import { quick } from "../stages/quick/index.ts";
 import { hasRole } from "../thread/rights.ts";
 import { ownerOf } from "../thread/thread.ts";
 import { abortIfAsked, closePullFrom } from "./aborting.ts";
+import { wakePullsUnder } from "./affected.ts";
 import { apply } from "./apply.ts";
-import { build, wakeWaitingPulls } from "./building.ts";
+import { build } from "./building.ts";
 import { withCommands } from "./commands.ts";
 import { begin, goalHandlers } from "./goal-commands.ts";
 import { isHalted } from "./halt.ts";
@@ -31,13 +32,14 @@ export async function passOverGoal(pass: Pass): Promise<void> {
   }
   await withCommands(pass, goalHandlers(pass), async () => {
     if (item.labels.has(LABEL.done)) return work(pass, () => lookBack(pass));
+    if (await abortIfAsked(pass, abortsIn(pass.thread))) return;
     if (!item.labels.has(LABEL.tracked)) {
       return apply(pass, [
         { kind: "labels", remove: [LABEL.interview, LABEL.specReview, LABEL.building, LABEL.ready] },
       ]);
     }
-    if (await abortIfAsked(pass, abortsIn(pass.thread))) return;
-    if (!item.isOpen && !item.labels.has(LABEL.building)) return;
+    // A quick merge can close a goal before any pass has seen its contract come into force.
+    if (!item.isOpen && !item.labels.has(LABEL.building) && !item.labels.has(LABEL.specReview)) return;
     if (pass.owner === undefined) begin(pass, await labeller(pass));
     const { owner } = pass;
     if (owner === undefined || (await isHalted(pass))) return;
@@ -60,7 +62,7 @@ async function advance(pass: Pass, owner: string): Promise<void> {
   const { item } = pass;
   const { base } = await pass.settings();
   const { terms, merged, quick: state } = await termsOf(item, base.repo, pass.thread);
-  if (item.labels.has(LABEL.building) !== (terms !== undefined)) await wakeWaitingPulls(pass);
+  if (item.labels.has(LABEL.building) !== (terms !== undefined)) await wakePullsUnder(pass, item);
   if (terms && state && !item.labels.has(LABEL.building)) await closePullFrom(pass, specBranch(item.number));
   if (terms) return build(pass, owner, terms, merged);
   if (!item.isOpen) return;
@@ -74,6 +76,7 @@ async function advance(pass: Pass, owner: string): Promise<void> {
 async function lookBack(pass: Pass): Promise<void> {
   const { github, item } = pass;
   if (!item.labels.has(LABEL.tracked) || (await isHalted(pass))) return;
+  await apply(pass, [atStage(LABEL.done)]);
   await draftRequestedRole(pass);
   await apply(
     pass,

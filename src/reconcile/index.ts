@@ -1,16 +1,18 @@
 import { isRoleBranch } from "../core/role.ts";
 import { isOurs } from "../github/accounts.ts";
-import { deleteComment, readThread } from "../github/comments.ts";
+import { deleteComment } from "../github/comments.ts";
 import { readIssue } from "../github/issues.ts";
 import { readPull } from "../github/pulls.ts";
+import { EMPTY_THREAD, readThread } from "../github/read-thread.ts";
 import { taskRefOf } from "../github/sub-issues.ts";
-import { withCommands } from "./commands.ts";
 import { passOverGoal } from "./goal.ts";
 import { concernedBy } from "./incidents.ts";
+import { refuseLongThread } from "./long-thread.ts";
 import type { Host, Pass } from "./pass.ts";
 import { passOverPull } from "./pull.ts";
-import { readSettings, type Settings } from "./settings.ts";
+import { settingsOnce } from "./settings.ts";
 import { goalOfSpecPull, passOverRolePull, passOverSpecPull } from "./spec-pull.ts";
+import { passOverTask } from "./task.ts";
 
 export type PassResult = Pick<Pass, "isSuspended" | "obstacle" | "verdict"> & {
   /** Items that need a pass of their own because of this one. */
@@ -23,26 +25,22 @@ export async function reconcile(number: number, host: Host, startedBy?: string):
   const item = await readIssue(github, number);
   if (!item || (item.isLocked && !item.isPull)) return { wakes: [] };
 
-  const { duplicates, ...thread } = await readThread(github, item);
+  const { duplicates, isTooLong, ...thread } = item.hasComments ? await readThread(github, item) : EMPTY_THREAD;
   for (const id of duplicates) await deleteComment(github, id);
 
-  let settings: Promise<Settings> | undefined;
   const pass: Pass = {
     ...host,
     startedBy,
     item,
     task: await taskRefOf(github, item),
     thread,
-    settings() {
-      settings ??= readSettings(host);
-      return settings;
-    },
+    settings: host.settings ?? settingsOnce(host),
     subIssues: new Map(),
     owner: undefined,
     journal: [],
     wakes: new Set(),
   };
-  await passOver(pass);
+  await (isTooLong ? refuseLongThread(pass) : passOver(pass));
   return { wakes: [...pass.wakes], isSuspended: pass.isSuspended, obstacle: pass.obstacle, verdict: pass.verdict };
 }
 
@@ -56,9 +54,5 @@ async function passOver(pass: Pass): Promise<void> {
     return goal === undefined ? passOverPull(pass, pull) : passOverSpecPull(pass, pull, goal);
   }
   for (const number of concernedBy(item)) pass.wakes.add(number);
-  const { task } = pass;
-  if (!task) return passOverGoal(pass);
-  return withCommands(pass, { stop: () => `Pause its goal, issue ${task.goal}, instead.` }, async () => {
-    pass.wakes.add(task.goal);
-  });
+  return pass.task ? passOverTask(pass, pass.task) : passOverGoal(pass);
 }

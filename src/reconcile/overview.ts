@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { GitHub } from "../github/client.ts";
-import { readThread } from "../github/comments.ts";
 import type { Issue } from "../github/issues.ts";
 import { mentionsOf } from "../github/pulls.ts";
+import { readThread } from "../github/read-thread.ts";
 import { readSubIssues } from "../github/sub-issues.ts";
 import { attemptsEvent } from "../spec/attempts.ts";
 import { verdictEvent } from "../spec/outcome.ts";
@@ -12,7 +12,7 @@ import type { Contract, Task } from "../spec/types.ts";
 import { REVISION } from "../stages/planning/index.ts";
 import type { StoredEvent } from "../thread/record.ts";
 import { latestEvent, type Thread } from "../thread/thread.ts";
-import { boundEvent } from "./binding.ts";
+import { recordedIssues } from "./binding.ts";
 import { readSettings } from "./settings.ts";
 import { termsOf } from "./terms.ts";
 
@@ -53,7 +53,7 @@ export async function readOverview(github: GitHub, goal: Issue, thread: Thread):
         drift,
         attempts: latestEvent(own, attemptsEvent)?.total ?? 0,
       } as const;
-      const bound = latestEvent(own, boundEvent)?.issues ?? [];
+      const bound = recordedIssues(own);
       const isOwn = bound.includes(issue.number) || own.posts.some(({ record }) => record.key === REVISION);
       if (isOwn) pulls.set(mention.number, { view, thread: own, bound });
     }

@@ -13,6 +13,8 @@ export type Host = {
   readonly github: GitHub;
   readonly provider: Provider | undefined;
   readonly environment: Environment;
+  /** For passes that write nothing, and so may share one reading. */
+  settings?(): Promise<Settings>;
 };
 
 /** One pass over one item. Each write updates it, so later steps see what earlier ones did without reading again. */

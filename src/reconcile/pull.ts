@@ -6,6 +6,7 @@ import { EXHAUSTED } from "../spec/attempts.ts";
 import { VERDICT, verdictEvent } from "../spec/outcome.ts";
 import { recover, standDown } from "../stages/recovery/index.ts";
 import { accept } from "../stages/verdict/acceptance.ts";
+import { fingerprintOf } from "../stages/verdict/fingerprint.ts";
 import { verdict } from "../stages/verdict/index.ts";
 import { acknowledged } from "../thread/commands.ts";
 import { openEscalation } from "../thread/escalations.ts";
@@ -13,7 +14,7 @@ import { hashOf } from "../thread/hash.ts";
 import { md } from "../thread/safe-text.ts";
 import { latestEvent, postWithKey } from "../thread/thread.ts";
 import { apply } from "./apply.ts";
-import { type Binding, bindingsOf, boundEvent, boundIssues } from "./binding.ts";
+import { type Binding, bindingsOf, boundIssues, recordedIssues } from "./binding.ts";
 import { type Handlers, withCommands } from "./commands.ts";
 import { isHalted } from "./halt.ts";
 import type { Pass } from "./pass.ts";
@@ -31,7 +32,7 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
   const recordsOf = () => hashOf(pass.thread.posts.map(({ record }) => record));
   const recordsBefore = recordsOf();
   // Until its bindings are read, and if it has none left, these issues lead to the goals that it concerns.
-  let goals = latestEvent(pass.thread, boundEvent)?.issues ?? [];
+  let goals = recordedIssues(pass.thread);
 
   await withCommands(pass, pullHandlers(pass, proposal), async () => {
     if (pull.state !== "open") await apply(pass, standDown(pass.thread, `The pull request is ${pull.state}.`));
@@ -40,14 +41,13 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
       return;
     }
     const { base, error } = await pass.settings();
-    const bindings = await bindingsOf(github, boundIssues(github, pull, pass.thread).bound, base.repo);
+    const bindings = await bindingsOf(github, pull, pass.thread, base.repo);
     if (bindings.length > 0) goals = bindings.map(({ goal }) => goal);
     if (bindings.length === 0) return pull.state === "open" ? evaluate(pass, proposal, bindings) : undefined;
 
     pass.owner = bindings[0]?.owner ?? pass.owner;
     const issues = bindings.map(({ issue }) => issue);
-    if (hashOf(issues) !== hashOf(latestEvent(pass.thread, boundEvent)?.issues ?? []))
-      pass.journal.push({ type: "bound", issues });
+    if (hashOf(issues) !== hashOf(recordedIssues(pass.thread))) pass.journal.push({ type: "bound", issues });
     if ((await isHalted(pass)) && !mayStillGoGreen(pass)) return apply(pass, [pending(pull, "Waiting for a person")]);
     if (error !== undefined) await apply(pass, [pending(pull, "Waiting for a config that can be used")]);
     await work(pass, () => evaluate(pass, proposal, bindings));
@@ -86,7 +86,15 @@ async function evaluate(pass: Pass, proposal: Proposal, bindings: readonly Bindi
   const submission = await submissionOf(pass, proposal, bindings);
   const ports = await portsFor(pass, verifications);
   const { contract, acceptances } = submission;
-  const key = hashOf([commit, pull.base.branch, contract, ports.config, acceptances, requests]);
+  const key = hashOf([
+    commit,
+    fingerprintOf(proposal.changes),
+    pull.base.branch,
+    contract,
+    ports.config,
+    acceptances,
+    requests,
+  ]);
   const isNew = key !== recorded?.key;
   if (isNew && contract?.evidence.state === "found") await apply(pass, [pending(pull, "Judging")]);
 

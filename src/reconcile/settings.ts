@@ -1,5 +1,5 @@
-import { readConfig } from "../config/read.ts";
-import { CONFIG_PATH, type Config, configSchema } from "../config/schema.ts";
+import { configIn, DEFAULT_CONFIG } from "../config/read.ts";
+import { CONFIG_PATH, type Config } from "../config/schema.ts";
 import { UserError } from "../core/errors.ts";
 import { describeProblem } from "../core/problem.ts";
 import type { Repo } from "../core/repo.ts";
@@ -17,6 +17,14 @@ export type Settings = {
   readonly base: Base & { readonly repo: Repo };
 };
 
+export function settingsOnce(host: Host): () => Promise<Settings> {
+  let settings: Promise<Settings> | undefined;
+  return () => {
+    settings ??= readSettings(host);
+    return settings;
+  };
+}
+
 /** The config comes from the default branch, so a pull request cannot change the rules that it is judged by. */
 export async function readSettings({ github, environment }: Host): Promise<Settings> {
   const baseAt = (branch: string, commit: string) => ({ branch, commit, repo: repoAt(github, commit) });
@@ -26,9 +34,9 @@ export async function readSettings({ github, environment }: Host): Promise<Setti
     throw new UserError(`The branch \`${branch}\` has no commit yet. Push one, so that a spec has somewhere to go.`);
   const home = baseAt(branch, commit);
 
-  const { value: config, problems } = readConfig(await home.repo.read(CONFIG_PATH), environment);
+  const { value: config, problems } = await configIn(home.repo, environment);
   const warnings = problems.map((problem) => describeProblem(CONFIG_PATH, problem));
-  if (!config) return { config: configSchema.parse({}), warnings: [], error: warnings.join("; "), base: home, home };
+  if (!config) return { config: DEFAULT_CONFIG, warnings: [], error: warnings.join("; "), base: home, home };
 
   const { baseBranch = branch } = config;
   if (baseBranch === branch) return { config, warnings, error: undefined, base: home, home };

@@ -1,8 +1,8 @@
 import type { CheckState, WantedCheck } from "../core/wanted.ts";
 import { isShown, readCheck, replaceCheck } from "../github/checks.ts";
-import { readThread } from "../github/comments.ts";
 import { readIssue } from "../github/issues.ts";
 import { openPulls } from "../github/pulls.ts";
+import { readThread } from "../github/read-thread.ts";
 import { VERDICT, verdictEvent } from "../spec/outcome.ts";
 import { latestEvent, postWithKey } from "../thread/thread.ts";
 import type { Pass } from "./pass.ts";

@@ -4,19 +4,14 @@ import type { Repo } from "../core/repo.ts";
 import { rolePath } from "../core/role.ts";
 import { isOurs } from "../github/accounts.ts";
 import { repoAt } from "../github/files.ts";
+import { readIssue } from "../github/issues.ts";
 import { changesOf, type Pull } from "../github/pulls.ts";
 import { readRole } from "../model/library.ts";
-import {
-  type Agreement,
-  findFolder,
-  goalOfBranch,
-  isSpecBranch,
-  readAgreement,
-  type Sealed,
-  SPECS_FOLDER,
-} from "../spec/agreement.ts";
+import { type Agreement, findFolder, readAgreement, type Sealed } from "../spec/agreement.ts";
 import { withPlannedFiles } from "../spec/amendment.ts";
+import { goalOfBranch, isSpecBranch, SPECS_FOLDER } from "../spec/names.ts";
 import { judgeSpecPull, validityCheck } from "../stages/verdict/spec-pull.ts";
+import { wakePullsUnder } from "./affected.ts";
 import { apply } from "./apply.ts";
 import { withCommands } from "./commands.ts";
 import { needsText } from "./goal-commands.ts";
@@ -33,10 +28,17 @@ export async function passOverSpecPull(pass: Pass, pull: Pull, goal: number): Pr
       revise: ({ remark }) => (pull.state === "open" ? needsText(remark.body) : "This spec is no longer open."),
     },
     async () => {
+      const goalIssue = pull.state === "merged" ? await readIssue(github, goal) : undefined;
+      if (goalIssue) await wakePullsUnder(pass, goalIssue);
       if (pull.state !== "open") return;
       const inForce = await sealedFor(pass, goal);
       const agreement = await readSpecPull(pass, goal, repoAt(github, pull.head.commit), inForce);
-      await apply(pass, [judgeSpecPull(pull.head.commit, agreement, await changesOf(github, pull.number), inForce)]);
+      const changes = await changesOf(github, pull.number);
+      const wasJustMerged =
+        agreement.state === "sealed" &&
+        agreement.contract.sources === inForce?.contract.sources &&
+        changes.some(({ path }) => path === `${agreement.folder}/spec.md` || path === `${agreement.folder}/plan.md`);
+      if (!wasJustMerged) await apply(pass, [judgeSpecPull(pull.head.commit, agreement, changes, inForce)]);
     },
   );
 }

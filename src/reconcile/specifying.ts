@@ -1,10 +1,12 @@
 import { z } from "zod";
-import { readThread } from "../github/comments.ts";
+import { LABEL } from "../core/labels.ts";
 import { repoAt, tipOf } from "../github/files.ts";
 import { readIssue } from "../github/issues.ts";
 import { type Pull, pullFromBranch } from "../github/pulls.ts";
-import { type Agreement, specBranch } from "../spec/agreement.ts";
-import { briefOf, interview } from "../stages/interview/index.ts";
+import { readThread } from "../github/read-thread.ts";
+import type { Agreement } from "../spec/agreement.ts";
+import { specBranch } from "../spec/names.ts";
+import { briefOf, interview, isConcluded } from "../stages/interview/index.ts";
 import { intentToPlan, objectionToRedrafting, plan } from "../stages/planning/index.ts";
 import { draftRole } from "../stages/planning/new-role.ts";
 import { commentsThatRan } from "../thread/commands.ts";
@@ -23,6 +25,12 @@ const roleEvent = z.object({ type: z.literal("role-drafted"), request: z.number(
 export async function specify(pass: Pass, owner: string, merged: Agreement | undefined): Promise<void> {
   const { github, item } = pass;
   const { base } = await pass.settings();
+  const hasNoSpec = !merged && !item.labels.has(LABEL.specReview) && !item.labels.has(LABEL.building);
+  if (hasNoSpec && !isConcluded(pass.thread)) {
+    await apply(pass, await interview({ issue: item, thread: pass.thread }, await portsFor(pass)));
+    if (!isConcluded(pass.thread)) return;
+  }
+
   pass.specPull = await pullFromBranch(github, specBranch(item.number));
   const wasJustMerged = pass.specPull?.state === "merged" && (await tipOf(github, base.branch)) !== base.commit;
   if (wasJustMerged) return apply(pass, [{ kind: "wake", item: item.number }]);

@@ -1,15 +1,17 @@
-import { messageOf } from "../core/errors.ts";
-import { INCIDENT_LABEL, LABEL } from "../core/labels.ts";
-import { connect } from "../github/client.ts";
+import { showsOurMark } from "../core/labels.ts";
 import { type Issue, openGoals, updatedSince } from "../github/issues.ts";
 import { openPulls } from "../github/pulls.ts";
-import type { Provider } from "../model/provider.ts";
-import { reconcile } from "./index.ts";
+import { GRACE_MS } from "../stages/conductor/adherence.ts";
+import { SILENCE_MS } from "../stages/interview/index.ts";
+import { dryRun } from "./dry-run.ts";
 import type { Host } from "./pass.ts";
 
-const SLICE = 3;
 /** The share of the rate limit that looking around never uses. */
 export const QUOTA_KEPT = 0.3;
+/** Once it has spent this many on items that have not changed, a sweep begins no other. */
+const REQUESTS_FOR_THE_REST = 24;
+/** Its multiples spread evenly, so successive sweeps cover a list with no memory of where the last one stopped. */
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 export type Sweep = {
   readonly now: Date;
@@ -18,59 +20,30 @@ export type Sweep = {
   readonly lookBackMs: number;
 };
 
-class WouldAct extends Error {}
-
-/** Finds what lost events and timers have left undone: among items changed lately, and a slice of the rest. */
+/** Finds what lost events and timers have left undone: among items changed lately or due, and a slice of the rest. */
 export async function sweep(host: Host, { now, intervalMs, lookBackMs }: Sweep): Promise<number[]> {
   const { github } = host;
   const recent = await updatedSince(github, new Date(now.getTime() - lookBackMs));
   if (github.quota.left < QUOTA_KEPT) return [];
-  const open = await openItems(host);
-  const start = Math.floor(now.getTime() / intervalMs) * SLICE;
-  const slice = open.slice(0, SLICE).flatMap((_, index) => open[(start + index) % open.length] ?? []);
-  return unsettled(host, [...recent.filter(mayConcernUs).map(({ number }) => number), ...slice], QUOTA_KEPT);
-}
+  const goals = await openGoals(github);
+  const mayBeDue = ({ updatedAt }: Issue) =>
+    [GRACE_MS, SILENCE_MS]
+      .map((wait) => now.getTime() - Date.parse(updatedAt) - wait)
+      .some((late) => late >= 0 && late <= lookBackMs);
 
-/** The open items on which a change of contract or config can bear. */
-export async function openItems({ github }: Host): Promise<number[]> {
-  const numbers = [...(await openGoals(github)), ...(await openPulls(github))].map(({ number }) => number);
-  return [...new Set(numbers)].sort((a, b) => a - b);
-}
+  const run = dryRun(host, QUOTA_KEPT);
+  await run.visit([...recent.filter(mayConcernUs), ...goals.filter(mayBeDue)].map(({ number }) => number));
 
-/** Those of the items, and of the items that they wake, whose pass would write or ask the model. */
-export async function unsettled(host: Host, items: readonly number[], quotaKept = 0): Promise<number[]> {
-  return [...(await plannedActs(host, items, quotaKept)).keys()];
-}
-
-/** The same, each with its first such act. A pass is run only as far as that, so this needs no lock and costs only reads. */
-export async function plannedActs(host: Host, items: readonly number[], quotaKept = 0): Promise<Map<number, string>> {
-  const { access, at, bot, quota } = host.github;
-  const beforeWrite = (method: string, route: string) => Promise.reject(new WouldAct(`${method} ${route}`));
-  const provider: Provider = ({ skill }) => Promise.reject(new WouldAct(`a model call for ${skill}`));
-  const trial = {
-    ...host,
-    github: connect({ ...access, beforeWrite }, at, bot, quota),
-    provider: host.provider && provider,
-  };
-  const toVisit = new Set(items);
-  const acts = new Map<number, string>();
-  for (const item of toVisit) {
-    if (quota.left < quotaKept) break;
-    // Any other error is met again by the real pass, which is where it is reported and retried.
-    const result = await reconcile(item, trial).catch((error) => void acts.set(item, messageOf(error)));
-    if (result?.wakes.includes(item)) acts.set(item, "another look");
-    for (const woken of result?.wakes ?? []) toVisit.add(woken);
+  const open = [...goals, ...(await openPulls(github))].map(({ number }) => number).sort((a, b) => a - b);
+  const start = Math.floor(((Math.floor(now.getTime() / intervalMs) * GOLDEN_RATIO) % 1) * open.length);
+  const allowed = run.requests + REQUESTS_FOR_THE_REST;
+  for (const item of [...open.slice(start), ...open.slice(0, start)]) {
+    if (run.requests < allowed) await run.visit([item]);
   }
-  return acts;
+  return [...run.acts.keys()];
 }
 
 /** An untracked issue may hold a `start` whose event was lost. */
 function mayConcernUs({ isPull, labels, body, hasComments }: Issue): boolean {
-  return (
-    isPull ||
-    hasComments ||
-    labels.has(LABEL.tracked) ||
-    labels.has(INCIDENT_LABEL) ||
-    body.includes("<!-- throughline:")
-  );
+  return isPull || hasComments || showsOurMark([...labels], body);
 }

@@ -1,6 +1,6 @@
-import { readThread } from "../github/comments.ts";
 import { type Mention, mentionsOf, readPull } from "../github/pulls.ts";
-import { goalOfBranch } from "../spec/agreement.ts";
+import { readThread } from "../github/read-thread.ts";
+import { goalOfBranch } from "../spec/names.ts";
 import { verdictEvent } from "../spec/outcome.ts";
 import type { Terms } from "../spec/types.ts";
 import { type OpenPull, openPullOf } from "../stages/conductor/open-pull.ts";

@@ -3,7 +3,7 @@ import { atStage, LABEL } from "../core/labels.ts";
 import { isRoleBranch } from "../core/role.ts";
 import type { Wanted, WantedPullRequest } from "../core/wanted.ts";
 import { tipOf } from "../github/files.ts";
-import { isSpecBranch } from "../spec/agreement.ts";
+import { isSpecBranch } from "../spec/names.ts";
 import { blocks, join, link, md, mention } from "../thread/safe-text.ts";
 import { latestEvent, STATUS } from "../thread/thread.ts";
 import type { Pass } from "./pass.ts";

@@ -1,5 +1,4 @@
-import { type Environment, readConfig } from "../config/read.ts";
-import { CONFIG_PATH, configSchema } from "../config/schema.ts";
+import { configIn, DEFAULT_CONFIG, type Environment } from "../config/read.ts";
 import { UserError } from "../core/errors.ts";
 import type { Evidence } from "../evidence/evidence.ts";
 import { type Gathering, gatherEvidence } from "./gather.ts";
@@ -19,7 +18,7 @@ export async function gatherInCi({ root, head, environment, token, ...listeners 
   const merge = await commitOf(root, "HEAD");
   const before = head === undefined ? merge : await firstParent(root, merge, head, token);
   // The bot reports a config that cannot be read, and holds the verdict until it is mended.
-  const config = readConfig(await repoAt(root, before).read(CONFIG_PATH), environment).value ?? configSchema.parse({});
+  const config = (await configIn(repoAt(root, before), environment)).value ?? DEFAULT_CONFIG;
   return gatherEvidence({ root, where: "in-place", commits: { head: head ?? merge, before }, config, ...listeners });
 }
 

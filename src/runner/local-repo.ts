@@ -20,7 +20,10 @@ export function workingTree(root: string): Repo {
       );
       return paths;
     },
-    read: (path) => readText(join(root, path), MAX_FILE_BYTES).catch(() => undefined),
+    read: (path, options) =>
+      readText(join(root, path), MAX_FILE_BYTES).catch((error) =>
+        options?.isNeeded && existsSync(join(root, path)) ? Promise.reject(error) : undefined,
+      ),
   };
 }
 

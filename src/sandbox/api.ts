@@ -15,12 +15,16 @@ export type Exchange = {
   readonly query: { readonly [name: string]: string };
   readonly apiVersion: string | undefined;
   readonly body: unknown;
+  readonly fault?: RequestFault;
   readonly status: number;
   readonly response: unknown;
 };
 
-/** What goes wrong with a request: an error before or after it takes effect, or a list without its newest entry. */
-export type RequestFault = "fail" | "fail-after" | "lag";
+/**
+ * What goes wrong with a request: an error before or after it takes effect, a list without its newest entry, the
+ * answer that the same read got last time, or one of the two rate limits, which lifts within a second.
+ */
+export type RequestFault = "fail" | "fail-after" | "lag" | "stale" | "primary-limit" | "secondary-limit";
 
 export type Wire = {
   readonly exchanges: Exchange[];
@@ -36,6 +40,7 @@ const ONE_HOUR_MS = 3_600_000;
 export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
   const api = new Hono();
   const downloads = new Map<string, Uint8Array>();
+  const lastAnswers = new Map<string, Answer>();
 
   const serve = (
     method: string,
@@ -52,8 +57,13 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
       });
       let response: Response | undefined;
       try {
-        if (fault !== "fail")
-          response = respond(context, await handle(context, request.body), fault === "lag", downloads);
+        if (fault === "primary-limit" || fault === "secondary-limit") throw rateLimited(fault);
+        if (fault !== "fail") {
+          const answer =
+            (fault === "stale" && lastAnswers.get(context.req.url)) || (await handle(context, request.body));
+          if (method === "GET") lastAnswers.set(context.req.url, answer);
+          response = respond(context, answer, fault === "lag", downloads);
+        }
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         response = context.json({ message: error.message }, error.status, error.headers);
@@ -65,6 +75,7 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
         ...request,
         query: context.req.query(),
         apiVersion,
+        fault,
         status: response.status,
         response: json,
       });
@@ -113,9 +124,16 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
       const params = req.param();
       const repo = found(
         hub.repositories.find(
-          (other) => other.owner === owner && owner.login === params.owner && other.name === params.repo,
+          (other) =>
+            other.owner === owner &&
+            owner.login === params.owner &&
+            [other.name, other.formerName].includes(params.repo),
         ),
       );
+      if (repo.name !== params.repo) {
+        const location = req.url.replace(`/${params.owner}/${params.repo}`, `/${params.owner}/${repo.name}`);
+        throw new Refusal(method === "GET" ? 301 : 307, "Moved", { location });
+      }
       return handle({ repo, actor, params, query: req.query(), body });
     });
   }
@@ -156,4 +174,11 @@ function page(context: Context, list: readonly object[], under: string | undefin
   if (number * size < list.length) context.header("link", `<${next}>; rel="next"`);
   const entries = list.slice((number - 1) * size, number * size);
   return context.json(under === undefined ? entries : { total_count: list.length, [under]: entries });
+}
+
+function rateLimited(limit: "primary-limit" | "secondary-limit"): Refusal {
+  const reset = String(Math.ceil(Date.now() / 1000));
+  return limit === "primary-limit"
+    ? new Refusal(403, "API rate limit exceeded", { "x-ratelimit-remaining": "0", "x-ratelimit-reset": reset })
+    : new Refusal(403, "You have exceeded a secondary rate limit", { "retry-after": "1" });
 }

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { Refusal, type Repository, type User } from "./state.ts";
@@ -29,6 +29,7 @@ export async function git(
     PATH: process.env.PATH,
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_PARAMETERS: "'maintenance.auto=false' 'receive.autogc=false'",
     GIT_INDEX_FILE: index,
     GIT_AUTHOR_NAME: name,
     GIT_AUTHOR_EMAIL: email,
@@ -47,10 +48,11 @@ export async function git(
 }
 
 /** Asks git about objects, each named by a branch or an id. Resolves to nothing when there is no such object. */
-async function ask(repo: Repository, args: readonly string[]): Promise<string | undefined> {
+function ask(repo: Repository, args: readonly string[]): Promise<string | undefined> {
+  const { gitAnswers } = repo.hub;
   const key = JSON.stringify([repo.id, args]);
-  const answer = repo.hub.gitAnswers.get(key) ?? (await git(repo.gitDir, args).catch(() => undefined));
-  if (answer !== undefined) repo.hub.gitAnswers.set(key, answer);
+  const answer = gitAnswers.get(key) ?? git(repo.gitDir, args).catch(() => void gitAnswers.delete(key));
+  gitAnswers.set(key, answer);
   return answer;
 }
 
@@ -58,12 +60,20 @@ function idOf({ branches }: Repository, revision: string): string {
   return branches.get(revision) ?? (/^[0-9a-f]{40}$/.test(revision) ? revision : "0".repeat(40));
 }
 
-export function resolve(repo: Repository, revision: string, type = "commit"): Promise<string | undefined> {
+export async function resolve(repo: Repository, revision: string, type = "commit"): Promise<string | undefined> {
+  if (type === "commit" && [...repo.branches.values()].includes(idOf(repo, revision))) return idOf(repo, revision);
   return ask(repo, ["rev-parse", "--verify", "--quiet", `${idOf(repo, revision)}^{${type}}`]);
 }
 
 export function mergeBase(repo: Repository, a: string, b: string): Promise<string | undefined> {
   return ask(repo, ["merge-base", idOf(repo, a), idOf(repo, b)]);
+}
+
+/** How many commits each side has that the other lacks. */
+export async function divergence(repo: Repository, base: string, head: string): Promise<number[]> {
+  return ((await ask(repo, ["rev-list", "--left-right", "--count", `${base}...${head}`])) ?? "")
+    .split("\t")
+    .map(Number);
 }
 
 export async function listTree(repo: Repository, revision: string, isRecursive: boolean) {
@@ -103,12 +113,20 @@ export async function writeTree(repo: Repository, baseTree: string | undefined, 
   return inScratch(repo, async (folder) => {
     const index = join(folder, "index");
     if (baseTree !== undefined) await git(repo.gitDir, ["read-tree", baseTree], { index });
-    let input = "";
-    for (const [path, text] of Object.entries(files)) {
-      const blob =
-        text === null ? "0".repeat(40) : await git(repo.gitDir, ["hash-object", "-w", "--stdin"], { input: text });
-      input += `${text === null ? 0 : 100644} ${blob}\t${path}\0`;
-    }
+    const entries = Object.entries(files).map(([path, text], place) => ({
+      path,
+      text,
+      file: join(folder, String(place)),
+    }));
+    for (const { file, text } of entries) await writeFile(file, text ?? "");
+    const blobs = (
+      await git(repo.gitDir, ["hash-object", "-w", "--no-filters", "--stdin-paths"], {
+        input: entries.map(({ file }) => file).join("\n"),
+      })
+    ).split("\n");
+    const input = entries
+      .map(({ path, text }, place) => `${text === null ? 0 : 100644} ${blobs[place]}\t${path}\0`)
+      .join("");
     await git(repo.gitDir, ["update-index", "-z", "--index-info"], { index, input });
     return git(repo.gitDir, ["write-tree"], { index });
   });
@@ -158,7 +176,7 @@ export function withMerge<T>(
   use: (checkout: string) => Promise<T>,
 ): Promise<T> {
   return inScratch(repo, async (checkout) => {
-    await git(checkout, ["clone", "--quiet", "--shared", "--no-checkout", repo.gitDir, "."]);
+    await git(checkout, ["clone", "--quiet", "--shared", "--template=", "--no-checkout", repo.gitDir, "."]);
     await git(checkout, ["checkout", "--quiet", "--detach", merge.base]);
     await git(checkout, ["merge", "--quiet", "--no-ff", "-m", merge.message, merge.head], {
       author: merge.author,

@@ -13,6 +13,12 @@ import type { Hub, Permissions, Repository, Role, User } from "./state.ts";
 import { createTokens } from "./tokens.ts";
 import { createWebhooks } from "./webhooks.ts";
 
+const { publicKey, privateKey } = generateKeyPairSync("rsa", {
+  modulusLength: 2048,
+  publicKeyEncoding: { type: "spki", format: "pem" },
+  privateKeyEncoding: { type: "pkcs8", format: "pem" },
+});
+
 /** A GitHub on loopback, with one App installed on every repository. */
 export async function startSandbox(permissions: Permissions) {
   const folder = await realpath(await mkdtemp(join(tmpdir(), "throughline-sandbox-")));
@@ -27,11 +33,6 @@ export async function startSandbox(permissions: Permissions) {
   };
   const secret = randomBytes(20).toString("hex");
   const webhooks = createWebhooks(secret, inBackground);
-  const { publicKey, privateKey } = generateKeyPairSync("rsa", {
-    modulusLength: 2048,
-    publicKeyEncoding: { type: "spki", format: "pem" },
-    privateKeyEncoding: { type: "pkcs8", format: "pem" },
-  });
 
   let lastId = 5_000_000_000;
   let lastSecond = 0;
@@ -82,9 +83,10 @@ export async function startSandbox(permissions: Permissions) {
       const defaultBranch = parent?.defaultBranch ?? "main";
       await git(
         folder,
-        parent ? ["clone", "--quiet", "--bare", parent.gitDir, gitDir] : ["init", "--quiet", "--bare", gitDir],
+        parent
+          ? ["clone", "--quiet", "--bare", parent.gitDir, gitDir]
+          : ["init", "--quiet", "--bare", "--template=", `--initial-branch=${defaultBranch}`, gitDir],
       );
-      await git(gitDir, ["symbolic-ref", "HEAD", `refs/heads/${defaultBranch}`]);
       const state = {
         branches: new Map(parent?.branches),
         roles: new Map(),

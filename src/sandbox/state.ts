@@ -43,6 +43,8 @@ export type Issue = {
   updatedAt: string;
   closedAt: string | null;
   stateReason: string | null;
+  /** The address in the API of the issue that this became when it was transferred. */
+  transferredTo?: string;
   parent?: Issue;
   pull?: PullDetails;
 };
@@ -115,7 +117,9 @@ export type Repository = {
   readonly hub: Hub;
   readonly id: number;
   readonly owner: User;
-  readonly name: string;
+  name: string;
+  /** Requests under this name are redirected. */
+  formerName?: string;
   readonly defaultBranch: string;
   /** A bare git repository. */
   readonly gitDir: string;
@@ -145,7 +149,7 @@ export type Hub = {
   readonly url: string;
   readonly folder: string;
   /** What git has said about commits and trees, which never change. */
-  readonly gitAnswers: Map<string, string>;
+  readonly gitAnswers: Map<string, Promise<string | undefined>>;
   readonly app: App;
   /** Whom a workflow's token acts for. */
   readonly actionsBot: User;
@@ -160,9 +164,9 @@ export type Hub = {
   inBackground(work: Promise<unknown>): void;
 };
 
-/** What GitHub would answer with an error status. */
+/** What GitHub would answer with an error status, or with a redirect. */
 export class Refusal extends Error {
-  readonly status: 401 | 403 | 404 | 405 | 409 | 410 | 422;
+  readonly status: 301 | 307 | 401 | 403 | 404 | 405 | 409 | 410 | 422;
   readonly headers: { [name: string]: string };
 
   constructor(status: Refusal["status"], message: string, headers: Refusal["headers"] = {}) {

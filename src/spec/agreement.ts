@@ -2,6 +2,7 @@ import { describeProblem, type Problem, type Reading, unreadable } from "../core
 import type { Repo } from "../core/repo.ts";
 import { contractFor, hashSources, readContract, writeContract } from "./contract-file.ts";
 import { criteriaDefects, planDefects } from "./defects.ts";
+import { SPECS_FOLDER } from "./names.ts";
 import { readPlan } from "./plan-file.ts";
 import { readSpec } from "./spec-file.ts";
 import type { Contract, Plan, Spec } from "./types.ts";
@@ -16,31 +17,6 @@ export type Agreement =
   | (Sources & { readonly state: "sealed"; readonly contract: Contract });
 
 export type Sealed = Extract<Agreement, { state: "sealed" }>;
-
-export const SPECS_FOLDER = "specs";
-
-export function folderFor(issue: number, title: string): string {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["goal"];
-  const slug = Array.from(words.slice(0, 6).join("-")).slice(0, 48).join("");
-  return `${SPECS_FOLDER}/${issue}-${slug.replace(/-$/, "")}`;
-}
-
-export function specBranch(issue: number): string {
-  return `throughline/spec-${issue}`;
-}
-
-export function amendmentBranch(issue: number): string {
-  return `throughline/amend-${issue}`;
-}
-
-export function isSpecBranch(branch: string): boolean {
-  return branch === specBranch(goalOfBranch(branch) ?? 0);
-}
-
-export function goalOfBranch(branch: string): number | undefined {
-  const digits = /^throughline\/(?:spec|amend)-(\d+)$/.exec(branch)?.[1];
-  return digits === undefined ? undefined : Number(digits);
-}
 
 /** Other tools keep numbered folders in `specs/` too, so ours is the one with a contract. */
 export async function findFolder(repo: Repo, issue: number): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 import type { Nodes } from "mdast";
+import { mayHoldCommand } from "./command-prefix.ts";
 import { HTML_COMMENT, parseMarkdown, rangeOf } from "./markdown.ts";
 import { withoutQuotes } from "./own-words.ts";
 
@@ -6,11 +7,6 @@ export type CommandLine = { readonly verb: string; readonly argument: string };
 
 const COMMAND = /^ *\/(?:throughline|tl)(?:[ \t]+(\S+)(.*))? *$/gim;
 const CONTAINER_TAG = /<(\/?)(?:details|blockquote|pre|code|div|table|a|kbd|samp|tt|q|del|s)(?=[\s>])/gi;
-
-/** A cheap test that never misses a command, for deciding whether a comment is worth reading. */
-export function mayHoldCommand(body: string): boolean {
-  return /\/(?:throughline|tl)\b/i.test(body);
-}
 
 /** Commands stand at the start of a line in a top-level paragraph. A bare `/tl` asks for help. */
 export function parseCommands(body: string): CommandLine[] {

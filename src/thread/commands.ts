@@ -31,6 +31,14 @@ export function unansweredCommands(thread: Thread): Command[] {
   });
 }
 
+/** One entry for each command that has been answered. */
+export function answersIn({ posts, remarks }: Thread): { remark: Remark; didRun: boolean }[] {
+  return eventsIn(posts, answeredEvent).flatMap(({ comment, answer }) => {
+    const remark = remarks.find(({ id }) => id === comment);
+    return remark ? [{ remark, didRun: answer === "reaction" }] : [];
+  });
+}
+
 /** The comments in which `verb` was carried out. A record alone grants nothing: the author must have the right. */
 export function commentsThatRan(thread: Thread, verb: Verb): Remark[] {
   return acknowledged(thread, verb).filter((remark) => hasRole(remark.role, VERBS[verb].needs));

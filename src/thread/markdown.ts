@@ -7,6 +7,8 @@ import { unmasked, withoutPathologies } from "./pathologies.ts";
 // Joiners (U+200C, U+200D) and variation selectors stay: scripts and emoji need them.
 const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060-\u2069\uFEFF\u{E0000}-\u{E007F}]|[^\P{Cc}\n\t]/gu;
 
+const GITHUB_FLAVOUR = { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] };
+
 /** The same text however it was saved or typed: one kind of newline and of space, and nothing invisible. */
 export function normalize(text: string): string {
   return text
@@ -19,7 +21,7 @@ export function normalize(text: string): string {
 /** Parses as GitHub does. Positions in the tree refer to `source`. */
 export function parseMarkdown(text: string): { source: string; root: Root } {
   const source = normalize(text);
-  const root = fromMarkdown(withoutPathologies(source), { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+  const root = fromMarkdown(withoutPathologies(source), GITHUB_FLAVOUR);
   restoreOperators(root, source);
   return { source, root };
 }

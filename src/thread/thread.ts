@@ -16,6 +16,7 @@ export type Remark = {
   readonly id: number;
   readonly url: string;
   readonly author: string;
+  /** Rights bear only on commands, so this is `none` for a comment that cannot ever have held one. */
   readonly role: Role;
   readonly body: string;
   readonly createdAt: string;

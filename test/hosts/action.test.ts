@@ -16,6 +16,7 @@ async function runStep(name, event, env) {
     output: "",
     summary: "",
     "index.mjs": readFileSync(resolve("action/dist/index.mjs")),
+    "steps.mjs": readFileSync(resolve("action/dist/steps.mjs")),
   });
   const files = {
     GITHUB_EVENT_PATH: join(root, "event.json"),
@@ -38,7 +39,7 @@ async function runBot(permissions, env) {
   const token = tokens.issue({ actor: hub.actionsBot, owner: world.repo.owner, permissions });
   const step = await runStep(
     "issues",
-    { issue: { number } },
+    { issue: { number, labels: [{ name: "throughline" }] } },
     { INPUT_STEP: "bot", INPUT_TOKEN: token, GITHUB_API_URL: hub.url, GITHUB_REPOSITORY: "example/shop", ...env },
   );
   return { ...step, world, number };
@@ -48,6 +49,12 @@ test("the bot step brings its item up to date, and reports that", async () => {
   const { exitCode, read, world, number } = await runBot(ALL, { THROUGHLINE_PROVIDER: "rules" });
   expect([exitCode, world.keys(number), read("summary")]).toEqual([0, ["round-1"], "Brought #1 up to date.\n"]);
   expect(read("output")).toMatch(/^item<<.*\n1\n/);
+});
+
+test("an event on an untracked issue ends the step with no request", async () => {
+  const event = { issue: { number: 1, body: null, labels: [{ name: "bug" }] }, comment: { body: "+1" } };
+  const { exitCode, read } = await runStep("issue_comment", event, { INPUT_STEP: "bot" });
+  expect([exitCode, read("output")]).toEqual([0, "dispatched=[]\n"]);
 });
 
 test("a missing secret gives one error that names it, and the thread is told", async () => {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { git } from "../../src/sandbox/git.ts";
 import { project } from "../support/project.ts";
-import { SENSIBLE } from "../support/scripted-model.ts";
+import { SENSIBLE } from "../support/scripted-model.js";
 import { ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const shop = async () =>

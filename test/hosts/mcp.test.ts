@@ -7,7 +7,7 @@ import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { git } from "../../src/sandbox/git.ts";
 import { asUser } from "../support/as-user.ts";
 import { CLI, project } from "../support/project.ts";
-import { SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { SENSIBLE, scriptedModel } from "../support/scripted-model.js";
 import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
 
 const ROLE = { name: "keeper", description: "Keeps.", domain: ["csv"], outlook: "You keep.", concerns: ["Cells."] };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
-import { SENSIBLE } from "../support/scripted-model.ts";
+import { SENSIBLE } from "../support/scripted-model.js";
 import { underContract, withModel } from "../support/under-contract.ts";
 import { createWorld, TWO_TASK_ISSUE } from "../support/world.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
-import { SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { SENSIBLE, scriptedModel } from "../support/scripted-model.js";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const SIX = [1, 2, 3, 4, 5, 6];

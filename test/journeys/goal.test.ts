@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
-import { scriptedModel } from "../support/scripted-model.ts";
+import { scriptedModel } from "../support/scripted-model.js";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 test("a goal goes from its spec, through linked sub-issues, to a closing report, settling at each step", async () => {

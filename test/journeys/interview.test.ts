@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Suspended } from "../../src/core/errors.ts";
-import { SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { SENSIBLE, scriptedModel } from "../support/scripted-model.js";
 import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const ANSWER =

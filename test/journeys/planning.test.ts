@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { parseMarkdown, textOf } from "../../src/thread/markdown.ts";
-import { SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { SENSIBLE, scriptedModel } from "../support/scripted-model.js";
 import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
 
 const BRANCH = "throughline/spec-1";

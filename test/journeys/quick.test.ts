@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { scriptedModel } from "../support/scripted-model.ts";
+import { scriptedModel } from "../support/scripted-model.js";
 import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 test("the issue's own checklist becomes the contract, with no model call and no spec", async () => {

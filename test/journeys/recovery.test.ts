@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
-import { NO_REVISION } from "../support/scripted-model.ts";
+import { NO_REVISION } from "../support/scripted-model.js";
 import { underContract, withModel } from "../support/under-contract.ts";
 
 const { "src/orders.js": SOURCE } = await sampleFiles("push-2");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { NO_REVISION, SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { NO_REVISION, SENSIBLE, scriptedModel } from "../support/scripted-model.js";
 import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const BRANCH = "throughline/spec-1";

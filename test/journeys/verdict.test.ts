@@ -2,7 +2,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test, vi } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { appendEvents, writeRecord } from "../../src/thread/record.ts";
-import { SENSIBLE } from "../support/scripted-model.ts";
+import { SENSIBLE } from "../support/scripted-model.js";
 import { underContract, withModel } from "../support/under-contract.ts";
 import { createWorld, ONE_TASK_ISSUE } from "../support/world.ts";
 

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseProvider } from "../../src/model/choose-provider.ts";
 import { listTree } from "../../src/sandbox/git.ts";
 import { freePort } from "../support/free-port.ts";
-import { NO_REVISION, SENSIBLE, scriptedModel } from "../support/scripted-model.ts";
+import { NO_REVISION, SENSIBLE, scriptedModel } from "../support/scripted-model.js";
 import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
 
 const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "throughline-model");

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { folderFor, readAgreement } from "../../src/spec/agreement.ts";
+import { readAgreement } from "../../src/spec/agreement.ts";
 import { contractFor, hashSources, writeContract } from "../../src/spec/contract-file.ts";
 import { readLooseCriteria } from "../../src/spec/criteria.ts";
+import { folderFor } from "../../src/spec/names.ts";
 import { readPlan, writePlan } from "../../src/spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../src/spec/spec-file.ts";
 import { tagsIn } from "../../src/spec/tags.ts";

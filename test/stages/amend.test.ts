@@ -7,7 +7,7 @@ import { readAgreement } from "../../src/spec/agreement.ts";
 import { amend } from "../../src/stages/planning/amend.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
 import { memoryThread } from "../support/memory-thread.ts";
-import { scriptedModel } from "../support/scripted-model.ts";
+import { scriptedModel } from "../support/scripted-model.js";
 
 const FOLDER = "specs/42-export";
 const FILES = Object.fromEntries(

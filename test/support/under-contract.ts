@@ -1,4 +1,4 @@
-import { scriptedModel } from "./scripted-model.ts";
+import { scriptedModel } from "./scripted-model.js";
 import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "./world.ts";
 
 export async function underContract(options) {

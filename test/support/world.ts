@@ -119,7 +119,7 @@ export async function createWorld({ provider = undefined, files = {}, config = "
     /** Runs a pass over some items, or all, as a late or repeated event would. Returns the requests made. */
     async pass(...numbers) {
       const from = sandbox.wire.exchanges.length;
-      const repository = { id: repo.id, owner: "example", name: "shop" };
+      const repository = { id: repo.id, owner: "example", name: "shop", defaultBranch: "main" };
       for (const item of numbers.length > 0 ? numbers : repo.issues.map(({ number }) => number)) {
         await github.app.queue.add({ installation: repo.owner.id, repository, subject: { item } });
       }

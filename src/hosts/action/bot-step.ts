@@ -6,10 +6,12 @@ import { defaultBranch } from "../../github/files.ts";
 import { pullsWithHead } from "../../github/pulls.ts";
 import { chooseProvider } from "../../model/choose-provider.ts";
 import type { Provider } from "../../model/provider.ts";
+import { affectedByPush } from "../../reconcile/affected.ts";
+import { unsettled } from "../../reconcile/dry-run.ts";
 import { reconcile } from "../../reconcile/index.ts";
 import { reconcileMergeGroup } from "../../reconcile/merge-group.ts";
 import type { Host } from "../../reconcile/pass.ts";
-import { openItems, sweep, unsettled } from "../../reconcile/sweep.ts";
+import { QUOTA_KEPT, sweep } from "../../reconcile/sweep.ts";
 import { blocks, join, md } from "../../thread/safe-text.ts";
 import { pacer } from "../pacer.ts";
 import { BOT_WORKFLOW, SWEEP_INTERVAL_MS } from "../setup/names.ts";
@@ -21,7 +23,7 @@ import { type ActionEvent, readEvent, variable, writeSummary } from "./context.t
  */
 export async function botStep(): Promise<void> {
   const event = await readEvent();
-  const host = await hostOf();
+  const host = await hostOf(event);
   const item = ownItem(event);
   const startedBy = getBooleanInput("start") ? variable("GITHUB_ACTOR") : undefined;
   if (startedBy !== undefined && item === undefined)
@@ -31,7 +33,7 @@ export async function botStep(): Promise<void> {
   const others = result ? await unsettled(host, result.wakes) : await itemsOf(event, host);
   for (const other of others) {
     const file = /([^/]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "")?.[1] ?? BOT_WORKFLOW;
-    await dispatchWorkflow(host.github, file, event.repository?.default_branch ?? (await defaultBranch(host.github)), {
+    await dispatchWorkflow(host.github, file, await defaultBranch(host.github), {
       item: String(other),
     });
   }
@@ -53,7 +55,7 @@ export async function botStep(): Promise<void> {
   if (result?.obstacle !== undefined) setFailed(result.obstacle);
 }
 
-async function hostOf(): Promise<Host> {
+async function hostOf({ repository }: ActionEvent): Promise<Host> {
   const [owner = "", repo = ""] = variable("GITHUB_REPOSITORY").split("/");
   const token = getInput("token", { required: true });
   const access = { baseUrl: variable("GITHUB_API_URL"), token: async () => token, beforeWrite: pacer() };
@@ -63,7 +65,8 @@ async function hostOf(): Promise<Host> {
       () =>
         Promise.reject(new UserError(`${messageOf(error)} Keys are the repository's Actions secrets.`)),
   );
-  return { github: connect(access, { owner, repo }, ACTIONS_BOT), provider, environment: process.env };
+  const github = { ...connect(access, { owner, repo }, ACTIONS_BOT), defaultBranch: repository?.default_branch };
+  return { github, provider, environment: process.env };
 }
 
 /** This mirrors the `concurrency` group of the workflow that `init` writes. */
@@ -75,8 +78,11 @@ function ownItem({ issue, workflow_run }: ActionEvent): number | undefined {
   return issue?.number ?? (workflow_run?.event === "merge_group" ? undefined : workflow_run?.pull_requests[0]?.number);
 }
 
-async function itemsOf({ name, workflow_run: run }: ActionEvent, host: Host): Promise<number[]> {
-  if (name === "push") return unsettled(host, await openItems(host));
+async function itemsOf(
+  { name, before = "", after = "", workflow_run: run }: ActionEvent,
+  host: Host,
+): Promise<number[]> {
+  if (name === "push") return unsettled(host, await affectedByPush(host.github, { before, after }), QUOTA_KEPT);
   if (!run) return sweep(host, { now: new Date(), intervalMs: SWEEP_INTERVAL_MS, lookBackMs: 2 * SWEEP_INTERVAL_MS });
 
   const head = { owner: run.head_repository?.owner.login ?? "", branch: run.head_branch ?? "", commit: run.head_sha };

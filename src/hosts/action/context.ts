@@ -10,6 +10,8 @@ const numbered = z.object({ number: z.number() });
 
 const eventSchema = z.object({
   repository: z.object({ default_branch: z.string() }).optional(),
+  before: z.string().optional(),
+  after: z.string().optional(),
   issue: numbered.optional(),
   pull_request: z.object({ head: z.object({ sha: z.string() }) }).optional(),
   workflow_run: z

@@ -1,12 +1,14 @@
-import { getInput, setFailed } from "@actions/core";
-import { messageOf, UserError } from "../../core/errors.ts";
-import { redact } from "../../thread/secrets.ts";
+// The steps take a tenth of a second to load, so an event that cannot concern the bot is turned away before that.
+import { appendFileSync, readFileSync } from "node:fs";
+import { concernsUs } from "../relevance.ts";
 
-try {
-  const step = getInput("step");
-  if (step === "checks") await (await import("./checks-step.ts")).checksStep();
-  else if (step === "bot") await (await import("./bot-step.ts")).botStep();
-  else throw new UserError(`The input \`step\` must be checks or bot, not "${step}".`);
-} catch (error) {
-  setFailed(redact(messageOf(error)));
+const { INPUT_STEP, INPUT_ITEM, INPUT_START, GITHUB_EVENT_PATH, GITHUB_OUTPUT } = process.env;
+const followsTheEvent = INPUT_STEP === "bot" && !INPUT_ITEM && INPUT_START === "false";
+const event = followsTheEvent && GITHUB_EVENT_PATH ? JSON.parse(readFileSync(GITHUB_EVENT_PATH, "utf8")) : {};
+
+if (event.issue && GITHUB_OUTPUT && !concernsUs(event)) {
+  console.log("This event does not concern Throughline.");
+  appendFileSync(GITHUB_OUTPUT, "dispatched=[]\n");
+} else {
+  await import("./steps.ts");
 }

@@ -1,15 +1,13 @@
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
 import type { Logger } from "pino";
 import { Probot, ProbotOctokit } from "probot";
 import { messageOf, UserError } from "../../core/errors.ts";
+import { API_VERSION } from "../../github/client.ts";
 import { statusOf } from "../../github/errors.ts";
-import { listen } from "./events.ts";
 import { installationsOf, requirePermissions } from "./installations.ts";
 import { jobHandler, type Worksite } from "./jobs.ts";
 import { memoryQueue } from "./queue/memory.ts";
 import type { Queue } from "./queue/queue.ts";
+import { startReceiver, WEBHOOK_PATH } from "./receiver.ts";
 
 const ONE_DAY_MS = 86_400_000;
 
@@ -25,9 +23,10 @@ export type AppOptions = Pick<Worksite, "provider" | "environment" | "onError"> 
   /** No sweeps without it. */
   readonly sweepIntervalMs?: number;
   readonly writesPerMinute?: number;
+  readonly receive?: typeof startReceiver;
 };
 
-/** Probot verifies deliveries and signs for the App. A delivery is answered as soon as its item is queued. */
+/** Deliveries and sweeps fill a queue, and passes empty it. Probot signs for the App. */
 export async function startApp(options: AppOptions) {
   const { appId, privateKey, secret, baseUrl, log, redisUrl, sweepIntervalMs } = options;
   // Only the function form turns these off. Probot's client makes no request but the App's own.
@@ -38,6 +37,7 @@ export async function startApp(options: AppOptions) {
   }));
   const probot = await new Probot({ appId, privateKey, secret, baseUrl, log, Octokit }).ready();
   const app = await probot.auth();
+  app.hook.before("request", ({ headers }) => void Object.assign(headers, { "x-github-api-version": API_VERSION }));
   const slug = await slugOf(app, baseUrl);
 
   const installations = installationsOf(app, { ...options, slug });
@@ -56,10 +56,13 @@ export async function startApp(options: AppOptions) {
         onReconnect: () => sweep(ONE_DAY_MS),
       })
     : memoryQueue(handle);
-  listen(probot, `${slug}[bot]`, queue.add);
-
-  const server = createServer(await routes(probot, queue)).listen(options.port, options.host);
-  await once(server, "listening").catch(async (error) => {
+  const { host, port, receive = startReceiver } = options;
+  const intake = {
+    enqueue: queue.add,
+    isReady: async () => queue.isReady(),
+    warn: (reason: string) => log.warn({ reason }, "A delivery was refused"),
+  };
+  const receiver = await receive({ secret, ownLogin: `${slug}[bot]`, host, port }, intake).catch(async (error) => {
     await queue.close();
     throw new UserError(`Cannot listen on port ${options.port}: ${messageOf(error)}`);
   });
@@ -71,12 +74,10 @@ export async function startApp(options: AppOptions) {
 
   return {
     queue,
-    webhookUrl: `http://${options.host}:${(server.address() as AddressInfo).port}${probot.webhookPath}`,
+    webhookUrl: `http://${host}:${receiver.port}${WEBHOOK_PATH}`,
     async close(): Promise<void> {
       clearInterval(schedule);
-      server.close();
-      await queue.close();
-      server.closeAllConnections();
+      await Promise.all([receiver.close(), queue.close()]);
     },
   };
 }
@@ -92,18 +93,4 @@ async function slugOf(app: ProbotOctokit, baseUrl: string): Promise<string> {
   });
   requirePermissions(data?.permissions ?? {}, "The App");
   return data?.slug ?? "";
-}
-
-async function routes(probot: Probot, queue: Queue): Promise<RequestListener> {
-  const webhooks = await probot.getNodeMiddleware();
-  return async (request, response) => {
-    if (request.url === "/healthz") return void response.writeHead(200).end("ok\n");
-    if (request.url === "/readyz")
-      return void (queue.isReady()
-        ? response.writeHead(200).end("ready\n")
-        : response.writeHead(503).end("not ready\n"));
-    // Probot's set-up flow registers the root as the webhook's address.
-    if (request.method === "POST" && request.url === "/") request.url = probot.webhookPath;
-    if (!(await webhooks(request, response))) response.writeHead(404).end();
-  };
 }

@@ -1,7 +1,7 @@
 import type { ProbotOctokit } from "probot";
 import { UserError } from "../../core/errors.ts";
 import { accountNamed } from "../../github/accounts.ts";
-import { type Access, connect, createOctokit, type GitHub } from "../../github/client.ts";
+import { type Access, connect, createOctokit, type GitHub, type Quota } from "../../github/client.ts";
 import { pacer } from "../pacer.ts";
 import { PERMISSIONS } from "./events.ts";
 import type { RepositoryJob } from "./queue/queue.ts";
@@ -11,7 +11,7 @@ const TOKEN_MARGIN_MS = 300_000;
 type Installation = {
   token?: { value: string; expiresAt: number };
   readonly pace: ReturnType<typeof pacer>;
-  readonly quota: { left: number };
+  readonly quota: Quota;
 };
 
 type Options = {
@@ -43,18 +43,19 @@ export function installationsOf(app: ProbotOctokit, { appId, slug, baseUrl, writ
   const accessTo = (id: number): Access => ({ baseUrl, token: () => tokenOf(id) });
 
   return {
-    async connect({ installation, repository }: RepositoryJob, assertHeld: () => Promise<void>): Promise<GitHub> {
+    async connect(
+      { installation, repository, failures }: RepositoryJob,
+      assertHeld: () => Promise<void>,
+    ): Promise<GitHub> {
       const account = bot ?? (await accountNamed(accessTo(installation), `${slug}[bot]`));
       if (!account) throw new UserError(`GitHub has no account for the App ${slug}.`);
       bot = { ...account, appId };
       const { pace, quota } = stateOf(installation);
       const beforeWrite = (method: string) => pace(method).then(assertHeld);
-      return connect(
-        { ...accessTo(installation), beforeWrite },
-        { owner: repository.owner, repo: repository.name },
-        bot,
-        quota,
-      );
+      const at = { owner: repository.owner, repo: repository.name };
+      // By the time of a retry, what the event said of the repository may be out of date.
+      const defaultBranch = failures ? undefined : repository.defaultBranch;
+      return { ...connect({ ...accessTo(installation), beforeWrite }, at, bot, quota), defaultBranch };
     },
 
     async list(): Promise<number[]> {
@@ -67,7 +68,12 @@ export function installationsOf(app: ProbotOctokit, { appId, slug, baseUrl, writ
       const all = await octokit.paginate(octokit.rest.apps.listReposAccessibleToInstallation, { per_page: 100 });
       return all
         .filter(({ archived }) => !archived)
-        .map((repo) => ({ id: Number(repo.id), owner: repo.owner.login, name: repo.name }));
+        .map((repo) => ({
+          id: Number(repo.id),
+          owner: repo.owner.login,
+          name: repo.name,
+          defaultBranch: repo.default_branch,
+        }));
     },
   };
 }

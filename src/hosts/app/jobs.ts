@@ -3,10 +3,11 @@ import { UserError } from "../../core/errors.ts";
 import { ensureCheck } from "../../github/checks.ts";
 import { rateLimitWaitMs } from "../../github/errors.ts";
 import { openPulls, pullsWithHead } from "../../github/pulls.ts";
+import { affectedByPush } from "../../reconcile/affected.ts";
 import { reconcile } from "../../reconcile/index.ts";
 import { reconcileMergeGroup } from "../../reconcile/merge-group.ts";
 import type { Host } from "../../reconcile/pass.ts";
-import { openItems, sweep } from "../../reconcile/sweep.ts";
+import { sweep } from "../../reconcile/sweep.ts";
 import { md } from "../../thread/safe-text.ts";
 import type { installationsOf } from "./installations.ts";
 import type { Handler, Job, Queue, RepositoryJob, Subject } from "./queue/queue.ts";
@@ -76,7 +77,7 @@ async function runOn(site: Worksite, job: RepositoryJob, assertHeld: () => Promi
     environment: site.environment,
     github: await site.installations.connect(job, assertHeld),
   };
-  const result = typeof subject === "object" && "item" in subject ? await reconcile(subject.item, host) : undefined;
+  const result = "item" in subject ? await reconcile(subject.item, host) : undefined;
   for (const item of result?.wakes ?? (await itemsOf(subject, host, site.sweepIntervalMs))) {
     await site.queue().add({ installation, repository, subject: { item } });
   }
@@ -85,7 +86,7 @@ async function runOn(site: Worksite, job: RepositoryJob, assertHeld: () => Promi
 
 async function itemsOf(subject: Subject, host: Host, intervalMs: number): Promise<readonly number[]> {
   const { github } = host;
-  if (subject === "open-items") return openItems(host);
+  if ("push" in subject) return affectedByPush(github, subject.push);
   if ("head" in subject) return (await pullsWithHead(github, subject.head)).map(({ number }) => number);
   if ("lookBackMs" in subject) return sweep(host, { now: new Date(), intervalMs, lookBackMs: subject.lookBackMs });
   if ("mergeGroup" in subject) await reconcileMergeGroup(github, subject.mergeGroup);

@@ -1,4 +1,4 @@
-import { readConfig } from "../../config/read.ts";
+import { configIn } from "../../config/read.ts";
 import { CONFIG_PATH } from "../../config/schema.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { GitHub } from "../../github/client.ts";
@@ -55,7 +55,7 @@ async function diagnoseGitHub(github: GitHub, local: Repo, lock: Lock | undefine
         remedy: `Commit it and push it to ${branch}.`,
       });
   }
-  const { baseBranch } = readConfig(await local.read(CONFIG_PATH)).value ?? {};
+  const { baseBranch } = (await configIn(local)).value ?? {};
   if (baseBranch !== undefined && (await tipOf(github, baseBranch)) === undefined) {
     findings.push({
       fault: `\`baseBranch\` is ${baseBranch}, and there is no such branch`,

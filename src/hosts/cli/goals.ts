@@ -1,8 +1,9 @@
 import { UserError } from "../../core/errors.ts";
 import { openGoals } from "../../github/issues.ts";
 import { chooseProvider } from "../../model/choose-provider.ts";
+import { openItems } from "../../reconcile/affected.ts";
+import { dryRun } from "../../reconcile/dry-run.ts";
 import { readOverview } from "../../reconcile/overview.ts";
-import { openItems, plannedActs } from "../../reconcile/sweep.ts";
 import { eventLine, goalLine, interviewLines, summaryLine, taskLines } from "../remote/describe.ts";
 import { connectAsUser, readKnownItem, settle } from "../remote/host.ts";
 import { statusOfItem } from "../remote/status.ts";
@@ -19,10 +20,11 @@ export async function run(
   if (!provider && !options.provider && !env.THROUGHLINE_PROVIDER)
     throw new UserError("No model key is set. To go on without a model, give --provider rules.");
   const host = { github: await connectAsUser(), provider, environment: env };
-  const items = item === undefined ? await openItems(host) : [item];
+  const items = item === undefined ? await openItems(host.github) : [item];
   for (const number of items) await readKnownItem(host.github, number);
 
-  const acts = await plannedActs(host, items);
+  const { acts, visit } = dryRun(host);
+  await visit(items);
   if (acts.size === 0) console.log("There is nothing to do.");
   if (options.dryRun) {
     for (const [number, act] of acts) console.log(`#${number} would begin with: ${act}`);

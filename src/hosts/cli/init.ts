@@ -38,7 +38,7 @@ export async function init(options: Options): Promise<ExitCode> {
   if (action !== undefined && !/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action))
     throw new UserError(`--action must read owner/repo@ref, not "${action}".`);
 
-  const configText = await repo.read(CONFIG_PATH);
+  const configText = await repo.read(CONFIG_PATH, { isNeeded: true });
   const { value: config, problems } = readConfig(configText);
   if (!config) throw new UserError(problems.map((problem) => describeProblem(CONFIG_PATH, problem)).join("\n"));
   const packages = await packagesOf(repo, config.checks);
@@ -60,7 +60,7 @@ export async function init(options: Options): Promise<ExitCode> {
   const collisions: string[] = [];
   for (const [name, fresh] of Object.entries(workflows)) {
     const path = `${WORKFLOWS_FOLDER}/${name}`;
-    const theirs = await repo.read(path);
+    const theirs = await repo.read(path, { isNeeded: true });
     const text =
       theirs === undefined
         ? fresh

@@ -1,13 +1,13 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { getPrivateKey } from "@probot/get-private-key";
 import { config as loadDotenv } from "dotenv";
 import { pino } from "pino";
-import { run } from "probot";
-import SmeeClient from "smee-client";
 import { readConfig } from "../../config/read.ts";
 import { messageOf, UserError } from "../../core/errors.ts";
 import { chooseProvider } from "../../model/choose-provider.ts";
 import { startApp } from "../app/index.ts";
+import { startReceiverThread } from "../app/receiver-thread.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 
 /** Container platforms kill a process 30 seconds after asking it to stop. */
@@ -18,12 +18,14 @@ export async function serve(): Promise<ExitCode> {
   const { env } = process;
   const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   if (!env.APP_ID && env.NODE_ENV !== "production") {
-    const setup = await run(() => {}, { SmeeClient });
+    const setup = await (await import("probot")).run(() => {}, { SmeeClient: await smeeClient() });
     await stopped;
     await setup.stop();
     return EXIT.fine;
   }
 
+  // A pass mostly waits, so memory matters more than speed. Left alone, V8 lets garbage reach four times the live heap.
+  setFlagsFromString("--optimize-for-size");
   readConfig(undefined, env);
   const log = pino({ level: env.LOG_LEVEL || "info" });
   const app = await startApp({
@@ -39,10 +41,11 @@ export async function serve(): Promise<ExitCode> {
     sweepIntervalMs: Math.round(numberIn("SWEEP_MINUTES", 30) * 60_000),
     provider: await chooseProvider(env),
     environment: env,
+    receive: (options, intake) => startReceiverThread({ ...options, canFail: !!env.REDIS_URL }, intake),
     log,
   });
   const proxy = env.WEBHOOK_PROXY_URL
-    ? new SmeeClient({ source: env.WEBHOOK_PROXY_URL, target: app.webhookUrl, logger: log })
+    ? new (await smeeClient())({ source: env.WEBHOOK_PROXY_URL, target: app.webhookUrl, logger: log })
     : undefined;
   proxy?.start().catch((error) => log.error({ reason: messageOf(error) }, "WEBHOOK_PROXY_URL cannot be reached"));
   log.info({ url: app.webhookUrl, queue: env.REDIS_URL ? "redis" : "in-process" }, "Listening");
@@ -53,6 +56,10 @@ export async function serve(): Promise<ExitCode> {
   await proxy?.stop();
   await app.close();
   return EXIT.fine;
+}
+
+async function smeeClient() {
+  return (await import("smee-client")).default;
 }
 
 function privateKey(): string {

@@ -8,12 +8,12 @@ import type { LocalGitHub } from "./local-github.ts";
 import { sampleFiles } from "./sample.ts";
 import { expected, setStage } from "./stage.ts";
 
-const ISSUE = {
+export const ISSUE = {
   title: "Orders export",
   body: "Accounting says the export is a pain to open in their spreadsheet. Can we sort that out?",
 };
 
-const REPLIES = [
+export const REPLIES = [
   `1. Accounting can open the orders export in a spreadsheet without mending rows by hand.
 2. These:
    - \`exportOrders\` puts a customer name that holds a comma in double quotes.

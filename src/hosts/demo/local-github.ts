@@ -6,7 +6,7 @@ import type { Provider } from "../../model/provider.ts";
 import { gatherInCi } from "../../runner/ci.ts";
 import { startSandbox } from "../../sandbox/index.ts";
 import type { Job } from "../../sandbox/state.ts";
-import { goalOfBranch } from "../../spec/agreement.ts";
+import { goalOfBranch } from "../../spec/names.ts";
 import { PERMISSIONS } from "../app/events.ts";
 import { startApp } from "../app/index.ts";
 

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { UserError } from "../../core/errors.ts";
 import type { Provider } from "../../model/provider.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
-import { readAgreement, SPECS_FOLDER } from "../../spec/agreement.ts";
+import { readAgreement } from "../../spec/agreement.ts";
+import { SPECS_FOLDER } from "../../spec/names.ts";
 import { atDesk } from "../local/at-desk.ts";
 import { cutShort, draftLocally, draftRoleLocally, interviewLocally, redraftLocally } from "../local/goal.ts";
 

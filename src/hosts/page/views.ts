@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { diff, patchesOf, readFile } from "../../sandbox/git.ts";
 import { type Issue, isPull, type Pull, type Repository } from "../../sandbox/state.ts";
-import { goalOfBranch } from "../../spec/agreement.ts";
+import { goalOfBranch } from "../../spec/names.ts";
 import { markdownHtml } from "./markdown.ts";
 
 type Html = ReturnType<typeof html>;

@@ -1,13 +1,13 @@
 import { UserError } from "../../core/errors.ts";
 import { accountNamed, ownAccount } from "../../github/accounts.ts";
 import { connect, type GitHub } from "../../github/client.ts";
-import { readThread } from "../../github/comments.ts";
 import { unlessMissing } from "../../github/errors.ts";
 import { readIssue } from "../../github/issues.ts";
+import { readThread } from "../../github/read-thread.ts";
 import { isBadToken } from "../../github/repository-settings.ts";
+import { unsettled } from "../../reconcile/dry-run.ts";
 import { reconcile } from "../../reconcile/index.ts";
 import type { Host } from "../../reconcile/pass.ts";
-import { unsettled } from "../../reconcile/sweep.ts";
 import { rootOf } from "../../runner/local-repo.ts";
 import { pacer } from "../pacer.ts";
 import { originOnGitHub } from "./origin.ts";

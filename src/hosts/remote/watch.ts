@@ -1,5 +1,5 @@
 import type { GitHub } from "../../github/client.ts";
-import { type Issue, openGoals, updatedSince } from "../../github/issues.ts";
+import { type Issue, lastUpdate, openGoals } from "../../github/issues.ts";
 import { type Overview, readOverview } from "../../reconcile/overview.ts";
 import { QUOTA_KEPT } from "../../reconcile/sweep.ts";
 import { readKnownItem } from "./host.ts";
@@ -28,7 +28,7 @@ export function watcher(github: GitHub, now = Date.now): (wanted: number | undef
     if (last && isSameGoal && age < last.cost * MS_PER_REQUEST) return last.snapshot;
 
     requests = 0;
-    const newest = (await updatedSince(github, new Date(0)))[0]?.updatedAt ?? "";
+    const newest = (await lastUpdate(github)) ?? "";
     if (last && github.quota.left < QUOTA_KEPT) {
       last.at = now();
       return { ...last.snapshot, note: "Waiting for the rate limit" };

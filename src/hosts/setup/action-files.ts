@@ -4,7 +4,7 @@ import { ACTION_FOLDER } from "./names.ts";
 
 /** The built Action, at the paths that it has in a user's repository. */
 export async function actionFiles(): Promise<File[]> {
-  const built = ["action.yml", "dist/index.mjs", "dist/licenses.txt"].map(async (name) => ({
+  const built = ["action.yml", "dist/index.mjs", "dist/steps.mjs", "dist/licenses.txt"].map(async (name) => ({
     path: `${ACTION_FOLDER}/${name}`,
     text: await readFile(new URL(`../../../action/${name}`, import.meta.url), "utf8"),
   }));

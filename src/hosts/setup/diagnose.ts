@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { readConfig } from "../../config/read.ts";
+import { configIn } from "../../config/read.ts";
 import { CONFIG_PATH, type Config } from "../../config/schema.ts";
 import { readMapping } from "../../config/yaml.ts";
 import { describeProblem } from "../../core/problem.ts";
@@ -37,7 +37,7 @@ type Workflow = z.infer<typeof workflowSchema> & { readonly path: string; readon
 
 /** What is wrong with the files of a set-up. */
 export async function diagnoseFiles(root: string, repo: Repo, lock: Lock | undefined): Promise<Finding[]> {
-  const { value: config, problems } = readConfig(await repo.read(CONFIG_PATH));
+  const { value: config, problems } = await configIn(repo);
   const findings: Finding[] = problems.map((problem) => ({
     fault: describeProblem(CONFIG_PATH, problem),
     remedy: "Mend that line.",

@@ -1,7 +1,8 @@
 import { stringify } from "yaml";
 import { INCIDENT_LABEL, LABEL } from "../../core/labels.ts";
 import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
-import { SPECS_FOLDER } from "../../spec/agreement.ts";
+import { SPECS_FOLDER } from "../../spec/names.ts";
+import { PULL_ACTIONS } from "../relevance.ts";
 import { ACTION_FOLDER, KEY_NAMES, SWEEP_INTERVAL_MS } from "./names.ts";
 import { ACTIONS, type WorkflowStep } from "./toolchain-steps.ts";
 
@@ -79,7 +80,7 @@ name: ${RELAY_NAME}
 
 on:
   pull_request:
-    types: [opened, reopened, synchronize, edited, closed, labeled, unlabeled]
+    types: [${PULL_ACTIONS.join(", ")}]
   pull_request_review:
     types: [submitted]
   merge_group:

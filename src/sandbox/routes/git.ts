@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { moveBranch } from "../branches.ts";
-import { git, listTree, mergeBase, readFile, resolve, writeCommit, writeTree } from "../git.ts";
+import { diff, divergence, listTree, mergeBase, readFile, resolve, writeCommit, writeTree } from "../git.ts";
 import { apiUrl, links } from "../payloads/accounts.ts";
 import { commitJson, gitCommitJson, refJson } from "../payloads/git.ts";
+import { diffEntryJson } from "../payloads/pulls.ts";
 import { found, Refusal, type Repository } from "../state.ts";
 import { bodyOf, type Call, route } from "./route.ts";
 
@@ -14,7 +15,7 @@ const branchOf = ({ params }: Call) => found(/^heads\/(.+)$/.exec(params.ref ?? 
 
 async function treeJson(repo: Repository, revision: string, isRecursive: boolean) {
   const tree = found(await resolve(repo, revision, "tree"));
-  return { sha: tree, truncated: false, tree: await listTree(repo, tree, isRecursive) };
+  return { sha: tree, truncated: false, tree: await listTree(repo, revision, isRecursive) };
 }
 
 export const gitRoutes = [
@@ -99,11 +100,7 @@ export const gitRoutes = [
     const [from = "", to = ""] = params.basehead?.split("...") ?? [];
     const [base, head] = [found(await resolve(repo, from)), found(await resolve(repo, to))];
     const common = found(await mergeBase(repo, base, head));
-    const [behind = 0, ahead = 0] = (
-      await git(repo.gitDir, ["rev-list", "--left-right", "--count", `${base}...${head}`])
-    )
-      .split("\t")
-      .map(Number);
+    const [behind = 0, ahead = 0] = await divergence(repo, base, head);
     const url = `${apiUrl(repo)}/compare/${base}...${head}`;
     return {
       json: {
@@ -113,6 +110,7 @@ export const gitRoutes = [
         merge_base_commit: await commitJson(repo, common),
         status: ahead > 0 ? (behind > 0 ? "diverged" : "ahead") : behind > 0 ? "behind" : "identical",
         ...{ ahead_by: ahead, behind_by: behind, total_commits: ahead, commits: [] },
+        files: (await diff(repo, base, head)).slice(0, 300).map((entry) => diffEntryJson(repo, entry, undefined)),
       },
     };
   }),

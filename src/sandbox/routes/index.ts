@@ -15,6 +15,9 @@ export const ROUTES: readonly Route[] = [
   route("GET", "metadata", ({ repo }) => ({
     json: { ...repositoryJson(repo), network_count: 0, subscribers_count: 0 },
   })),
+  route("GET /collaborators", "metadata", ({ repo: { hub, roles } }) => ({
+    list: Array.from(roles, ([login, role_name]) => ({ ...userJson(hub, found(hub.users.get(login))), role_name })),
+  })),
   route("GET /collaborators/{username}/permission", "metadata", ({ repo, params }) => {
     const user = found(repo.hub.users.get(params.username ?? ""));
     const role = repo.roles.get(user.login) ?? "read";

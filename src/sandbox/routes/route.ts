@@ -37,7 +37,9 @@ export function bodyOf<T>({ body }: Call, schema: ZodType<T>): T {
 }
 
 export function issueOf({ repo, params }: Call): Issue {
-  return issueNumbered(repo, Number(params.issue_number));
+  const issue = issueNumbered(repo, Number(params.issue_number));
+  if (issue.transferredTo) throw new Refusal(301, "Moved", { location: issue.transferredTo });
+  return issue;
 }
 
 export function pullOf({ repo, params }: Call): Pull {

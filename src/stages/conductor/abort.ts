@@ -49,11 +49,15 @@ export function abort(
   const text = retrospective({ tasks, criteria, tokens: tokensSpent(thread) });
   return [
     { kind: "comment", key: STATUS, text, events: [shelvedRecord([...shelvedTasks(thread), ...open])] },
-    ...tasks.flatMap(({ issue }): Wanted[] => [
-      { kind: "state", issue, state: "not-planned" },
-      { kind: "labels", issue, remove: [LABEL.ready] },
-    ]),
+    ...tasks.flatMap(({ issue }) => dropTask(issue)),
     { kind: "state", issue: goal, state: "not-planned" },
     { kind: "labels", remove: Object.values(LABEL).toReversed() },
+  ];
+}
+
+export function dropTask(issue: number): Wanted[] {
+  return [
+    { kind: "state", issue, state: "not-planned" },
+    { kind: "labels", issue, remove: [LABEL.ready] },
   ];
 }

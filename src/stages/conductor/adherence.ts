@@ -7,7 +7,7 @@ import { latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
 import type { TaskState } from "./progress.ts";
 
 const ESCALATE_BELOW = 0.5;
-const GRACE_MS = 86_400_000;
+export const GRACE_MS = 86_400_000;
 const ADHERENCE = "adherence";
 
 const timerEvent = z.object({ type: z.literal(ADHERENCE), lowSince: z.string().optional(), answers: z.number() });

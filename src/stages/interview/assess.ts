@@ -15,8 +15,7 @@ import { BRIEF_QUESTION } from "./question-bank.ts";
 const CLEAR_ENOUGH = 0.8;
 /** With its heading, its next step and its folded score, a round then stays under 1,200 visible characters. */
 const MAX_ROUND_LENGTH = 900;
-const EXCERPTS = 2;
-const MAX_EXCERPT = 3_000;
+const MAX_EXCERPT = 6_000;
 
 export type Rating = Score & {
   readonly isEmpty: boolean;
@@ -73,17 +72,11 @@ export async function assess(transcript: Transcript, { ask, repo, config, usesMo
   };
 }
 
-/** The start of the files that the issue names or, failing that, of the first in the project, so that what they show is not asked. */
+/** The start of the file that the issue names or, failing that, of the first in the project, so that what it shows is not asked. */
 async function excerptsFor(transcript: Transcript, repo: Repo): Promise<File[]> {
   const paths = await repo.paths();
-  const likely = new Set([
-    ...filesNamedIn(transcript.title, cuesIn(transcript), paths),
-    ...outlineOf(sourceFiles(paths), EXCERPTS),
-  ]);
-  return (await readFiles(repo, [...likely].slice(0, EXCERPTS))).map(({ path, text }) => ({
-    path,
-    text: clip(text, MAX_EXCERPT),
-  }));
+  const likely = [...filesNamedIn(transcript.title, cuesIn(transcript), paths), ...outlineOf(sourceFiles(paths), 1)];
+  return (await readFiles(repo, likely.slice(0, 1))).map(({ path, text }) => ({ path, text: clip(text, MAX_EXCERPT) }));
 }
 
 function thatFit(questions: readonly Question[]): Question[] {

@@ -19,6 +19,7 @@ export type InterviewFacts = { readonly issue: GoalIssue; readonly thread: Threa
 /** A smaller change of ambiguity is noise: what was said answered nothing. */
 const NOTICEABLE = 0.05;
 const SILENT_DAYS = 7;
+export const SILENCE_MS = SILENT_DAYS * 86_400_000;
 
 /** Marks what had been said when it was last rated, so that the same words are never rated twice. */
 const assessedEvent = z.object({ type: z.literal("assessed"), at: z.string(), input: z.string() });
@@ -109,8 +110,8 @@ function unansweredRound(thread: Thread): Round | undefined {
 function afterSilence(thread: Thread, now: Date): Wanted[] {
   const last = roundsIn(thread).at(-1);
   const times = eventsIn(thread.posts, z.object({ type: z.enum(["asked", "assessed", "chosen"]), at: z.string() }));
-  const silentDays = (now.getTime() - Date.parse(times.at(-1)?.at ?? "")) / 86_400_000;
-  if (!last || !(silentDays >= SILENT_DAYS)) return [];
+  const silentMs = now.getTime() - Date.parse(times.at(-1)?.at ?? "");
+  if (!last || !(silentMs >= SILENCE_MS)) return [];
   return [
     {
       kind: "escalation",

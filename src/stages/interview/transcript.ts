@@ -7,7 +7,7 @@ import { withoutCommands } from "../../thread/command-parser.ts";
 import { normalize, oneLine } from "../../thread/markdown.ts";
 import { visibleText, withoutQuotes } from "../../thread/own-words.ts";
 import { redact } from "../../thread/secrets.ts";
-import type { Thread } from "../../thread/thread.ts";
+import type { Remark, Thread } from "../../thread/thread.ts";
 import { authorsWords } from "./issue-text.ts";
 import { type Reply, readReply } from "./replies.ts";
 
@@ -22,10 +22,15 @@ export type Hearing = {
   readonly strayPicks: readonly string[];
 };
 
+/** A pass asks for the same comments' words several times, and parsing is most of what a long thread costs. */
+const words = new WeakMap<Remark, string>();
+
 export function wordsIn(thread: Thread): Said[] {
-  return thread.remarks
-    .map(({ id, url, body }) => ({ id, url, text: withoutCommands(visibleText(withoutQuotes(body))).trim() }))
-    .filter(({ text }) => text !== "");
+  return thread.remarks.flatMap((remark) => {
+    const text = words.get(remark) ?? withoutCommands(visibleText(withoutQuotes(remark.body))).trim();
+    words.set(remark, text);
+    return text === "" ? [] : [{ id: remark.id, url: remark.url, text }];
+  });
 }
 
 /** Reads each comment as a reply to the round before it. */

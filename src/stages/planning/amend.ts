@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
 import type { Markdown, Wanted } from "../../core/wanted.ts";
-import { type Agreement, amendmentBranch, type Sealed } from "../../spec/agreement.ts";
+import type { Agreement, Sealed } from "../../spec/agreement.ts";
 import { weakenings, withPlannedFiles } from "../../spec/amendment.ts";
+import { amendmentBranch } from "../../spec/names.ts";
 import { blocks, list, md, mention, plain } from "../../thread/safe-text.ts";
 import { latestEvent, type Thread } from "../../thread/thread.ts";
 import type { Draft } from "./files.ts";
-import { redraft } from "./redraft.ts";
+import { redraftOnce } from "./redraft-once.ts";
 import type { Feedback } from "./steps/revision.ts";
 
 const amendedEvent = z.object({
@@ -35,16 +36,17 @@ export async function amend(
   if (fresh.length === 0 && !open) return [];
 
   const { issue, version, title } = inForce.contract;
-  const { draft, faults, reply, highestCriterion } = await redraft(
+  const { draft, faults, reply, highestCriterion, handled, hasChanged, intent } = await redraftOnce(
+    thread,
     open?.agreement ?? inForce,
     fresh,
     { version: version + 1, highestCriterion: earlier.highestCriterion, amends: inForce.spec },
     { ...ports, repo: withPlannedFiles(ports.repo, inForce.plan) },
   );
-  const isProposed = draft !== undefined && faults.length === 0;
+  const isProposed = hasChanged && faults.length === 0;
   const wanted: Wanted[] = [];
-  if (isProposed) {
-    wanted.push({
+  if (draft && isProposed) {
+    wanted.push(...intent, {
       kind: "pull-request",
       branch: amendmentBranch(issue),
       title: plain(`Amend the contract: ${title}`),
@@ -54,17 +56,17 @@ export async function amend(
       parent: open?.head,
     });
   }
-  if (fresh.length > 0) {
-    const handled = [...earlier.requests, ...fresh.map(({ id }) => id)];
+  if (handled.length < fresh.length) wanted.push({ kind: "wake", item: issue });
+  if (handled.length > 0) {
     wanted.push({
       kind: "comment",
-      key: `amendment-${fresh.at(-1)?.id}`,
+      key: `amendment-${handled.at(-1)}`,
       text: blocks(
-        isProposed ? md`### Version ${version + 1} of the contract is proposed` : md`### The contract is not amended`,
+        isProposed ? md`### An amendment is proposed` : md`### The contract is not amended`,
         faults.length > 0 ? list(faults) : reply,
         isProposed && md`**Next:** read the amendment's pull request, and merge it to put it in force.`,
       ),
-      events: [{ type: "amended", requests: handled, highestCriterion }],
+      events: [{ type: "amended", requests: [...earlier.requests, ...handled], highestCriterion }],
     });
   }
   return wanted;

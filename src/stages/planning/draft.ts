@@ -1,8 +1,8 @@
 import type { Ports } from "../../config/ports.ts";
 import { NeedsPerson } from "../../core/errors.ts";
-import { folderFor } from "../../spec/agreement.ts";
 import type { Brief } from "../../spec/brief.ts";
 import { cuesIn } from "../../spec/cues.ts";
+import { folderFor } from "../../spec/names.ts";
 import { writePlan } from "../../spec/plan-file.ts";
 import type { Question } from "../../spec/questions.ts";
 import { readmeOf } from "../../spec/readme.ts";

@@ -8,7 +8,12 @@ import { unreadableDraft } from "./escalations.ts";
 
 export type Texts = { readonly spec: string; readonly plan: string };
 
-export type Draft = { readonly spec: Spec; readonly plan: Plan; readonly files: readonly File[] };
+export type Draft = {
+  readonly spec: Spec;
+  readonly plan: Plan;
+  readonly texts: Texts;
+  readonly files: readonly File[];
+};
 
 export type Seal = { readonly version: number; readonly usesModel: boolean };
 
@@ -29,5 +34,5 @@ export function draftFrom(folder: string, texts: Texts, seal: Seal | undefined):
     });
     files.push({ path: `${folder}/contract.md`, text: writeContract(contract) });
   }
-  return { spec: spec.value, plan: plan.value, files };
+  return { spec: spec.value, plan: plan.value, texts, files };
 }

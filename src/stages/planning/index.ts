@@ -2,8 +2,9 @@ import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Markdown, Wanted, WantedPullRequest } from "../../core/wanted.ts";
-import { type Agreement, specBranch } from "../../spec/agreement.ts";
+import type { Agreement } from "../../spec/agreement.ts";
 import type { Brief } from "../../spec/brief.ts";
+import { specBranch } from "../../spec/names.ts";
 import { roundKey, roundsIn } from "../../spec/rounds.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { plain } from "../../thread/safe-text.ts";
@@ -12,6 +13,7 @@ import { draftAgreement } from "./draft.ts";
 import { mergedButInvalid, neverFinished, SPEC_CLOSED, specGone } from "./escalations.ts";
 import type { Draft } from "./files.ts";
 import { redraft } from "./redraft.ts";
+import { redraftOnce } from "./redraft-once.ts";
 import type { Feedback } from "./steps/revision.ts";
 import {
   awaitingReview,
@@ -95,25 +97,31 @@ async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
   const { pull, agreement, version } = facts;
   const earlier = latestEvent(pull.thread, revisedEvent) ?? { feedback: [], highestCriterion: 0 };
   const feedback = facts.feedback.filter(({ id }) => !earlier.feedback.some((handled) => handled === id));
-  const { draft, faults, reply, highestCriterion } = await redraft(agreement, feedback, { ...earlier, version }, ports);
+  const { draft, faults, reply, highestCriterion, handled, hasChanged, intent } = await redraftOnce(
+    facts.thread,
+    agreement,
+    feedback,
+    { ...earlier, version },
+    ports,
+  );
 
-  const wanted: Wanted[] = [];
+  const wanted = [...intent];
   if (draft) {
     const subject = reply === undefined ? "Remake the contract" : "Redraft the spec";
     wanted.push({ ...specPull(facts, draft, subject, ports, triesIn(pull.body)), parent: pull.head });
   }
   if (reply !== undefined) {
-    const events = [
-      { type: "revised", feedback: [...earlier.feedback, ...feedback.map(({ id }) => id)], highestCriterion },
-    ];
+    const events = [{ type: "revised", feedback: [...earlier.feedback, ...handled], highestCriterion }];
     wanted.push({
       kind: "comment",
       onSpecPull: true,
       key: REVISION,
-      text: revisionText(reply, draft !== undefined, faults),
+      text: revisionText(reply, hasChanged, faults),
       events,
     });
   }
+  if (handled.length < feedback.length) wanted.push({ kind: "wake", item: facts.issue });
+
   const current = draft ?? (agreement.state === "invalid" ? undefined : agreement);
   const isSmall =
     version === 1 &&

@@ -18,7 +18,7 @@ export type Redraft = {
   readonly highestCriterion: number;
 };
 
-type Terms = {
+export type RedraftTerms = {
   readonly version: number;
   readonly highestCriterion: number;
   /** The spec in force, when this is an amendment of it. */
@@ -29,7 +29,7 @@ type Terms = {
 export async function redraft(
   agreement: Agreement,
   feedback: readonly Feedback[],
-  { version, highestCriterion, amends }: Terms,
+  { version, highestCriterion, amends }: RedraftTerms,
   ports: Ports,
 ): Promise<Redraft> {
   const { folder, texts: theirs } = agreement;

@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import type { Ports } from "../../config/ports.ts";
 import { CONFIG_PATH } from "../../config/schema.ts";
 import { type Change, pathsOf } from "../../core/change.ts";
-import { SPECS_FOLDER } from "../../spec/agreement.ts";
+import { SPECS_FOLDER } from "../../spec/names.ts";
 import { oneLine } from "../../thread/markdown.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";

@@ -6,7 +6,7 @@ import { recover } from "../../../src/stages/recovery/index.ts";
 import { decide, openEscalation } from "../../../src/thread/escalations.ts";
 import { memoryRepo } from "../../support/memory-repo.ts";
 import { memoryThread } from "../../support/memory-thread.ts";
-import { scriptedModel } from "../../support/scripted-model.ts";
+import { scriptedModel } from "../../support/scripted-model.js";
 
 const MAX_ATTEMPTS = 7;
 const MAX_ADVICE = 5;

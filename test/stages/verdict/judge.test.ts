@@ -7,7 +7,7 @@ import { obligationsOf } from "../../../src/stages/verdict/obligations.ts";
 import { MAX_PART_CHARACTERS } from "../../../src/stages/verdict/parts.ts";
 import { within } from "../../../src/thread/safe-text.ts";
 import { memoryRepo } from "../../support/memory-repo.ts";
-import { SENSIBLE, scriptedModel } from "../../support/scripted-model.ts";
+import { SENSIBLE, scriptedModel } from "../../support/scripted-model.js";
 
 const TEST_FILE = "test/sum.test.js";
 const EARLIER = 'test("AC-7.1 multiplies", () => {\n  assert.equal(product(3, 4), 12);\n});\n';

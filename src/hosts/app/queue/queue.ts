@@ -1,3 +1,4 @@
+import type { Push } from "../../../github/files.ts";
 import type { MergeGroup } from "../../../reconcile/merge-group.ts";
 
 export type Subject =
@@ -7,11 +8,16 @@ export type Subject =
   | { readonly rerun: string }
   | { readonly mergeGroup: MergeGroup }
   | { readonly lookBackMs: number }
-  | "open-items";
+  | { readonly push: Push };
 
 export type RepositoryJob = {
   readonly installation: number;
-  readonly repository: { readonly id: number; readonly owner: string; readonly name: string };
+  readonly repository: {
+    readonly id: number;
+    readonly owner: string;
+    readonly name: string;
+    readonly defaultBranch: string;
+  };
   readonly subject: Subject;
   readonly failures?: number;
 };

@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { checksJob } from "../../dist/hosts/demo/local-github.js";
+import { sampleFiles } from "../../dist/hosts/demo/sample.js";
+import { readRecord } from "../../dist/thread/record.js";
+
+const realRuns = new Map();
+
+/** The sample shop, its people, what they can see, and the commits that no test proves. */
+export async function setStage(sandbox, config = "") {
+  const repo = await sandbox.createRepository("example", "shop");
+  const maintainer = sandbox.person(repo, "maintainer", "admin");
+  const implementer = sandbox.person(repo, "implementer", "write");
+  await maintainer.push("main", {
+    ...(await sampleFiles("shop")),
+    "package.json": '{ "type": "module" }',
+    ".github/throughline.yml": `checks:\n  test: node --test\n${config}`,
+    ".github/workflows/agent.yml": "on: workflow_dispatch",
+  });
+  repo.jobs.set("throughline-checks.yml", (event) => evidenceFor(event, repo));
+
+  const unproved = new Set();
+  const push = async (branch, sample) => {
+    const commit = await implementer.push(branch, await sampleFiles(sample));
+    if (sample === "push-1") unproved.add(commit);
+  };
+  const propose = async (branch, sample, issue) => {
+    await push(branch, sample);
+    await implementer.openPull({ title: branch, body: `Closes #${issue}`, head: branch });
+  };
+  const people = {
+    maintainer,
+    reporter: sandbox.person(repo, "reporter"),
+    stranger: sandbox.person(repo, "stranger"),
+    push,
+    propose,
+  };
+  return { repo, people, see: viewOf(repo), unproved };
+}
+
+function viewOf({ issues, checkRuns }) {
+  const openPull = (branch) => issues.find(({ pull, closedAt }) => pull?.head.branch === branch && !closedAt);
+  return {
+    pull: (branch) => openPull(branch)?.number,
+    check(branch) {
+      const run = checkRuns.findLast(({ sha }) => sha === openPull(branch)?.pull.head.sha);
+      return run && (run.conclusion ?? "pending");
+    },
+    said: (number, key) =>
+      issues[number - 1]?.comments.map(({ body }) => readRecord(body)).find((post) => post?.record.key.startsWith(key))
+        ?.text,
+    has: (number, label) => issues[number - 1].labels.includes(`throughline:${label}`),
+    readyTask: () => issues.find(({ labels, closedAt }) => !closedAt && labels.includes("throughline:ready"))?.number,
+  };
+}
+
+/** The tests of each version of the code really run once. Later runs get that evidence, with their own commits. */
+async function evidenceFor(event, repo) {
+  const code = readFileSync(join(event.checkout, "src/orders.js"), "utf8");
+  if (event.head.branch.startsWith("throughline/")) return {};
+  const commits = { head: event.head.sha, before: repo.branches.get("main") };
+  if (!realRuns.has(code)) realRuns.set(code, checksJob(event));
+  const evidence = JSON.parse((await realRuns.get(code))["throughline-evidence"]["evidence.json"]);
+  return { "throughline-evidence": { "evidence.json": JSON.stringify({ ...evidence, commits }) } };
+}

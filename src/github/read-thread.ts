@@ -1,0 +1,67 @@
+import { mayHoldCommand } from "../thread/command-prefix.ts";
+import { readRecord, startsWithRecord } from "../thread/record.ts";
+import { hasRole } from "../thread/rights.ts";
+import type { Post, Remark, Thread } from "../thread/thread.ts";
+import { accountFrom, isOurs, roleOf, triagerTest } from "./accounts.ts";
+import type { GitHub } from "./client.ts";
+import type { Issue } from "./issues.ts";
+
+/** Of participants' comments. Strangers' are dropped as they are read, so no stranger can fill a thread. */
+export const MAX_THREAD_CHARACTERS = 2_000_000;
+
+export type ReadThread = Thread & {
+  /** Our own later comments that repeat an earlier one's key, left by a race or a read that lagged. */
+  readonly duplicates: readonly number[];
+  /** Bots other than ours that have left records, which do not count. */
+  readonly otherBots: readonly string[];
+  /** If so, `remarks` holds only the earlier ones. */
+  readonly isTooLong: boolean;
+};
+
+export const EMPTY_THREAD: ReadThread = { posts: [], remarks: [], duplicates: [], otherBots: [], isTooLong: false };
+
+export async function readThread(github: GitHub, issue: Issue): Promise<ReadThread> {
+  const isTriager = triagerTest(github);
+  const posts = new Map<string, Post>();
+  const remarks: Remark[] = [];
+  const duplicates: number[] = [];
+  const otherBots: string[] = [];
+  let characters = 0;
+
+  for await (const { author, body, id, url, isEdited, ...rest } of commentsOn(github, issue)) {
+    if (startsWithRecord(body)) {
+      const counts = isOurs(github, author) || hasRole(await roleOf(github, author), "write");
+      const read = counts ? readRecord(body) : undefined;
+      if (read && !posts.has(read.record.key)) posts.set(read.record.key, { id, url, isEdited, ...read });
+      else if (read && isOurs(github, author)) duplicates.push(id);
+      else if (!read && author?.isBot) otherBots.push(author.login);
+    } else if (author && !author.isBot) {
+      const role = isEdited || mayHoldCommand(body) ? await roleOf(github, author) : "none";
+      const isParticipant =
+        author.id === issue.author?.id ||
+        issue.assignees.includes(author.id) ||
+        hasRole(role, "triage") ||
+        (await isTriager(author));
+      if (!isParticipant) continue;
+      characters += body.length;
+      if (characters <= MAX_THREAD_CHARACTERS)
+        remarks.push({ ...rest, id, url, author: author.login, role, body, isEdited });
+    }
+  }
+  return { posts: [...posts.values()], remarks, duplicates, otherBots, isTooLong: characters > MAX_THREAD_CHARACTERS };
+}
+
+async function* commentsOn({ octokit, at }: GitHub, issue: Issue) {
+  const query = { ...at, issue_number: issue.number, per_page: 100 };
+  for await (const page of octokit.paginate.iterator(octokit.rest.issues.listComments, query)) {
+    yield* page.data.map(({ id, user, html_url, body = "", created_at, updated_at, reactions }) => ({
+      id: Number(id),
+      url: html_url,
+      author: accountFrom(user),
+      body,
+      createdAt: created_at,
+      isEdited: updated_at !== created_at,
+      hasReactions: (reactions?.total_count ?? 0) > 0,
+    }));
+  }
+}
