@@ -23,7 +23,7 @@ export function readJUnit(text: string): Reading<TestCase[]> {
     root ??= name;
     if (name === "testsuite") suites.push(attributes);
     if (name.startsWith("testsuite")) declared += Number(attributes.tests) || 0;
-    if (open && (name === "flakyFailure" || name === "flakyError")) open.wasRetried = true;
+    if (open && /^(?:flaky|rerun)(?:Failure|Error)$/.test(name)) open.wasRetried = true;
     if (name === "testcase") {
       open = caseFrom(attributes, suites);
       cases.push(open);

@@ -1,3 +1,5 @@
+import type { File } from "../core/repo.ts";
+
 const NEXT_TEST =
   /\n[ \t]*(?:(?:for \(.*\) )?(?:await )?(?:t\.)?(?:[xf]?(?:test|it|describe)|suite)\b[.(]|(?:async )?def test|@pytest\.|func |#\[(?:\w+::)?test|@(?:Parameterized)?Test)/;
 const ASSERTION = /\b(?:assert\w*|expect|should|require\.\w+|pytest\.raises)\b|\bt\.(?:Error|Fatal|Fail)\w*/g;
@@ -47,4 +49,9 @@ export function withoutComments(source: string): string {
 
 export function countAssertions(source: string): number {
   return source.replace(STRING_OR_COMMENT, "").match(ASSERTION)?.length ?? 0;
+}
+
+export function fileHolding(titles: readonly string[], files: readonly File[]): string | undefined {
+  const holders = files.filter(({ text }) => sourceOfTest(text, titles) !== undefined);
+  return holders.length === 1 ? holders[0]?.path : undefined;
 }

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { pathsOf } from "../core/change.ts";
 import { splitRust } from "../evidence/rust-tests.ts";
 import type { TestCase } from "../evidence/test-case.ts";
+import { fileHolding } from "../evidence/test-source.ts";
 import { onlyAddsDependencies, withBaseModules } from "./dependencies.ts";
 import { isWithin, type Package, type TestCommand } from "./detect.ts";
 import type { Rewind } from "./rewind.ts";
@@ -86,15 +87,25 @@ export async function runBefore(
     }
 
     const failures = exit.cases.filter((found) => found.outcome === "failed" && !standsIn(found, unloaded));
-    const holders = [...focus.changed, ...focus.tagged].filter(
-      ({ path }) => test.runner?.testFile.test(path) && !unloaded.includes(path),
-    );
-    const canNarrow = holders.length > 0 && failures.length <= MAX_REPEATED;
-    const selection = canNarrow ? { files: holders, tests: failures.map(({ titles }) => titles) } : undefined;
+    const runnable = files.filter(({ path }) => test.runner?.testFile.test(path) && !unloaded.includes(path));
+    const canNarrow = runnable.length > 0 && failures.length <= MAX_REPEATED;
+    const selection = canNarrow ? selectionOf(failures, runnable) : undefined;
     const again = failures.length > 0 && (canNarrow || isQuick) ? { selection } : undefined;
-    const repeats = again ? await repeatTests(test, shell, selection) : [];
+    const wereRepeated = failures.every(({ wasRetried }) => wasRetried);
+    const repeats = again && !wereRepeated ? await repeatTests(test, shell, selection) : [];
     return { cases: exit.cases, repeats, again, didBuild, unloaded };
   });
+}
+
+/** Only the files that hold these tests or, if that is not known of each, all of them. */
+function selectionOf(tests: readonly TestCase[], files: Focus["changed"]): Selection {
+  const holders = tests.map(({ file, titles }) =>
+    files.find(({ path }) => path === (file ?? fileHolding(titles, files))),
+  );
+  return {
+    files: holders.includes(undefined) ? files : files.filter((file) => holders.includes(file)),
+    tests: tests.map(({ titles }) => titles),
+  };
 }
 
 function brokenFiles({ cases, stdout, output }: TestExit, { runner }: TestCommand, { changed }: Focus): string[] {

@@ -1,8 +1,7 @@
 import { posix } from "node:path";
-import type { File } from "../core/repo.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { sourceOfTest } from "../evidence/test-source.ts";
+import { fileHolding } from "../evidence/test-source.ts";
 import { tagsIn } from "../spec/tags.ts";
 import type { BeforeRun } from "./before-run.ts";
 import { lackedSomething } from "./lacks.ts";
@@ -38,7 +37,7 @@ export function compareRuns(folder: string, after: AfterRun, before: BeforeRun |
       isFlaky:
         differs(group, again?.get(identity)) ||
         differs(twins, earlierAgain?.get(identity)) ||
-        group.some(({ wasRetried }) => wasRetried) ||
+        [...group, ...(twins ?? [])].some(({ wasRetried, outcome }) => wasRetried && outcome === "passed") ||
         undefined,
     };
     const hasChanged = twins !== undefined && test.before !== test.after;
@@ -68,9 +67,4 @@ function outcomeBefore(group: readonly TestCase[], { didBuild }: BeforeRun, focu
   return didBuild && group.some((test) => test.outcome === "failed" && !lackedSomething(test.error ?? "", focus))
     ? "failed"
     : "errored";
-}
-
-function fileHolding(titles: readonly string[], files: readonly File[]): string | undefined {
-  const holders = files.filter(({ text }) => sourceOfTest(text, titles) !== undefined);
-  return holders.length === 1 ? holders[0]?.path : undefined;
 }

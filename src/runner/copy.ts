@@ -10,7 +10,7 @@ export async function makeCopy(
   commit: string,
   changes: readonly Change[],
 ): Promise<void> {
-  await git(root, "clone", "--quiet", "--shared", "--no-checkout", root, target);
+  await git(root, "clone", "--quiet", "--shared", "--template=", "--no-checkout", root, target);
   await git(target, "-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--detach", commit);
   for (const { path } of changes) await rm(join(target, path), { force: true, recursive: true });
   for (const { path } of changes.filter(({ isRemoved }) => !isRemoved)) {
@@ -46,17 +46,18 @@ async function installedFolders(root: string): Promise<string[]> {
 async function linkPackages(root: string, target: string, folder: string): Promise<void> {
   const names = await readdir(join(root, folder)).catch(() => []);
   if (names.length > 0) await mkdir(join(target, folder), { recursive: true });
-  for (const name of names) {
+  const link = async (name: string) => {
     const path = join(folder, name);
     if (name === ".bin" || (name.startsWith("@") && basename(folder) === "node_modules")) {
       await linkPackages(root, target, path);
     } else if (!name.startsWith(".")) {
       const real = await realpath(join(root, path)).catch(() => undefined);
-      if (real === undefined) continue;
+      if (real === undefined) return;
       const inRoot = relative(root, real);
       const isOwnCode = !inRoot.startsWith("..") && !isAbsolute(inRoot) && !inRoot.includes("node_modules");
       await rm(join(target, path), { force: true, recursive: true });
       await symlink(isOwnCode ? join(target, inRoot) : real, join(target, path), "junction");
     }
-  }
+  };
+  await Promise.all(names.map(link));
 }

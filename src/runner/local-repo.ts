@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Change } from "../core/change.ts";
 import { UserError } from "../core/errors.ts";
 import { MAX_FILE_BYTES, type Repo } from "../core/repo.ts";
-import { commitOf, git, gitPaths } from "./git.ts";
+import { git, gitPaths } from "./git.ts";
 import { readText } from "./read-text.ts";
 
 export async function rootOf(folder: string): Promise<string> {
@@ -46,9 +46,8 @@ export function repoAt(root: string, commit: string): Repo {
 }
 
 export async function mergeBase(root: string, ref: string): Promise<string> {
-  const [base, head] = [await commitOf(root, ref), await commitOf(root, "HEAD")];
   try {
-    return (await git(root, "merge-base", base, head)).trim();
+    return (await git(root, "merge-base", "--end-of-options", ref, "HEAD")).trim();
   } catch {
     throw new UserError(`HEAD and ${ref} have no commit in common. In a shallow clone, run \`git fetch --unshallow\`.`);
   }

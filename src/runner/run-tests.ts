@@ -22,7 +22,7 @@ export type TestExit = Exit & { readonly cases: readonly TestCase[] };
  */
 export async function runTests(test: TestCommand, shell: Shell, selection?: Selection): Promise<TestExit> {
   const { cwd } = shell;
-  const environment = { ...shell.environment, ...test.runner?.environment?.(test.line, cwd) };
+  const environment = { ...shell.environment, ...test.runner?.environment?.(test.line, cwd, selection !== undefined) };
   const { exit, reports } = await withFreshFiles(test.reports, cwd, () =>
     runCommand(commandFor(test, selection), { ...shell, environment }),
   );

@@ -2,7 +2,6 @@ import { chooseProvider, type ProviderChoice } from "../../model/choose-provider
 import { evaluate, type Subject } from "../local/evaluate.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { untilInterrupted } from "./interrupt.ts";
-import { renderMarkdown, terminalOn } from "./terminal.ts";
 
 export async function check(options: Subject & ProviderChoice & { json?: boolean }): Promise<ExitCode> {
   const provider = await chooseProvider(process.env, options);
@@ -15,6 +14,7 @@ export async function check(options: Subject & ProviderChoice & { json?: boolean
     const blockers = verdict.blockers.map(({ id, text }) => ({ id, text }));
     console.log(JSON.stringify({ passed, score, criteria, blockers, warnings, tests, ...appraisal }));
   } else {
+    const { renderMarkdown, terminalOn } = await import("./terminal.ts");
     console.log(
       `\n${renderMarkdown(text.markdown, terminalOn(process.stdout), !passed && verdict.blockers.length > 0)}`,
     );

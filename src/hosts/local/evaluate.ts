@@ -35,8 +35,9 @@ type Means = { readonly provider: Provider | undefined; readonly signal: AbortSi
 /** Judges the working tree, which is only ever copied. */
 export async function evaluate(options: Subject, { provider, signal, onProgress }: Means) {
   const root = await rootOf(".");
-  const commits = { head: await commitOf(root, "HEAD"), before: await mergeBase(root, options.base) };
-  const ports = createPorts(await surroundingsOf(repoAt(root, await commitOf(root, options.base)), provider));
+  const [head, base] = await Promise.all([commitOf(root, "HEAD"), commitOf(root, options.base)]);
+  const commits = { head, before: await mergeBase(root, options.base) };
+  const ports = createPorts(await surroundingsOf(repoAt(root, base), provider));
   const obligations = await obligationsFor(options, ports.repo);
 
   const evidence = await gatherEvidence({

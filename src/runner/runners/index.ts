@@ -97,11 +97,17 @@ const maven: Runner = {
   testFile: /(?:Tests?|TestCase|\/Test\w*)\.(?:java|kt)$/,
   reports: ["**/target/{surefire,failsafe}-reports/TEST-*.xml"],
   flags: () => "--batch-mode --fail-at-end",
+  // A short run is over before the optimizing compiler pays off. The tests' own JVM is not affected.
+  environment: (_line, _cwd, isNarrowed) => ({
+    MAVEN_OPTS: [isNarrowed && "-XX:TieredStopAtLevel=1", process.env.MAVEN_OPTS].filter(Boolean).join(" "),
+  }),
   select(files, tests) {
     const methods = tests ? `#${functionsOf(tests).join("+")}` : "";
     return [
       `-Dtest=${files.map(({ path }) => posix.parse(path).name + methods).join(",")}`,
       "-Dsurefire.failIfNoSpecifiedTests=false",
+      // Where surefire can repeat a failure itself, that saves starting Maven again.
+      ...(tests ? [] : ["-Dsurefire.rerunFailingTestsCount=1"]),
     ];
   },
   compileError: /\[ERROR\] (\S+\.(?:java|kt)):\[\d+/g,

@@ -16,7 +16,7 @@ export type Runner = {
   readonly reports: readonly string[];
   /** Has it report, and go on after a failure. */
   flags?(line: string): string;
-  environment?(line: string, cwd: string): { readonly [name: string]: string };
+  environment?(line: string, cwd: string, isNarrowed: boolean): { readonly [name: string]: string };
   /** The arguments that narrow a run to some test files and, if `tests` are given, to about those tests in them. */
   select(files: readonly File[], tests: readonly Titles[] | undefined, line: string): readonly string[];
   /** Arguments that name the whole suite, which `select` replaces. */
