@@ -24,23 +24,23 @@ export function faultsFor(seed) {
   const faults = {
     isCalm: true,
     log: [],
-    draw(chance, kinds, what) {
+    draw(chance, kinds) {
       if (faults.isCalm || random() >= chance * severity) return undefined;
       const kind = kinds[Math.floor(random() * kinds.length)];
-      faults.log.push({ kind, what });
+      faults.log.push(kind);
       return kind;
     },
-    ofDelivery: ({ event }) => faults.draw(0.3, DELIVERY_FAULTS, event),
-    ofRequest({ method, route }) {
+    ofDelivery: () => faults.draw(0.3, DELIVERY_FAULTS),
+    ofRequest({ method }) {
       readsSinceWrite = method === "GET" ? readsSinceWrite + 1 : 0;
-      if (method !== "GET") return faults.draw(0.15, WRITE_FAULTS, `${method} ${route}`);
+      if (method !== "GET") return faults.draw(0.15, WRITE_FAULTS);
       // Replicas are furthest behind just after a write.
-      return faults.draw(readsSinceWrite <= 2 ? 0.2 : 0.03, READ_FAULTS, `GET ${route}`);
+      return faults.draw(readsSinceWrite <= 2 ? 0.2 : 0.03, READ_FAULTS);
     },
-    isSomeoneEarly: () => faults.draw(0.1, ["early act"], "a person") !== undefined,
+    isSomeoneEarly: () => faults.draw(0.1, ["early act"]) !== undefined,
     /** Nonsense comes only on a first try, since two bad answers in a row are meant to call a person. */
     over: (model) => async (request) => {
-      const fault = faults.draw(0.15, MODEL_FAULTS, request.skill);
+      const fault = faults.draw(0.15, MODEL_FAULTS);
       if (fault === "outage") throw new Suspended("The model is overloaded (529).");
       const isFirstTry = !request.prompt.includes("Your last answer was refused");
       return fault && isFirstTry ? { outcome: "answered", text: "Certainly!", tokens: 1_000 } : model(request);

@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../core/errors.ts";
-import { type Reading, unreadable } from "../core/problem.ts";
+import { MAX_NESTING, type Reading, TOO_DEEP, unreadable } from "../core/problem.ts";
 
 export type Mapping = {
   readonly data: { readonly [key: string]: unknown };
@@ -15,6 +15,7 @@ export function readMapping(text: string): Reading<Mapping> {
   const source = text.replace(/\r\n?/g, "\n").replace(/\p{Zs}/gu, " ");
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const [error] = document.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") return unreadable(TOO_DEEP);
   if (error) return unreadable(`not valid YAML: ${error.message}`, lineCounter.linePos(error.pos[0]).line);
 
   const lineOf = (path: readonly string[]) => {
@@ -24,6 +25,7 @@ export function readMapping(text: string): Reading<Mapping> {
   };
   try {
     const data: unknown = document.toJS() ?? {};
+    if (isTooDeep(data)) return unreadable(`${TOO_DEEP}, or refers to itself`);
     return isMapping(data) ? { value: { data, lineOf }, problems: [] } : unreadable("expected `key: value` lines", 1);
   } catch (error) {
     return unreadable(`not valid YAML: ${messageOf(error)}`);
@@ -32,4 +34,12 @@ export function readMapping(text: string): Reading<Mapping> {
 
 export function isMapping(value: unknown): value is { [key: string]: unknown } {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  return (
+    typeof value === "object" &&
+    value !== null &&
+    (depth > MAX_NESTING || Object.values(value).some((inner) => isTooDeep(inner, depth + 1)))
+  );
 }

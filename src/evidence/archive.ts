@@ -23,8 +23,8 @@ export function readEvidenceArchive(archive: Uint8Array): Reading<Evidence> {
       reader.push(archive.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= archive.length);
     }
   } catch {
-    return unreadable("not in a whole zip archive");
+    return unreadable("its zip archive is damaged");
   }
   if (size > MAX_EVIDENCE_BYTES) return unreadable(`over the limit of ${MAX_EVIDENCE_BYTES / 1_000_000} MB`);
-  return size === 0 ? unreadable("missing from its archive") : readEvidence(Buffer.concat(chunks).toString());
+  return size === 0 ? unreadable("not in a zip archive") : readEvidence(Buffer.concat(chunks).toString());
 }

@@ -23,6 +23,7 @@ export function readGo(text: string): Reading<TestCase[]> {
   const parents = new Set<string>();
   const failingParents = new Set<string>();
   const cases: TestCase[] = [];
+  let hasResult = false;
   for (const line of text.split("\n")) {
     const event = line.startsWith("{") ? parseJson(line, eventSchema).value : undefined;
     if (!event) continue;
@@ -34,6 +35,7 @@ export function readGo(text: string): Reading<TestCase[]> {
     if (!outcome) continue;
 
     unfinished.delete(id);
+    hasResult = true;
     const isLeaf = event.Test !== undefined && !parents.has(id);
     if (isLeaf || (outcome === "failed" && !failingParents.has(id))) {
       cases.push({ titles, outcome, error: outcome === "failed" ? outputs.get(id) : undefined });
@@ -44,7 +46,7 @@ export function readGo(text: string): Reading<TestCase[]> {
     }
     outputs.delete(id);
   }
-  return unfinished.size > 0
+  return unfinished.size > 0 || !hasResult
     ? unreadable("go's output is cut off: a package gave no result")
     : { value: cases, problems: [] };
 }

@@ -1,6 +1,6 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { messageOf } from "../core/errors.ts";
-import { type Reading, unreadable } from "../core/problem.ts";
+import { MAX_NESTING, type Reading, TOO_DEEP, unreadable } from "../core/problem.ts";
 import type { Outcome, TestCase } from "./test-case.ts";
 
 type Attributes = SaxesTagPlain["attributes"];
@@ -17,10 +17,12 @@ export function readJUnit(text: string): Reading<TestCase[]> {
   let open: OpenCase | undefined;
   let root: string | undefined;
   let declared = 0;
+  let depth = 0;
 
   const parser = new SaxesParser();
   parser.on("opentag", ({ name, attributes }) => {
     root ??= name;
+    if (++depth > MAX_NESTING) throw new Error(TOO_DEEP);
     if (name === "testsuite") suites.push(attributes);
     if (name.startsWith("testsuite")) declared += Number(attributes.tests) || 0;
     if (open && /^(?:flaky|rerun)(?:Failure|Error)$/.test(name)) open.wasRetried = true;
@@ -38,6 +40,7 @@ export function readJUnit(text: string): Reading<TestCase[]> {
     if (open?.error === "") open.error = content.trim().slice(0, 500);
   });
   parser.on("closetag", ({ name }) => {
+    depth -= 1;
     if (name === "testsuite") suites.pop();
     if (name === "testcase") open = undefined;
   });
@@ -45,6 +48,7 @@ export function readJUnit(text: string): Reading<TestCase[]> {
   try {
     parser.write(text.replace(FORBIDDEN, "").trimStart()).close();
   } catch (error) {
+    if (depth > MAX_NESTING) return unreadable(TOO_DEEP, parser.line);
     return unreadable(`cut off or not valid XML: ${messageOf(error).replace(/^\d+:\d+: /, "")}`, parser.line);
   }
   if (cases.length === 0 && declared > 0) return unreadable("it declares tests, but lists no test case");

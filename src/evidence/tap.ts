@@ -1,12 +1,21 @@
 import { type FinalResults, Parser, type Result } from "tap-parser";
-import { type Reading, unreadable } from "../core/problem.ts";
+import { MAX_NESTING, type Reading, TOO_DEEP, unreadable } from "../core/problem.ts";
 import type { TestCase } from "./test-case.ts";
 
+const DEEP_SUBTEST = new RegExp(`^ {${4 * MAX_NESTING},}(?:(?:not )?ok\\b|# Subtest|\\d+\\.\\.\\d|TAP version)`, "m");
+
 export function readTap(text: string): Reading<TestCase[]> {
+  if (DEEP_SUBTEST.test(text)) return unreadable(TOO_DEEP);
   const parser = new Parser();
   const cases = collect(parser);
   // Node 24 puts a plan of its own before a file in which no test ran.
-  parser.end(text.replace(/\r\n/g, "\n").replace(/^1\.\.0\n(?=# Subtest: )/gm, ""));
+  parser.end(
+    text
+      .split(/\r\n?|\n/)
+      .map((line) => line.trimEnd())
+      .join("\n")
+      .replace(/^1\.\.0\n(?=# Subtest: )/gm, ""),
+  );
   const fault = parser.results ? faultIn(parser.results, cases) : "it is cut off";
   return fault === undefined ? { value: cases, problems: [] } : unreadable(`not a whole TAP report: ${fault}`);
 }

@@ -19,9 +19,12 @@ export type ShownCheck = {
 /** The latest check on a commit: a check run under the App, a commit status under the Action. */
 export async function readCheck({ octokit, at, bot }: GitHub, ref: string): Promise<ShownCheck | undefined> {
   if (bot.appId === undefined) {
-    const { data } = await octokit.rest.repos.getCombinedStatusForRef({ ...at, ref, per_page: 100 });
-    const status = data.statuses.find(({ context }) => context === CHECK_NAME);
-    return status && { id: Number(status.id), state: stateOf(status.state), title: status.description ?? "" };
+    for (let page = 1; ; page++) {
+      const { statuses } = (await octokit.rest.repos.getCombinedStatusForRef({ ...at, ref, per_page: 100, page })).data;
+      const status = statuses.find(({ context }) => context === CHECK_NAME);
+      if (status) return { id: Number(status.id), state: stateOf(status.state), title: status.description ?? "" };
+      if (statuses.length < 100) return undefined;
+    }
   }
   const { data } = await octokit.rest.checks.listForRef({ ...at, ref, check_name: CHECK_NAME, app_id: bot.appId });
   const run = data.check_runs.toSorted((a, b) => Number(a.id) - Number(b.id)).at(-1);

@@ -11,7 +11,7 @@ export const MAX_THREAD_CHARACTERS = 2_000_000;
 
 export type ReadThread = Thread & {
   /** Our own later comments that repeat an earlier one's key, left by a race or a read that lagged. */
-  readonly duplicates: readonly number[];
+  readonly duplicates: readonly Post[];
   /** Bots other than ours that have left records, which do not count. */
   readonly otherBots: readonly string[];
   /** If so, `remarks` holds only the earlier ones. */
@@ -24,7 +24,7 @@ export async function readThread(github: GitHub, issue: Issue): Promise<ReadThre
   const isTriager = triagerTest(github);
   const posts = new Map<string, Post>();
   const remarks: Remark[] = [];
-  const duplicates: number[] = [];
+  const duplicates: Post[] = [];
   const otherBots: string[] = [];
   let characters = 0;
 
@@ -33,7 +33,7 @@ export async function readThread(github: GitHub, issue: Issue): Promise<ReadThre
       const counts = isOurs(github, author) || hasRole(await roleOf(github, author), "write");
       const read = counts ? readRecord(body) : undefined;
       if (read && !posts.has(read.record.key)) posts.set(read.record.key, { id, url, isEdited, ...read });
-      else if (read && isOurs(github, author)) duplicates.push(id);
+      else if (read && isOurs(github, author)) duplicates.push({ id, url, isEdited, ...read });
       else if (!read && author?.isBot) otherBots.push(author.login);
     } else if (author && !author.isBot) {
       const role = isEdited || mayHoldCommand(body) ? await roleOf(github, author) : "none";

@@ -24,5 +24,15 @@ export function readFrontMatter<T>(text: string, schema: ZodType<T>): Reading<T 
     return { value: undefined, problems };
   }
   if (body.trim() === "") return unreadable("has no text below its front matter");
-  return { value: { ...result.data, body: body.trim() }, problems: [] };
+  return {
+    value: {
+      ...result.data,
+      body: body
+        .trim()
+        .split("\n")
+        .map((line) => line.trimEnd())
+        .join("\n"),
+    },
+    problems: [],
+  };
 }

@@ -3,7 +3,7 @@ import { quickStateOf } from "../spec/quick.ts";
 import { MODES } from "../stages/conductor/dispatch.ts";
 import { isConcluded } from "../stages/interview/index.ts";
 import { md } from "../thread/safe-text.ts";
-import { STATUS } from "../thread/thread.ts";
+import { STATUS, startOf } from "../thread/thread.ts";
 import { type Handler, type Handlers, resume } from "./commands.ts";
 import type { Pass } from "./pass.ts";
 
@@ -76,9 +76,10 @@ export function needsText(body: string, verb = "revise"): ReturnType<Handler> {
   return hasText ? [] : `Say what should change, as in \`/tl ${verb} remove AC-2\`.`;
 }
 
-/** Whoever first starts a goal owns it. */
-export function begin(pass: Pass, owner: string | undefined): void {
-  if (owner === undefined || pass.owner !== undefined) return;
-  pass.journal.push({ type: "started", owner });
+/** Whoever first starts a goal owns it. A guess stands only until the command that started it is seen. */
+export function begin(pass: Pass, owner: string | undefined, isGuess?: true): void {
+  const wasGuessed = startOf(pass.thread)?.isGuess && !pass.journal.some(({ type }) => type === "started");
+  if (owner === undefined || (pass.owner !== undefined && !wasGuessed)) return;
+  pass.journal.push({ type: "started", owner, isGuess });
   pass.owner = owner;
 }

@@ -40,7 +40,7 @@ export async function passOverGoal(pass: Pass): Promise<void> {
     }
     // A quick merge can close a goal before any pass has seen its contract come into force.
     if (!item.isOpen && !item.labels.has(LABEL.building) && !item.labels.has(LABEL.specReview)) return;
-    if (pass.owner === undefined) begin(pass, await labeller(pass));
+    if (pass.owner === undefined) await beginByLabel(pass);
     const { owner } = pass;
     if (owner === undefined || (await isHalted(pass))) return;
     await work(pass, async () => {
@@ -51,10 +51,11 @@ export async function passOverGoal(pass: Pass): Promise<void> {
 }
 
 /** An issue template can apply the label for anyone, so it invites us only when someone with triage rights did. */
-async function labeller({ github, item }: Pass): Promise<string | undefined> {
+async function beginByLabel(pass: Pass): Promise<void> {
+  const { github, item } = pass;
   const by = (await lastChangeOf(github, item, LABEL.tracked))?.by;
-  if (isOurs(github, by)) return item.author?.login;
-  return hasRole(await roleOf(github, by), "triage") ? by?.login : undefined;
+  if (isOurs(github, by)) begin(pass, item.author?.login, true);
+  else if (hasRole(await roleOf(github, by), "triage")) begin(pass, by?.login);
 }
 
 /** The stage is read from what GitHub shows: a contract in force, else the short path, else the long one. */

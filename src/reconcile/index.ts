@@ -1,10 +1,10 @@
 import { isRoleBranch } from "../core/role.ts";
 import { isOurs } from "../github/accounts.ts";
-import { deleteComment } from "../github/comments.ts";
 import { readIssue } from "../github/issues.ts";
 import { readPull } from "../github/pulls.ts";
 import { EMPTY_THREAD, readThread } from "../github/read-thread.ts";
 import { taskRefOf } from "../github/sub-issues.ts";
+import { removeDuplicates } from "./duplicates.ts";
 import { passOverGoal } from "./goal.ts";
 import { concernedBy } from "./incidents.ts";
 import { refuseLongThread } from "./long-thread.ts";
@@ -26,7 +26,6 @@ export async function reconcile(number: number, host: Host, startedBy?: string):
   if (!item || (item.isLocked && !item.isPull)) return { wakes: [] };
 
   const { duplicates, isTooLong, ...thread } = item.hasComments ? await readThread(github, item) : EMPTY_THREAD;
-  for (const id of duplicates) await deleteComment(github, id);
 
   const pass: Pass = {
     ...host,
@@ -40,6 +39,7 @@ export async function reconcile(number: number, host: Host, startedBy?: string):
     journal: [],
     wakes: new Set(),
   };
+  await removeDuplicates(pass, duplicates);
   await (isTooLong ? refuseLongThread(pass) : passOver(pass));
   return { wakes: [...pass.wakes], isSuspended: pass.isSuspended, obstacle: pass.obstacle, verdict: pass.verdict };
 }

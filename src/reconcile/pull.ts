@@ -1,5 +1,6 @@
 import { LABEL } from "../core/labels.ts";
 import type { WantedCheck } from "../core/wanted.ts";
+import { readCheck } from "../github/checks.ts";
 import { tipOf } from "../github/files.ts";
 import { changesOf, type Pull, readPull } from "../github/pulls.ts";
 import { EXHAUSTED } from "../spec/attempts.ts";
@@ -81,7 +82,7 @@ async function evaluate(pass: Pass, proposal: Proposal, bindings: readonly Bindi
   const verifications = acknowledged(pass.thread, "verify").length;
   const requests = verifications + acknowledged(pass.thread, "accept").length;
   const isFinal = recorded?.commit === commit && recorded.state !== "pending" && recorded.requests === requests;
-  if (pull.state === "merged" && isFinal) return;
+  if (pull.state === "merged" && isFinal && (await readCheck(pass.github, commit))?.state !== "pending") return;
 
   const submission = await submissionOf(pass, proposal, bindings);
   const ports = await portsFor(pass, verifications);

@@ -1,5 +1,5 @@
 import type { Heading, ListItem, RootContent } from "mdast";
-import type { Problem, Reading } from "../core/problem.ts";
+import { type Problem, type Reading, unreadable } from "../core/problem.ts";
 import type { Markdown } from "../core/wanted.ts";
 import { lineOf, oneLine, parseMarkdown, textOf } from "../thread/markdown.ts";
 import { blocks, list, md, type Part } from "../thread/safe-text.ts";
@@ -12,6 +12,8 @@ export type Section = { readonly title: string; readonly line?: number; readonly
 export type Field = { readonly value: string; readonly line?: number };
 
 const FORMAT = 1;
+/** Several times a plan of 50 tasks. A megabyte of dense Markdown takes over a gigabyte to parse. */
+const MAX_CHARACTERS = 200_000;
 const MARKER = /<!-- throughline (spec|plan|contract), format (\d+)/;
 
 export function marker(kind: FileKind): Markdown {
@@ -29,15 +31,13 @@ export function listSection(title: string, items: readonly Part[]): Part {
 
 /** Reads a file through `read`, which reports what is wrong to `problems`. Any problem leaves no value. */
 export function readOutline<T>(text: string, read: (file: Section, problems: Problem[]) => T): Reading<T> {
+  if (text.length > MAX_CHARACTERS)
+    return unreadable(`is over the limit of ${MAX_CHARACTERS.toLocaleString("en")} characters`);
   const { source, root } = parseMarkdown(text);
   const format = Number(MARKER.exec(source)?.[2] ?? FORMAT);
-  if (format > FORMAT) {
-    return { value: undefined, problems: [{ message: `format ${format} needs a newer Throughline` }] };
-  }
+  if (format > FORMAT) return unreadable(`format ${format} needs a newer Throughline`);
   const conflict = source.split("\n").findIndex((line) => line.startsWith("<<<<<<< "));
-  if (conflict >= 0) {
-    return { value: undefined, problems: [{ message: "an unresolved merge conflict", line: conflict + 1 }] };
-  }
+  if (conflict >= 0) return unreadable("an unresolved merge conflict", conflict + 1);
   const heading = root.children.find((node) => node.type === "heading" && node.depth === 1);
   const problems: Problem[] = [];
   const value = read({ title: heading ? oneLine(textOf(heading)) : "", nodes: root.children }, problems);
@@ -60,10 +60,10 @@ export function sectionsOf(parent: Section, matches: (title: string) => boolean)
   return sections;
 }
 
-/** Everything under the headings of this name, whatever their case or depth. */
+/** Everything under the headings of this name, whatever their case or depth, and whatever aside or translation follows it. */
 export function sectionNamed(file: Section, name: string): Section {
-  const bare = (title: string) => title.toLowerCase().replace(/^\P{L}+|\P{L}+$/gu, "");
-  const found = sectionsOf(file, (title) => bare(title) === name.toLowerCase());
+  const heading = new RegExp(`^\\P{L}*${name}(?! ?\\p{sc=Latin})`, "iu");
+  const found = sectionsOf(file, (title) => heading.test(title));
   return { title: name, line: found[0]?.line, nodes: found.flatMap((section) => section.nodes) };
 }
 

@@ -1,7 +1,7 @@
 const MAX_MARKS = 1_000;
 const MARK = /[*_~[\]]/g;
 const BLOCK_START = /(?=\n[ \t]*(?:\n|[-*+|] |\d+[.)] ))/;
-const DEEP_NESTING = /^((?:[ \t]*(?:>|[-*+] |\d{1,9}[.)] )){20})(.*)$/gm;
+const DEEP_NESTING = /^( {60}|[ \t]{0,59}\t{15}|(?:[ \t]*(?:>|[-*+] |\d{1,9}[.)] )){20})(.*)$/gm;
 // Noncharacters, which no text holds, stand in for the characters at the same places in MASKED.
 const MASKED = "*_~[]>-+.)";
 const FIRST_MASK = 0xfdd0;

@@ -46,7 +46,7 @@ export function writeRecord(record: Record, text: string): string {
 }
 
 export function appendEvents(record: Record, events: readonly Event[], now: Date): Record {
-  const stamped = events.map((event) => storedEvent.parse({ ...event, at: now.toISOString() }));
+  const stamped = events.map((event) => storedEvent.parse({ at: now.toISOString(), ...event }));
   let grown = { ...record, events: [...record.events, ...stamped] };
   while (encode(grown).length > MAX_ENCODED_BYTES) grown = compact(grown);
   return grown;

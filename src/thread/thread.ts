@@ -46,9 +46,15 @@ export function latestEvent<T>(thread: Thread, schema: ZodType<T>): T | undefine
   return eventsIn(thread.posts, schema).at(-1);
 }
 
-/** Whoever first started the goal. */
+export function startOf(thread: Thread): { owner: string; isGuess?: boolean } | undefined {
+  return latestEvent(
+    thread,
+    z.object({ type: z.literal("started"), owner: z.string(), isGuess: z.boolean().optional() }),
+  );
+}
+
 export function ownerOf(thread: Thread): string | undefined {
-  return latestEvent(thread, z.object({ type: z.literal("started"), owner: z.string() }))?.owner;
+  return startOf(thread)?.owner;
 }
 
 export function tokensSpent(thread: Thread): number {

@@ -162,3 +162,9 @@ test("the stray plan that Node 24 prints for a file in which no test ran is no f
   const tap = "TAP version 13\n# Subtest: a\nok 1 - a\n1..0\n# Subtest: b.test.js\nok 2 - b.test.js\n1..2\n";
   expect(outcomes(tap)).toEqual(["a: passed", "b.test.js: passed"]);
 });
+
+test.each([" \n", "\r"])("TAP whose lines end in %j reads as usual", (ending) => {
+  expect(readReport(["TAP version 13", "ok 1 - a", "1..1", ""].join(ending)).value).toEqual([
+    { titles: ["a"], outcome: "passed" },
+  ]);
+});

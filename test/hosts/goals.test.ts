@@ -28,6 +28,7 @@ test("status, log and monitor show what the App has done, as plain text, and wri
   expect(events.map(({ item, type }) => `${item} ${type}`)).toEqual(
     expect.arrayContaining(["1 started", "1 concluded", "5 verdict", "5 attempts"]),
   );
+  expect((await run("log", String(goal))).stdout).toMatch(/^\d{4}-\d\d-\d\d [\d:]{8} #1 started owner="admin"$/m);
   const { stdout } = await run("monitor", String(goal));
   expect(stdout).toMatch(
     /#6 interview: Orders \[2Jexport\n› #1 building.*Ambiguity.*1 failed · drift 0\.00.*AC-3 .*#5 verdict/s,

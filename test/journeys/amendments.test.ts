@@ -111,3 +111,12 @@ test("a goal that was closed by hand and its open pull request do not wake each 
   await world.admin.merge(amendment);
   await world.expectSettled();
 });
+
+test("a blocker that an amendment takes out of the plan is unlinked", async () => {
+  const { world, amend, tasks } = await building();
+  const pull = await amend("AC-3 is essential");
+  const plan = SPEC.replace("spec.md", "plan.md");
+  await world.writer.push(BRANCH, { [plan]: (await world.file(BRANCH, plan)).replace("- Blocked by: T-1\n", "") });
+  await world.admin.merge(pull);
+  expect([world.issue(tasks[1]).blockedBy, world.labels(tasks[1])]).toEqual([[], [":ready"]]);
+});

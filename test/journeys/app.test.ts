@@ -62,3 +62,24 @@ test("the check run points at the test that proves nothing, and can be run again
     annotations: first.annotations,
   });
 });
+
+test("a sweep reads past the first hundred changes", async () => {
+  const world = await createWorld();
+  world.sandbox.webhooks.faultFor = () => "drop";
+  const goal = await world.reporter.openIssue(VAGUE_ISSUE);
+  await world.writer.comment(goal, "/tl start");
+  for (let count = 0; count < 100; count++) await world.stranger.hasty.openIssue(VAGUE_ISSUE);
+  await world.sweep();
+  expect(world.keys(goal)).toEqual(["round-1"]);
+});
+
+test("among many quiet goals, a sweep looks at the one whose seven days have just run out", async () => {
+  const world = await createWorld();
+  world.sandbox.webhooks.faultFor = () => "drop";
+  for (let count = 0; count < 40; count++) await world.admin.hasty.openIssue(VAGUE_ISSUE, ["throughline"]);
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
+  for (const issue of world.repo.issues) issue.updatedAt = daysAgo([5, 25].includes(issue.number) ? 7.01 : 3);
+  await world.sweep();
+  expect([world.keys(5), world.keys(25)]).toEqual([["round-1"], ["round-1"]]);
+  expect(world.repo.issues.filter(({ comments }) => comments.length > 0).length).toBeLessThan(20);
+});

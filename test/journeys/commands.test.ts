@@ -47,7 +47,7 @@ test("strangers, other bots, deleted accounts and copies of our records are igno
   await world.stranger.comment(goal, "/tl help");
   await world.stranger.comment(goal, world.posts(concluded)[0].body);
   await world.person("other[bot]", "admin").comment(goal, "/tl stop");
-  await world.person("ghost").comment(goal, "/tl help");
+  await world.person("ghost", "admin").comment(goal, "/tl stop");
   world.writer.hasty.comment(goal, "/tl stop");
   world.issue(goal).comments.at(-1).user = null;
   await world.settle();

@@ -95,3 +95,93 @@ test("a delivery with a bad signature is refused", async () => {
   };
   expect((await fetch(app.webhookUrl, { method: "POST", headers, body: "{}" })).status).toBe(400);
 });
+
+/** The first write that matches fails before it lands. Resolves once the App has made up for it. */
+async function despiteOneFailure(world, isVictim, act) {
+  const { wire } = world.sandbox;
+  let hasFailed = false;
+  wire.faultFor = (request) => {
+    if (hasFailed || request.method === "GET" || !isVictim(request)) return undefined;
+    hasFailed = true;
+    return "fail";
+  };
+  await act().catch(() => {});
+  await recover(world);
+  expect(hasFailed).toBe(true);
+}
+
+test("a command whose reaction was lost gets it later", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  await despiteOneFailure(
+    world,
+    ({ route }) => route.endsWith("/reactions"),
+    () => world.writer.comment(goal, "/tl stop\n/tl status"),
+  );
+  expect(world.issue(goal).comments[1].reactions.map(({ content }) => content)).toEqual(["+1"]);
+});
+
+test("a review is taken in once, though the answer to it was lost after the commit", async () => {
+  const world = await createWorld();
+  const pull = world.specPull(await world.start(ONE_TASK_ISSUE));
+  await despiteOneFailure(
+    world,
+    ({ body }) => body?.body?.includes(":revision:"),
+    () => world.writer.review(pull, { state: "COMMENTED", body: "Remove AC-2" }),
+  );
+  expect(world.said(pull)).toBe("### Redrafted\n\nDone as asked.");
+});
+
+test("`start` resumes a goal though a stale read does not show that it is paused", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.writer.comment(goal, "/tl stop");
+  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("{issue_number}") ? "stale" : undefined);
+  await world.writer.comment(goal, "/tl start");
+  expect(world.labels(goal)).not.toContain(":paused");
+});
+
+test("a goal that a merge closes before any pass has seen its contract still gets its report", async () => {
+  const world = await createWorld();
+  const goal = await world.start(ONE_TASK_ISSUE);
+  world.sandbox.webhooks.faultFor = () => "drop";
+  await world.admin.merge(world.specPull(goal));
+  await world.admin.merge(await world.propose(`Closes #${goal}`, "push-2"));
+  await world.sweep();
+  expect(world.labels(goal)).toEqual(["throughline", ":done"]);
+});
+
+test("while a rate limit lasts, GitHub is not asked again", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  const { tokens, wire } = world.sandbox;
+  tokens.used.set("throughline[bot] example", 5_000);
+  wire.exchanges.length = 0;
+  for (let count = 0; count < 3; count++) await expect(world.pass(goal)).rejects.toThrow("rate limit");
+  expect(wire.exchanges).toHaveLength(1);
+});
+
+test("a command that only a duplicate comment recorded is kept when the duplicate goes", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  const [status] = world.issue(goal).comments.splice(0);
+  await world.writer.comment(goal, "/tl mode team");
+  world.issue(goal).comments.unshift(status);
+  await world.pass(goal);
+  expect(world.posts(goal).map(({ id }) => id)).toEqual([status.id]);
+  expect(world.posts(goal)[0].record.events).toContainEqual(expect.objectContaining({ type: "mode", mode: "team" }));
+});
+
+test("whoever typed `start` owns the goal, though a pass in between could not see their comment", async () => {
+  const world = await createWorld();
+  const goal = await world.reporter.openIssue(VAGUE_ISSUE);
+  const { wire } = world.sandbox;
+  wire.faultFor = ({ method, route }) => (method === "POST" && route.endsWith("/comments") ? "fail" : undefined);
+  await expect(world.writer.comment(goal, "/tl start")).rejects.toThrow();
+  wire.faultFor = ({ route }) => (route.endsWith("/comments") ? "lag" : undefined);
+  await world.pass(goal);
+  wire.faultFor = () => undefined;
+  await world.reporter.comment(goal, ONE_TASK_ISSUE.body);
+  await world.writer.comment(goal, "/tl spec");
+  expect(world.issue(world.specPull(goal)).body).toContain("@writer");
+});

@@ -133,3 +133,10 @@ test.each([
 ])("the title %j gets the folder %j", (title, folder) => {
   expect(folderFor(7, title)).toBe(folder);
 });
+
+test.each(["## Must not (agreed in May)", "## Must not 禁止事項", "## 3. Must not: ever"])(
+  "%j still heads its section",
+  (heading) => {
+    expect(readPlan(FILES.plan.replace("## Must not", heading)).value).toEqual(readPlan(FILES.plan).value);
+  },
+);

@@ -30,7 +30,8 @@ export async function botStep(): Promise<void> {
     throw new UserError("`start` needs an `item`: the number of the issue to start on.");
 
   const result = item === undefined ? undefined : await reconcile(item, host, startedBy);
-  const others = result ? await unsettled(host, result.wakes) : await itemsOf(event, host);
+  const onSameBranch = event.workflow_run?.pull_requests.slice(1).map(({ number }) => number) ?? [];
+  const others = result ? await unsettled(host, [...result.wakes, ...onSameBranch]) : await itemsOf(event, host);
   for (const other of others) {
     const file = /([^/]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "")?.[1] ?? BOT_WORKFLOW;
     await dispatchWorkflow(host.github, file, await defaultBranch(host.github), {

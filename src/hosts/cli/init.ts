@@ -4,7 +4,7 @@ import { z } from "zod";
 import { DEFAULT_CONFIG, readConfig } from "../../config/read.ts";
 import { CONFIG_PATH, configSchema } from "../../config/schema.ts";
 import { UserError } from "../../core/errors.ts";
-import { describeProblem } from "../../core/problem.ts";
+import { valueIn } from "../../core/problem.ts";
 import { CHECK_NAME } from "../../github/checks.ts";
 import { type Package, packagesOf } from "../../runner/detect.ts";
 import { defaultBranchOf, rootOf, workingTree } from "../../runner/local-repo.ts";
@@ -39,8 +39,7 @@ export async function init(options: Options): Promise<ExitCode> {
     throw new UserError(`--action must read owner/repo@ref, not "${action}".`);
 
   const configText = await repo.read(CONFIG_PATH, { isNeeded: true });
-  const { value: config, problems } = readConfig(configText);
-  if (!config) throw new UserError(problems.map((problem) => describeProblem(CONFIG_PATH, problem)).join("\n"));
+  const config = valueIn(CONFIG_PATH, readConfig(configText));
   const packages = await packagesOf(repo, config.checks);
   const setup = {
     provider,

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { relative, sep } from "node:path";
 import { UserError } from "../../core/errors.ts";
-import { describeProblem, type Reading } from "../../core/problem.ts";
+import { valueIn } from "../../core/problem.ts";
 import { MAX_FILE_BYTES, type Repo } from "../../core/repo.ts";
 import { nameOf, redToGreen } from "../../evidence/evidence.ts";
 import { createPorts } from "../../model/ask.ts";
@@ -88,7 +88,7 @@ async function obligationsFor(
     throw new UserError("A task belongs to an issue's own contract: give the issue, and no contract file.");
   if (file !== undefined) {
     const text = await readText(file, MAX_FILE_BYTES);
-    const criteria = required(file, readLooseCriteria(text));
+    const criteria = valueIn(file, readLooseCriteria(text));
     const own = markedKind(text) ? readSpec(text).value : undefined;
     const due = criteria.map((criterion) => ({ ...criterion, tag: tagFor(issue ?? own?.issue, criterion.id) }));
     return {
@@ -111,11 +111,6 @@ async function obligationsFor(
   if (task !== undefined && !agreement.plan.tasks.some(({ id }) => id === task))
     throw new UserError(`${folder}/plan.md has no task ${task}.`);
   return obligationsOf([{ terms: { ...agreement, ontology: agreement.spec.ontology }, task }]);
-}
-
-function required<T>(file: string, { value, problems }: Reading<T>): T {
-  if (value === undefined) throw new UserError(problems.map((problem) => describeProblem(file, problem)).join("\n"));
-  return value;
 }
 
 function testListing({ redToGreen, unloadedBefore }: { redToGreen: string[]; unloadedBefore: string[] }) {

@@ -8,7 +8,7 @@ import type { Contract, Task } from "../../spec/types.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
 import { timesAborted } from "./abort.ts";
-import { recordedDeliveries, type TaskState, termsOf } from "./progress.ts";
+import { hashOfCriteria, recordedDeliveries, type TaskState } from "./progress.ts";
 
 export const MODES = ["solo", "team", "auto"] as const;
 
@@ -54,7 +54,7 @@ export function dispatch(workload: Workload, workflow: string): { wanted: Wanted
   const wasSent = (order: Order) => lastOf(order)?.about === order.about && lastOf(order)?.isSent === true;
   const orderFor = ({ task, issue, deliveries }: TaskState): Order => ({
     subject: task.id,
-    about: `${termsOf(contract, task)} ${deliveries.length} ${timesAborted(thread)}`,
+    about: `${hashOfCriteria(contract, task)} ${deliveries.length} ${timesAborted(thread)}`,
     inputs: { issue: String(issue) },
   });
 

@@ -83,13 +83,13 @@ export function deliveryOf(pull: number, { commit, alignment, criteria, blockers
 }
 
 export function deliveredRecord(contract: Contract, { task, deliveries }: TaskState): Event {
-  return { type: "delivered", subject: task.id, terms: termsOf(contract, task), deliveries };
+  return { type: "delivered", subject: task.id, terms: hashOfCriteria(contract, task), deliveries };
 }
 
 /** A record of delivery holds only while the task's criteria read as they did. */
 export function recordedDeliveries(thread: Thread, contract: Contract, task: Task): readonly Delivery[] | undefined {
   const recorded = eventsIn(thread.posts, deliveredEvent).findLast(({ subject }) => subject === task.id);
-  return recorded?.terms === termsOf(contract, task) ? recorded.deliveries : undefined;
+  return recorded?.terms === hashOfCriteria(contract, task) ? recorded.deliveries : undefined;
 }
 
 /** The tests by which a goal's finished tasks were proved. */
@@ -100,7 +100,7 @@ export function provingTestsIn(thread: Thread) {
   return outcomes.flatMap(({ tag, provedBy = [] }) => provedBy.map((test) => ({ ...test, tag })));
 }
 
-export function termsOf({ criteria }: Contract, task: Task): string {
+export function hashOfCriteria({ criteria }: Contract, task: Task): string {
   return hashOf(
     criteria.filter(({ id }) => task.proves.includes(id)).map((criterion) => [wordingOf(criterion), criterion.weight]),
   );

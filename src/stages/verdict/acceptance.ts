@@ -58,7 +58,7 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
       { type: "bound", issues: facts.closed },
     ];
   }
-  const open = openItems(verdict);
+  const open = stillOpen(verdict);
   const matching = open.filter(({ id }) => isNamed(id, target));
   // `AC-1` means the criterion that is due, where an earlier contract's is blocking under the same number.
   const due = matching.filter(({ id }) => verdict.criteria.some(({ tag }) => tag === id));
@@ -88,7 +88,7 @@ function mayAccept(remark: Remark, author: string | undefined): boolean {
   return hasRole(remark.role, remark.author === author ? "admin" : "write");
 }
 
-function openItems({ criteria, blockers }: RecordedVerdict): { id: string; fingerprint: string }[] {
+function stillOpen({ criteria, blockers }: RecordedVerdict): { id: string; fingerprint: string }[] {
   const unmet = criteria.filter(({ isMet }) => !isMet);
   return [...unmet.map(({ tag, wording }) => ({ id: tag, fingerprint: wording })), ...blockers];
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { watchAdherence } from "../../../src/stages/conductor/adherence.ts";
 import { dispatch, modeOf } from "../../../src/stages/conductor/dispatch.ts";
+import { statusText } from "../../../src/stages/conductor/wording.ts";
 import { decide, openEscalation } from "../../../src/thread/escalations.ts";
 import { memoryThread } from "../../support/memory-thread.ts";
 
@@ -79,4 +80,12 @@ test.each([
   for (const [index, adherence] of readings.entries())
     apply(watchAdherence(adherence, thread, { usesModel, now: new Date(index * 13 * 3_600_000) }));
   expect(openEscalation(thread)?.cause).toBe(cause);
+});
+
+test.each([
+  [0.69, true],
+  [0.7, false],
+])("at an adherence of %f, the status asks for a review of the spec: %s", (adherence, isAsked) => {
+  const status = { goal: 1, tasks: [], ready: [], handedOut: [], criteria: [], incidents: [], tokens: 0, adherence };
+  expect(statusText(status).markdown.includes("Review the spec")).toBe(isAsked);
 });
