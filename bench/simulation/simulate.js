@@ -28,8 +28,9 @@ async function play({ config, script, steps: stepsOf }, seed) {
   const violations = [];
 
   let acting;
+  const isSomeoneReady = () => !acting && steps[0]?.[0]();
   const actIfReady = () => {
-    if (acting || !steps[0]?.[0]()) return false;
+    if (!isSomeoneReady()) return false;
     acting = Promise.resolve(steps.shift()[1]()).finally(() => {
       acting = undefined;
     });
@@ -45,7 +46,7 @@ async function play({ config, script, steps: stepsOf }, seed) {
   sandbox.webhooks.faultFor = faults.ofDelivery;
   sandbox.wire.faultFor = async (request) => {
     if (!request.route.startsWith("/repos")) return undefined;
-    if (faults.isSomeoneEarly() && actIfReady()) await acting;
+    if (isSomeoneReady() && faults.isSomeoneEarly() && actIfReady()) await acting;
     return host.suffer(faults.ofRequest(request));
   };
 

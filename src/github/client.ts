@@ -67,12 +67,7 @@ export function createOctokit({ baseUrl, token, beforeWrite }: Access, quota: Qu
       options.request = { ...options.request, signal: timeout.signal };
       try {
         const response = await Promise.resolve(request(options)).finally(() => clearTimeout(timer));
-        // Octokit hands over JSON that broke off as a string, and would page through that as through an empty list.
-        if (
-          typeof response.data === "string" &&
-          response.status !== 204 &&
-          response.headers["content-type"]?.includes("json")
-        )
+        if (brokeOff(response))
           throw Object.assign(new Error(`GitHub's answer to ${options.method} ${options.url} broke off.`), {
             status: 502,
           });
@@ -89,4 +84,20 @@ export function createOctokit({ baseUrl, token, beforeWrite }: Access, quota: Qu
     }
   });
   return octokit;
+}
+
+/** Octokit hides it: such JSON comes as a string, which it pages through as an empty list, and a download as no bytes. */
+function brokeOff({
+  status,
+  headers,
+  data,
+}: {
+  status: number;
+  headers: { "content-type"?: string };
+  data: unknown;
+}): boolean {
+  if (status !== 200 && status !== 201) return false;
+  return data instanceof ArrayBuffer
+    ? data.byteLength === 0
+    : typeof data === "string" && !!headers["content-type"]?.includes("json");
 }

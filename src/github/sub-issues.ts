@@ -29,8 +29,8 @@ export async function readSubIssues(github: GitHub, goal: Issue): Promise<SubIss
   return linked ? byTask(github, goal, linked.map(issueFrom)) : createdFor(github, goal);
 }
 
-async function createdFor(github: GitHub, goal: Issue): Promise<SubIssues> {
-  const created = await listIssues(github, { creator: github.bot.login, state: "all", since: goal.createdAt });
+async function createdFor(github: GitHub, goal: Issue, creator?: string): Promise<SubIssues> {
+  const created = await listIssues(github, { creator, state: "all", since: goal.createdAt });
   return byTask(
     github,
     goal,
@@ -47,15 +47,17 @@ export async function ensureSubIssues(
 ): Promise<void> {
   const { octokit, at } = github;
   const missing = wanted.filter(({ task }) => !known.has(task));
-  const unlinked = missing.length > 0 ? await createdFor(github, goal) : new Map<string, Issue>();
+  const unlinked = missing.length > 0 ? await createdFor(github, goal, github.bot.login) : new Map<string, Issue>();
 
   for (const { task, title, body: text, blockedBy } of missing) {
     const body = bodyOf(goal, task, text);
     const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body })).data);
     const issue =
-      unlinked.get(task) ?? (await createOnce(create, async () => (await createdFor(github, goal)).get(task)));
+      unlinked.get(task) ??
+      (await createOnce(create, async () => (await createdFor(github, goal, github.bot.login)).get(task)));
     await ensureBlockers(
       github,
+      goal,
       issue,
       blockedBy.flatMap((id) => known.get(id) ?? []),
     );
@@ -83,6 +85,7 @@ export async function ensureSubIssues(
     const blockers = blockedBy.flatMap((id) => known.get(id) ?? []);
     await ensureBlockers(
       github,
+      goal,
       issue,
       blockers,
       [...known.values()].filter((other) => !blockers.includes(other)),
@@ -96,14 +99,18 @@ function bodyOf(goal: Issue, task: string, text: Markdown): string {
 
 async function ensureBlockers(
   { octokit, at }: GitHub,
+  goal: Issue,
   issue: Issue,
   blockers: readonly Issue[],
   unwanted: readonly Issue[] = [],
 ): Promise<void> {
   if (blockers.length + unwanted.length === 0) return;
   const target = { ...at, issue_number: issue.number };
-  const linked = await unlessMissing(
-    octokit.paginate(octokit.rest.issues.listDependenciesBlockedBy, { ...target, per_page: 100 }),
+  const blockersOf = ({ number }: Issue) =>
+    octokit.paginate(octokit.rest.issues.listDependenciesBlockedBy, { ...at, issue_number: number, per_page: 100 });
+  // A 404 may mean a server without dependencies, or only that the issue is very new. The goal is not.
+  const linked = await blockersOf(issue).catch(async (error) =>
+    (await unlessMissing(blockersOf(goal))) ? Promise.reject(error) : undefined,
   );
   if (!linked) return;
   const isLinked = ({ id }: Issue) => linked.some((other) => Number(other.id) === id);

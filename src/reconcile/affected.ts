@@ -2,9 +2,9 @@ import { holdsRules } from "../core/role.ts";
 import type { GitHub } from "../github/client.ts";
 import { type Push, pathsPushed } from "../github/files.ts";
 import { type Issue, openGoals, readIssue } from "../github/issues.ts";
-import { mentionsOf, openPulls } from "../github/pulls.ts";
+import { mentionsOf, openPullFrom, openPulls } from "../github/pulls.ts";
 import { readSubIssues } from "../github/sub-issues.ts";
-import { goalOfBranch, goalOfPath } from "../spec/names.ts";
+import { amendmentBranch, goalOfBranch, goalOfPath, specBranch } from "../spec/names.ts";
 import type { Pass } from "./pass.ts";
 
 /** New rules bear on everything that is open. A new contract bears only on its own goal. */
@@ -28,7 +28,12 @@ export async function openItems(github: GitHub): Promise<number[]> {
 
 /** For when a goal's contract has come into force, changed or gone. */
 export async function wakePullsUnder({ github, wakes }: Pass, goal: Issue): Promise<void> {
-  for (const number of await pullsUnder(github, goal)) wakes.add(number);
+  const pulls = new Set(await pullsUnder(github, goal));
+  // Its own pull requests always wake it back.
+  for (const branch of pulls.size > 0 ? [specBranch(goal.number), amendmentBranch(goal.number)] : []) {
+    pulls.delete((await openPullFrom(github, branch))?.number ?? 0);
+  }
+  for (const number of pulls) wakes.add(number);
 }
 
 async function pullsUnder(github: GitHub, goal: Issue): Promise<number[]> {

@@ -32,7 +32,8 @@ export async function bindingsOf(github: GitHub, pull: Pull, own: Thread, base: 
   const bindings: Binding[] = [];
   for (const number of boundIssues(github, pull, own).bound) {
     const issue = await readIssue(github, number);
-    if (!issue && recordedIssues(own).includes(number)) {
+    const wasBound = recordedIssues(own).includes(number);
+    if (!issue && wasBound) {
       bindings.push({ issue: number, goal: number, fault: `Issue ${number} has been transferred or deleted` });
     }
     if (!issue || issue.isPull) continue;
@@ -42,7 +43,7 @@ export async function bindingsOf(github: GitHub, pull: Pull, own: Thread, base: 
     const isTracked = ref !== undefined || issue.labels.has(LABEL.tracked);
     const thread = goalIssue && isTracked ? await readThread(github, goalIssue) : { posts: [], remarks: [] };
     const { terms: inForce, merged } = await termsOf({ number: goal, title: goalIssue?.title ?? "" }, base, thread);
-    if (!inForce && !merged && !isTracked) continue;
+    if (!inForce && !merged && !isTracked && !wasBound) continue;
     const isDropped = ref && inForce && !inForce.plan.tasks.some(({ id }) => id === ref.task);
     const terms = isDropped ? undefined : inForce;
     const fault = isDropped

@@ -57,6 +57,7 @@ export async function withCommands(pass: Pass, handlers: Handlers, then: () => P
     await apply(pass, [replyTo(own, pass)]);
   }
   await flushJournal(pass);
+  if (pass.item.isLocked) return;
   for (const comment of new Set(owed.map(({ remark }) => remark.id))) {
     const didRun = owed.some((answer) => answer.remark.id === comment && answer.didRun);
     await apply(pass, [{ kind: "reaction", comment, content: didRun ? "+1" : "eyes" }]);

@@ -38,8 +38,8 @@ export function dryRun(host: Host, quotaKept = 0) {
 }
 
 /** Those of the items, and of the items that they wake, whose pass would write or ask the model. */
-export async function unsettled(host: Host, items: readonly number[], quotaKept = 0): Promise<number[]> {
-  const run = dryRun(host, quotaKept);
+export async function unsettled(host: Host, items: readonly number[]): Promise<number[]> {
+  const run = dryRun(host);
   await run.visit(items);
   return [...run.acts.keys()];
 }

@@ -10,8 +10,9 @@ import { concernedBy } from "./incidents.ts";
 import { refuseLongThread } from "./long-thread.ts";
 import type { Host, Pass } from "./pass.ts";
 import { passOverPull } from "./pull.ts";
+import { passOverRolePull } from "./role-pull.ts";
 import { settingsOnce } from "./settings.ts";
-import { goalOfSpecPull, passOverRolePull, passOverSpecPull } from "./spec-pull.ts";
+import { goalOfSpecPull, passOverSpecPull } from "./spec-pull.ts";
 import { passOverTask } from "./task.ts";
 
 export type PassResult = Pick<Pass, "isSuspended" | "obstacle" | "verdict"> & {

@@ -1,21 +1,18 @@
 import { posix } from "node:path";
-import { describeProblem } from "../core/problem.ts";
 import type { Repo } from "../core/repo.ts";
-import { rolePath } from "../core/role.ts";
 import { isOurs } from "../github/accounts.ts";
 import { repoAt } from "../github/files.ts";
 import { readIssue } from "../github/issues.ts";
 import { changesOf, type Pull } from "../github/pulls.ts";
-import { readRole } from "../model/library.ts";
 import { type Agreement, findFolder, readAgreement, type Sealed } from "../spec/agreement.ts";
 import { withPlannedFiles } from "../spec/amendment.ts";
 import { goalOfBranch, isSpecBranch, SPECS_FOLDER } from "../spec/names.ts";
-import { judgeSpecPull, validityCheck } from "../stages/verdict/spec-pull.ts";
+import { judgeSpecPull } from "../stages/verdict/spec-pull.ts";
 import { wakePullsUnder } from "./affected.ts";
-import { apply } from "./apply.ts";
 import { withCommands } from "./commands.ts";
 import { needsText } from "./goal-commands.ts";
 import type { Pass } from "./pass.ts";
+import { publishCheck } from "./shared-commit.ts";
 
 /** The goal writes to its spec pull request's branch. The pull request's own pass only checks it. */
 export async function passOverSpecPull(pass: Pass, pull: Pull, goal: number): Promise<void> {
@@ -38,7 +35,7 @@ export async function passOverSpecPull(pass: Pass, pull: Pull, goal: number): Pr
         agreement.state === "sealed" &&
         agreement.contract.sources === inForce?.contract.sources &&
         changes.some(({ path }) => path === `${agreement.folder}/spec.md` || path === `${agreement.folder}/plan.md`);
-      if (!wasJustMerged) await apply(pass, [judgeSpecPull(pull.head.commit, agreement, changes, inForce)]);
+      if (!wasJustMerged) await publishCheck(pass, judgeSpecPull(pull.head.commit, agreement, changes, inForce));
     },
   );
 }
@@ -64,19 +61,4 @@ async function sealedFor(pass: Pass, goal: number): Promise<Sealed | undefined> 
   const folder = await findFolder(repo, goal);
   const agreement = folder === undefined ? undefined : await readAgreement(repo, folder);
   return agreement?.state === "sealed" ? agreement : undefined;
-}
-
-export async function passOverRolePull(pass: Pass, pull: Pull): Promise<void> {
-  const { github } = pass;
-  await withCommands(pass, { verify: () => [] }, async () => {
-    if (pull.state !== "open") return;
-    const head = repoAt(github, pull.head.commit);
-    const faults: string[] = [];
-    for (const { path } of await changesOf(github, pull.number)) {
-      const { value, problems } = readRole((await head.read(path)) ?? "");
-      faults.push(...problems.map((problem) => describeProblem(path, problem)));
-      if (value && path !== rolePath(value.name)) faults.push(`\`${path}\` must be \`${rolePath(value.name)}\`.`);
-    }
-    await apply(pass, [validityCheck(pull.head.commit, "role", faults)]);
-  });
 }

@@ -4,7 +4,7 @@ import type { Markdown } from "../core/wanted.ts";
 import { hashOf } from "../thread/hash.ts";
 import { descendantsOf, lineOf, oneLine, parseMarkdown, textOf } from "../thread/markdown.ts";
 import { join, link, md } from "../thread/safe-text.ts";
-import { itemsOf, readOutline, type Section, sectionNamed } from "./outline.ts";
+import { itemsOf, markedKind, readOutline, type Section, sectionNamed } from "./outline.ts";
 import { type ContractCriterion, type Criterion, KINDS, WEIGHTS } from "./types.ts";
 
 export const CRITERIA_HEADING = "Acceptance criteria";
@@ -25,7 +25,11 @@ export function readCriteria(file: Section, problems: Problem[]): ContractCriter
 
 /** Any Markdown with a list under an "Acceptance criteria" heading. A list without ids is numbered from `AC-1`. */
 export function readLooseCriteria(text: string): Reading<ContractCriterion[]> {
-  return readOutline(text, (file, problems) => readList(withLabelsAsHeadings(file), problems, true));
+  return readOutline(
+    text,
+    (file, problems) => readList(withLabelsAsHeadings(file), problems, true),
+    markedKind(text) !== undefined,
+  );
 }
 
 /** An issue's own criteria: a list under that heading, or else its unticked boxes. */

@@ -30,7 +30,11 @@ export function listSection(title: string, items: readonly Part[]): Part {
 }
 
 /** Reads a file through `read`, which reports what is wrong to `problems`. Any problem leaves no value. */
-export function readOutline<T>(text: string, read: (file: Section, problems: Problem[]) => T): Reading<T> {
+export function readOutline<T>(
+  text: string,
+  read: (file: Section, problems: Problem[]) => T,
+  hasTitle = true,
+): Reading<T> {
   if (text.length > MAX_CHARACTERS)
     return unreadable(`is over the limit of ${MAX_CHARACTERS.toLocaleString("en")} characters`);
   const { source, root } = parseMarkdown(text);
@@ -38,9 +42,13 @@ export function readOutline<T>(text: string, read: (file: Section, problems: Pro
   if (format > FORMAT) return unreadable(`format ${format} needs a newer Throughline`);
   const conflict = source.split("\n").findIndex((line) => line.startsWith("<<<<<<< "));
   if (conflict >= 0) return unreadable("an unresolved merge conflict", conflict + 1);
-  const heading = root.children.find((node) => node.type === "heading" && node.depth === 1);
+  // A title is somebody's words, and may well begin with the name of a section.
+  const heading = root.children.find((node) => hasTitle && node.type === "heading" && node.depth === 1);
   const problems: Problem[] = [];
-  const value = read({ title: heading ? oneLine(textOf(heading)) : "", nodes: root.children }, problems);
+  const value = read(
+    { title: heading ? oneLine(textOf(heading)) : "", nodes: root.children.filter((node) => node !== heading) },
+    problems,
+  );
   return { value: problems.length === 0 ? value : undefined, problems };
 }
 

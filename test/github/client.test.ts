@@ -70,3 +70,12 @@ test("our status is found among more than a hundred", async () => {
   page(2, [{ id: 1, context: CHECK_NAME, state: "failure" }]);
   expect((await readCheck(github(), "a")).state).toBe("failure");
 });
+
+test("a download that breaks off is asked for again", async () => {
+  for (const bytes of ["", "zip"])
+    api().get("/actions/artifacts/1/zip").reply(200, Buffer.from(bytes), { "content-type": "application/zip" });
+  const { octokit, at } = github();
+  expect(
+    (await octokit.rest.actions.downloadArtifact({ ...at, artifact_id: 1, archive_format: "zip" })).data.byteLength,
+  ).toBe(3);
+});

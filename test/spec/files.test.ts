@@ -140,3 +140,11 @@ test.each(["## Must not (agreed in May)", "## Must not 禁止事項", "## 3. Mus
     expect(readPlan(FILES.plan.replace("## Must not", heading)).value).toEqual(readPlan(FILES.plan).value);
   },
 );
+
+test.each(["Goal", "Goal: faster export", "Acceptance criteria: show them"])(
+  "the title %j heads no section",
+  (title) => {
+    const spec = { ...readSpec(FILES.spec).value, title };
+    expect(readSpec(writeSpec(spec, true)).value).toEqual(spec);
+  },
+);

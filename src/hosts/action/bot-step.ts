@@ -11,7 +11,7 @@ import { unsettled } from "../../reconcile/dry-run.ts";
 import { reconcile } from "../../reconcile/index.ts";
 import { reconcileMergeGroup } from "../../reconcile/merge-group.ts";
 import type { Host } from "../../reconcile/pass.ts";
-import { QUOTA_KEPT, sweep } from "../../reconcile/sweep.ts";
+import { sweep } from "../../reconcile/sweep.ts";
 import { blocks, join, md } from "../../thread/safe-text.ts";
 import { pacer } from "../pacer.ts";
 import { BOT_WORKFLOW, SWEEP_INTERVAL_MS } from "../setup/names.ts";
@@ -83,7 +83,7 @@ async function itemsOf(
   { name, before = "", after = "", workflow_run: run }: ActionEvent,
   host: Host,
 ): Promise<number[]> {
-  if (name === "push") return unsettled(host, await affectedByPush(host.github, { before, after }), QUOTA_KEPT);
+  if (name === "push") return unsettled(host, await affectedByPush(host.github, { before, after }));
   if (!run) return sweep(host, { now: new Date(), intervalMs: SWEEP_INTERVAL_MS, lookBackMs: 2 * SWEEP_INTERVAL_MS });
 
   const head = { owner: run.head_repository?.owner.login ?? "", branch: run.head_branch ?? "", commit: run.head_sha };
