@@ -1,7 +1,7 @@
 import type { WantedComment } from "../core/wanted.ts";
 import { appendEvents, emptyRecord, writeRecord } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
-import { type Post, postWithKey, type Remark, type Thread } from "../thread/thread.ts";
+import { type Post, postWithKey, type Thread } from "../thread/thread.ts";
 import { accountFrom, isOurs } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
 import { createOnce, unlessMissing } from "./errors.ts";
@@ -53,10 +53,9 @@ export async function ensureReaction({ octokit, at }: GitHub, comment: number, c
   await unlessMissing(octokit.rest.reactions.createForIssueComment({ ...at, comment_id: comment, content }));
 }
 
-export async function hasOurReaction(github: GitHub, remark: Remark): Promise<boolean> {
-  if (!remark.hasReactions) return false;
+export async function hasOurReaction(github: GitHub, comment: number): Promise<boolean> {
   const { octokit, at } = github;
-  const query = { ...at, comment_id: remark.id, per_page: 100 };
-  const reactions = await octokit.paginate(octokit.rest.reactions.listForIssueComment, query);
-  return reactions.some(({ user }) => isOurs(github, accountFrom(user)));
+  const query = { ...at, comment_id: comment, per_page: 100 };
+  const reactions = await unlessMissing(octokit.paginate(octokit.rest.reactions.listForIssueComment, query));
+  return (reactions ?? []).some(({ user }) => isOurs(github, accountFrom(user)));
 }

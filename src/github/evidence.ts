@@ -31,15 +31,8 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
     return { state: "waiting", reason: `${name} has not finished for this commit`, next };
   }
 
-  const { data } = await octokit.rest.actions.listWorkflowRunArtifacts({
-    ...at,
-    run_id: Number(run.id),
-    name: EVIDENCE_ARTIFACT,
-  });
-  const artifact = data.artifacts
-    .filter(({ expired }) => !expired)
-    .toSorted((a, b) => Number(a.id) - Number(b.id))
-    .at(-1);
+  // One read that lags must not turn a verdict red.
+  const artifact = (await artifactOf(github, Number(run.id))) ?? (await artifactOf(github, Number(run.id)));
   const expired = refused(`The run of ${name} left no evidence, or it has expired`);
   if (!artifact) return expired;
   if (artifact.size_in_bytes > MAX_EVIDENCE_BYTES)
@@ -63,4 +56,12 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
     );
   }
   return { state: "found", evidence };
+}
+
+async function artifactOf({ octokit, at }: GitHub, run: number) {
+  const { data } = await octokit.rest.actions.listWorkflowRunArtifacts({ ...at, run_id: run, name: EVIDENCE_ARTIFACT });
+  return data.artifacts
+    .filter(({ expired }) => !expired)
+    .toSorted((a, b) => Number(a.id) - Number(b.id))
+    .at(-1);
 }

@@ -13,7 +13,8 @@ import type { Pass } from "./pass.ts";
 import { standing } from "./standing.ts";
 
 /** What a command does, or in plain words why it is refused. */
-export type Handler = (command: Command) => readonly Wanted[] | string;
+export type Outcome = readonly Wanted[] | string;
+type Handler = (command: Command) => Outcome | Promise<Outcome>;
 
 /** The commands that only some kinds of item take. */
 export type Handlers = { readonly [verb in Verb]?: Handler };
@@ -36,11 +37,14 @@ const NOT_HERE: { readonly [verb in Verb]?: string } = {
 /** Carries out new commands in the order typed, runs `then`, and answers each command in the light of what it did. */
 export async function withCommands(pass: Pass, handlers: Handlers, then: () => Promise<void>): Promise<void> {
   const replies: Reply[] = [];
+  const hasActedHere = pass.thread.posts.length > 0;
   // Every handled comment gets a reaction, which outlasts a record that is deleted or compacted.
   const owed = answersIn(pass.thread).filter(({ remark }) => !remark.hasReactions);
   for (const command of unansweredCommands(pass.thread)) {
-    if (await hasOurReaction(pass.github, command.remark)) continue;
-    const outcome = outcomeOf(command, pass, handlers);
+    // The thread may have been read stale, so wherever we have acted before, its count of reactions is not believed.
+    const mayBeHandled = command.remark.hasReactions || hasActedHere;
+    if (mayBeHandled && (await hasOurReaction(pass.github, command.remark.id))) continue;
+    const outcome = await outcomeOf(command, pass, handlers);
     owed.push({ remark: command.remark, didRun: typeof outcome !== "function" });
     if (typeof outcome === "function") {
       replies.push({ command, text: outcome });
@@ -64,7 +68,11 @@ export async function withCommands(pass: Pass, handlers: Handlers, then: () => P
   }
 }
 
-function outcomeOf(command: Command, pass: Pass, handlers: Handlers): readonly Wanted[] | (() => Markdown) {
+async function outcomeOf(
+  command: Command,
+  pass: Pass,
+  handlers: Handlers,
+): Promise<readonly Wanted[] | (() => Markdown)> {
   const { verb, remark } = command;
   const typed = code(`/tl ${clip(verb, 40)}`);
   if (remark.isEdited) return () => md`${typed} was not run, because its comment was edited first. Post it anew.`;
@@ -75,7 +83,7 @@ function outcomeOf(command: Command, pass: Pass, handlers: Handlers): readonly W
   if (verb === "status") return () => standing(pass);
 
   const handler = handlers[verb] ?? commonHandlers(pass)[verb];
-  const outcome = handler ? handler(command) : (NOT_HERE[verb] ?? "It does not apply here.");
+  const outcome = handler ? await handler(command) : (NOT_HERE[verb] ?? "It does not apply here.");
   return typeof outcome === "string" ? () => md`${typed} was not run. ${outcome}` : outcome;
 }
 
@@ -101,7 +109,7 @@ function commonHandlers(pass: Pass): Handlers {
 }
 
 /** What `start` does to a halted item; nothing when the item is not halted. */
-export function resume({ item, thread }: Pass, { remark }: Command): ReturnType<Handler> | undefined {
+export function resume({ item, thread }: Pass, { remark }: Command): Outcome | undefined {
   const escalation = openEscalation(thread);
   const goOn = escalation?.choices[0];
   if (escalation && escalation.chosen === undefined)

@@ -18,11 +18,14 @@ import { portsFor } from "./ports.ts";
 import { publishCheck } from "./shared-commit.ts";
 import { type Proposal, submissionOf } from "./submission.ts";
 
-/** After a merge, only a new `verify` or `accept` reopens a verdict, or a check that was never completed. */
+/** After a merge, a verdict stands until a new `verify` or `accept`, unless it lacked evidence or its check was never completed. */
 export async function hasFinalVerdict({ github, thread }: Pass, { state, head }: Pull): Promise<boolean> {
   const recorded = latestEvent(thread, verdictEvent);
   const isRecorded =
-    recorded?.commit === head.commit && recorded.state !== "pending" && recorded.requests === requestsIn(thread);
+    recorded?.commit === head.commit &&
+    recorded.state !== "pending" &&
+    recorded.requests === requestsIn(thread) &&
+    !recorded.blockers.some(({ id }) => id === "evidence");
   return state === "merged" && isRecorded && (await readCheck(github, head.commit))?.state !== "pending";
 }
 

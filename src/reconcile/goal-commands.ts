@@ -1,10 +1,14 @@
 import { LABEL } from "../core/labels.ts";
+import { openPullFrom } from "../github/pulls.ts";
+import { findFolder } from "../spec/agreement.ts";
+import { specBranch } from "../spec/names.ts";
 import { quickStateOf } from "../spec/quick.ts";
 import { MODES } from "../stages/conductor/dispatch.ts";
 import { isConcluded } from "../stages/interview/index.ts";
+import type { Command } from "../thread/commands.ts";
 import { md } from "../thread/safe-text.ts";
 import { STATUS, startOf } from "../thread/thread.ts";
-import { type Handler, type Handlers, resume } from "./commands.ts";
+import { type Handlers, type Outcome, resume } from "./commands.ts";
 import type { Pass } from "./pass.ts";
 
 const NOT_TRACKED = "This issue is not tracked. Begin with `/tl start`.";
@@ -12,8 +16,13 @@ const NOT_TRACKED = "This issue is not tracked. Begin with `/tl start`.";
 export function goalHandlers(pass: Pass): Handlers {
   const { item } = pass;
   const quickState = () => quickStateOf(pass.thread, item);
-  const hasContractFiles = () => item.labels.has(LABEL.done) || (item.labels.has(LABEL.building) && !quickState());
-  const start: Handler = (command) => {
+  // A command can come before any pass has moved the labels, and it is answered only once.
+  const hasContractFiles = async () =>
+    item.labels.has(LABEL.building)
+      ? !quickState()
+      : item.labels.has(LABEL.tracked) &&
+        (await findFolder((await pass.settings()).base.repo, item.number)) !== undefined;
+  const start = (command: Command): Outcome => {
     const isHeldWhileDone = item.labels.has(LABEL.done) && item.labels.has(LABEL.paused);
     if (!item.isOpen && !item.labels.has(LABEL.building) && !isHeldWhileDone)
       return "This issue is closed. Reopen it first.";
@@ -34,8 +43,8 @@ export function goalHandlers(pass: Pass): Handlers {
         ? "The interview is already over."
         : [{ kind: "comment", key: STATUS, text: md`### Drafting the spec` }];
     },
-    quick(command) {
-      if (hasContractFiles()) return "This goal has a contract already.";
+    async quick(command) {
+      if (item.labels.has(LABEL.done) || (await hasContractFiles())) return "This goal has a contract already.";
       const started = start(command);
       // The criteria's own comment can never be edited, so there must be another to hold the records.
       return typeof started === "string"
@@ -47,13 +56,16 @@ export function goalHandlers(pass: Pass): Handlers {
       if (quickState()?.at === "offered" && offer && offer.id < remark.id) return [];
       return "No criteria await approval here. `/tl quick` posts them; a spec is approved by merging it.";
     },
-    revise: ({ remark }) =>
-      item.labels.has(LABEL.specReview) && !quickState() ? needsText(remark.body) : "There is no open spec to revise.",
-    amend({ remark }) {
+    async revise({ remark }) {
+      const isOpen =
+        item.labels.has(LABEL.tracked) && !quickState() && (await openPullFrom(pass.github, specBranch(item.number)));
+      return isOpen ? needsText(remark.body) : "There is no open spec to revise.";
+    },
+    async amend({ remark }) {
       if (item.labels.has(LABEL.done)) return "This goal is done. Open another issue.";
       if (quickState()?.at === "approved")
         return "These criteria have no spec to amend. Edit the issue, and comment `/tl quick` again.";
-      return item.labels.has(LABEL.building)
+      return (await hasContractFiles())
         ? needsText(remark.body, "amend")
         : "No contract is in force. An open spec takes `/tl revise`.";
     },
@@ -71,7 +83,7 @@ export function goalHandlers(pass: Pass): Handlers {
   };
 }
 
-export function needsText(body: string, verb = "revise"): ReturnType<Handler> {
+export function needsText(body: string, verb = "revise"): Outcome {
   const hasText = /\b(?:revise|amend)\b[\s\S]*[\p{L}\p{N}]/iu.test(body);
   return hasText ? [] : `Say what should change, as in \`/tl ${verb} remove AC-2\`.`;
 }

@@ -5,6 +5,7 @@ import type { Task, Terms } from "./types.ts";
 
 export const INCIDENT = "incident";
 export const HOTFIX = "hotfix";
+export const FOLLOW_UP = "F-1";
 
 /** Far above any that a spec will reach, since no id may ever stand for two criteria. */
 const FIRST_HOTFIX_CRITERION = 901;
@@ -47,7 +48,7 @@ export function withAddedTasks(terms: Terms, thread: Thread): Terms {
       contract.criteria.some((criterion) => criterion.id === id),
     ) ?? [];
   const followUp = taskOf(
-    "F-1",
+    FOLLOW_UP,
     `Follow up: prove ${unmet.join(", ")}`,
     "Every task was closed, and this was still unmet.",
     unmet,

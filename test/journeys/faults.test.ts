@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 /** Runs passes until one ends without an error, as the queue's retries would. */
@@ -184,4 +185,66 @@ test("whoever typed `start` owns the goal, though a pass in between could not se
   await world.reporter.comment(goal, ONE_TASK_ISSUE.body);
   await world.writer.comment(goal, "/tl spec");
   expect(world.issue(world.specPull(goal)).body).toContain("@writer");
+});
+
+test("`amend` straight after a merge that no pass has seen is not refused", async () => {
+  const world = await createWorld();
+  const goal = await world.start(TWO_TASK_ISSUE);
+  world.sandbox.webhooks.faultFor = () => "drop";
+  await world.admin.merge(world.specPull(goal));
+  await world.writer.comment(goal, "/tl amend remove AC-3");
+  await world.pass(goal);
+  expect(world.said(goal, world.keys(goal).at(-1))).toContain("An amendment is proposed");
+});
+
+test("one read that misses a merged pull request makes no follow-up", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  await world.admin.merge(await world.propose("Closes #3", "push-2"));
+  const { webhooks, wire } = world.sandbox;
+  webhooks.faultFor = () => "drop";
+  const pull = await world.propose("Closes #4", "push-3");
+  await world.admin.merge(pull);
+  const faults = ["stale", "stale"];
+  wire.faultFor = ({ route }) => (route.endsWith("/timeline") ? faults.pop() : undefined);
+  await world.pass(pull);
+  expect([world.labels(goal), world.tasks(goal)]).toEqual([
+    ["throughline", ":done"],
+    [3, 4],
+  ]);
+});
+
+test("a command is not run again because a stale thread shows it unanswered", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.writer.comment(goal, "/tl stop");
+  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/comments") ? "stale" : undefined);
+  await world.writer.unlabel(goal, "throughline:paused");
+  expect(world.labels(goal)).not.toContain(":paused");
+});
+
+test("the verdict in a duplicate comment outlives the duplicate, also after a merge", async () => {
+  const world = await createWorld();
+  const pull = await world.propose(`Closes #${await world.underContract(ONE_TASK_ISSUE)}`, "push-1", "work");
+  const [first] = world.issue(pull).comments.splice(0);
+  await world.implementer.push("work", await sampleFiles("push-2"));
+  world.issue(pull).comments.unshift(first);
+  await world.admin.merge(pull);
+  expect([world.keys(pull), world.said(pull)]).toEqual([
+    ["verdict"],
+    expect.stringContaining("2 of 2 criteria proved"),
+  ]);
+});
+
+test("evidence that turns up after a merge still counts, and closes the follow-up that its absence brought", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  await world.admin.merge(await world.propose("Closes #3", "push-2"));
+  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/artifacts") ? "lag" : undefined);
+  const pull = await world.propose("Closes #4", "push-3");
+  await world.admin.merge(pull);
+  expect(world.tasks(goal)).toHaveLength(3);
+  world.sandbox.wire.faultFor = () => undefined;
+  await world.pass(pull);
+  expect([world.check(pull).state, world.labels(goal)]).toEqual(["success", ["throughline", ":done"]]);
 });

@@ -9,6 +9,7 @@ import type { CriterionState } from "./progress.ts";
 const GATE = "phase-gate";
 const WAIVE = "waive";
 
+const sightingEvent = z.object({ type: z.literal("unmet"), criteria: z.array(z.string()) });
 const reopenedEvent = z.object({ type: z.literal("reopened"), escalation: z.number() });
 
 /** What a maintainer last answered at the gate. `reopening` is the event to record once tasks have been reopened. */
@@ -26,10 +27,18 @@ export function answerAtGate(thread: Thread): { isWaived: boolean; reopening?: E
 
 /** Every task is closed and criteria are unmet. That gets one follow-up, and after it a person. */
 export function unmetAtGate(goal: number, thread: Thread, unmet: readonly CriterionState[]): Wanted[] {
+  const criteria = unmet.map(({ id }) => id);
+  // A merged pull request that a read has missed would look the same, so this is acted on only when seen twice.
+  if (latestEvent(thread, sightingEvent)?.criteria.join() !== criteria.join()) {
+    return [
+      { kind: "comment", key: STATUS, events: [{ type: "unmet", criteria }] },
+      { kind: "wake", item: goal },
+    ];
+  }
   if (latestEvent(thread, followUpEvent)) return [{ kind: "escalation", escalation: stillUnmet(unmet) }];
   return [
     { kind: "state", issue: goal, state: "open" },
-    { kind: "comment", key: STATUS, events: [{ type: "follow-up", criteria: unmet.map(({ id }) => id) }] },
+    { kind: "comment", key: STATUS, events: [{ type: "follow-up", criteria }] },
     { kind: "wake", item: goal },
   ];
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Event } from "../../core/wanted.ts";
+import { FOLLOW_UP } from "../../spec/added-tasks.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { type CriterionOutcome, criterionOutcome, type RecordedVerdict } from "../../spec/outcome.ts";
 import { satisfiesContract } from "../../spec/score.ts";
@@ -63,7 +64,7 @@ export function isDelivered(
   threshold: number,
 ): boolean {
   return (
-    deliveries.length > 0 &&
+    (deliveries.length > 0 || task.id === FOLLOW_UP) &&
     satisfiesContract(
       criteria.filter(({ id }) => task.proves.includes(id)),
       threshold,
