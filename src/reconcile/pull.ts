@@ -18,7 +18,7 @@ import { isHalted } from "./halt.ts";
 import type { Pass } from "./pass.ts";
 import { pullsSharing, withholdPass } from "./shared-commit.ts";
 import type { Proposal } from "./submission.ts";
-import { work } from "./work.ts";
+import { endNotice, work } from "./work.ts";
 
 export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFiles: number }): Promise<void> {
   const changes = await changesOf(pass.github, pull.number);
@@ -33,7 +33,7 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
     if (pull.state !== "open") await apply(pass, standDown(pass.thread, `The pull request is ${pull.state}.`));
     if (pull.state === "closed") {
       for (const { number } of await pullsSharing(pass, pull.head.commit)) pass.wakes.add(number);
-      return;
+      return endNotice(pass);
     }
     try {
       const bindings = await bindingsOf(pass.github, pull, pass.thread, (await pass.settings()).base.repo);
@@ -63,7 +63,7 @@ async function holdToContract(pass: Pass, proposal: Proposal, bindings: readonly
   pass.owner = bindings[0]?.owner ?? pass.owner;
   const issues = bindings.map(({ issue }) => issue);
   if (hashOf(issues) !== hashOf(recordedIssues(pass.thread))) pass.journal.push({ type: "bound", issues });
-  if (await hasFinalVerdict(pass, pull)) return;
+  if (await hasFinalVerdict(pass, pull)) return endNotice(pass);
   if ((await isHalted(pass)) && !mayStillGoGreen(pass)) return apply(pass, [pending(pull, "Waiting for a person")]);
   await work(pass, () => evaluate(pass, proposal, bindings));
 }

@@ -35,6 +35,11 @@ export function isObstructed(thread: Thread): boolean {
   return postWithKey(thread, NOTICE)?.text.includes("**Next:**") ?? false;
 }
 
+/** For an item that has no more work to do, and so nothing to stand in its way. */
+export async function endNotice(pass: Pass): Promise<void> {
+  if (isObstructed(pass.thread)) await showNotice(pass, []);
+}
+
 async function showNotice(pass: Pass, warnings: readonly string[]): Promise<void> {
   const { obstacle } = pass;
   const isClear = obstacle === undefined && warnings.length === 0;

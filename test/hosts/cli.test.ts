@@ -81,3 +81,10 @@ test.each([
   expect([exitCode, stdout + stderr]).toEqual([2, expect.stringMatching(cause)]);
   expect(stderr).not.toMatch(/^\s+at /m);
 });
+
+test("validate shows the criteria that `check --contract` would take from any Markdown", async () => {
+  const { run } = scratch({ "issue.md": "Title\n\n## Acceptance criteria\n\n- One row each\n" });
+  expect((await run("validate", "issue.md")).stdout).toMatch(
+    /^issue.md: a valid checklist, read as:\n {2}- id: AC-1\n {4}text: One row each/,
+  );
+});

@@ -32,7 +32,10 @@ test("interview and spec run the same stages on local files, and keep hand edits
 
 test("spec alone ends the interview, and lists what it assumed", async () => {
   const { run, root } = await shop();
-  expect((await run("spec", "issue.md", "--issue", "7")).exitCode).toBe(0);
+  expect(await run("spec", "issue.md", "--issue", "7")).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/AC-1 .*Assumed: .*Next: commit/s),
+  });
   expect(readFileSync(join(root, "specs/7-orders-export/spec.md"), "utf8")).toContain("## Assumptions");
 });
 

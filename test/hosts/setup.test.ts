@@ -35,7 +35,7 @@ test("init writes a set-up in which the doctor finds no fault, and says what is 
   expect(await git(root, ["status", "--porcelain", "--untracked-files"])).toContain(
     ".github/throughline/action/dist/index.mjs",
   );
-  expect(await run("doctor")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("No fault") });
+  expect(await run("doctor")).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/not committed.*No fault/s) });
 
   const isValid = new Ajv({ strict: false }).compile(JSON.parse(read(".github/throughline/config.schema.json")));
   expect([isValid({ checks: { test: "x" } }), isValid({ interview: { maxRounds: "x" } })]).toEqual([true, false]);

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { Suspended } from "../../src/core/errors.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
+import { withModel } from "../support/under-contract.ts";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 /** Runs passes until one ends without an error, as the queue's retries would. */
@@ -247,4 +249,12 @@ test("evidence that turns up after a merge still counts, and closes the follow-u
   world.sandbox.wire.faultFor = () => undefined;
   await world.pass(pull);
   expect([world.check(pull).state, world.labels(goal)]).toEqual(["success", ["throughline", ":done"]]);
+});
+
+test("a pull request that is closed while the model is out of reach is not left saying so", async () => {
+  const { world, closes } = await withModel({ "criteria-reader": () => Promise.reject(new Suspended("Overloaded.")) });
+  const pull = await world.propose(closes, "push-2");
+  expect(world.said(pull, "notice")).toContain("Overloaded.");
+  await world.implementer.close(pull);
+  expect(world.said(pull, "notice")).toBe("The problem reported here is gone.");
 });

@@ -4,6 +4,7 @@ import type { Repo } from "../../core/repo.ts";
 import type { GitHub } from "../../github/client.ts";
 import { defaultBranch, repoAt, tipOf } from "../../github/files.ts";
 import { hasSecret, isBadToken, mayActionsOpenPulls } from "../../github/repository-settings.ts";
+import { git } from "../../runner/git.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
 import { originOnGitHub } from "../remote/origin.ts";
 import { diagnoseFiles, type Finding } from "../setup/diagnose.ts";
@@ -18,7 +19,7 @@ export async function doctor(): Promise<ExitCode> {
   const github = await originOnGitHub(root);
   const findings = [
     ...(await diagnoseFiles(root, repo, lock)),
-    ...(github ? await diagnoseGitHub(github, repo, lock) : []),
+    ...(await (github ? diagnoseGitHub(github, repo, lock) : uncommitted(root))),
   ];
 
   for (const { fault, remedy, isAdvice } of findings)
@@ -83,4 +84,10 @@ async function diagnoseGitHub(github: GitHub, local: Repo, lock: Lock | undefine
     findings.push({ fault: "Actions may not open pull requests here", remedy, isAdvice: true });
   }
   return findings;
+}
+
+async function uncommitted(root: string): Promise<Finding[]> {
+  const changes = await git(root, "status", "--porcelain", "--untracked-files=all", "--", ".github/*throughline*");
+  const remedy = "Commit .github, and push it to the default branch.";
+  return changes === "" ? [] : [{ fault: "The set-up has changes that are not committed", remedy, isAdvice: true }];
 }

@@ -1,6 +1,8 @@
 import { createInterface } from "node:readline/promises";
+import type { File } from "../../core/repo.ts";
 import type { Markdown } from "../../core/wanted.ts";
 import { chooseProvider, type ProviderChoice } from "../../model/choose-provider.ts";
+import { readSpec } from "../../spec/spec-file.ts";
 import { atDesk } from "../local/at-desk.ts";
 import { cutShort, draftLocally, interviewLocally, type LocalGoal, redraftLocally, reply } from "../local/goal.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
@@ -29,7 +31,9 @@ export async function spec(file: string, options: Options & { issue: number; rev
       console.error("Drafting the spec and the plan");
       const files = await draftLocally(goal, options.issue);
       for (const { path } of files) console.log(`wrote ${path}`);
-      if (files.length > 0) return EXIT.fine;
+      if (files.length === 0) continue;
+      console.log(`\n${whatIsAgreed(files, options.issue)}`);
+      return EXIT.fine;
     }
     return EXIT.negative;
   });
@@ -68,4 +72,17 @@ async function prompt({ markdown }: Markdown): Promise<string> {
   }
   typing.close();
   return lines.join("\n");
+}
+
+function whatIsAgreed(files: readonly File[], issue: number): string {
+  const { criteria = [], assumptions = [] } =
+    readSpec(files.find(({ path }) => path.endsWith("/spec.md"))?.text ?? "").value ?? {};
+  return [
+    ...criteria.map(({ id, kind, text }) => `${id} (${kind}) ${text}`),
+    ...assumptions.map((assumption) => `Assumed: ${assumption}`),
+    ...(criteria.some(({ kind }) => kind === "new" || kind === "keep")
+      ? []
+      : ["No test can prove these. Say what should happen with --revise."]),
+    `Next: commit these files to your base branch. Then, on a change: throughline check --base BRANCH --issue ${issue}`,
+  ].join("\n");
 }

@@ -1,4 +1,5 @@
 import { basename, extname } from "node:path";
+import { stringify } from "yaml";
 import { readConfig } from "../../config/read.ts";
 import { messageOf, UserError } from "../../core/errors.ts";
 import { describeProblem, type Problem, type Reading, unreadable } from "../../core/problem.ts";
@@ -9,6 +10,7 @@ import { countOutcomes } from "../../evidence/test-case.ts";
 import { readRole, readSkill } from "../../model/library.ts";
 import { readText } from "../../runner/read-text.ts";
 import { readContract } from "../../spec/contract-file.ts";
+import { readLooseCriteria } from "../../spec/criteria.ts";
 import { criteriaDefects, taskDefects } from "../../spec/defects.ts";
 import { markedKind } from "../../spec/outline.ts";
 import { readPlan } from "../../spec/plan-file.ts";
@@ -20,6 +22,7 @@ const READERS = {
   spec: (text: string) => reviewed(readSpec(text), (spec) => criteriaDefects(spec.criteria)),
   plan: (text: string) => reviewed(readPlan(text), (plan) => taskDefects(plan.tasks)),
   contract: readContract,
+  checklist: readLooseCriteria,
   skill: readSkill,
   role: readRole,
   sarif(text: string) {
@@ -38,6 +41,13 @@ const READERS = {
 
 type Kind = keyof typeof READERS;
 
+const KIND_BY_CONTENT: readonly [Kind, RegExp][] = [
+  ["skill", /^\s*---/],
+  ["plan", /^#+ *Tasks\b/im],
+  ["spec", /^[-*+] +Issue:/im],
+  ["checklist", /^\W*Acceptance criteria/im],
+];
+
 export async function validate(files: readonly string[], options: { json?: boolean }): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.fine;
   for (const file of files) {
@@ -45,7 +55,10 @@ export async function validate(files: readonly string[], options: { json?: boole
     const ok = problems.length === 0;
     if (!ok && exitCode !== EXIT.couldNotRun) exitCode = isMissing ? EXIT.couldNotRun : EXIT.negative;
     if (options.json) console.log(JSON.stringify({ file, kind, ok, problems, value: value ?? null }));
-    else if (ok) console.log(`${file}: a valid ${kind}${kind === "report" ? ` (${summaryOf(value)})` : ""}`);
+    else if (ok)
+      console.log(
+        `${file}: a valid ${kind}${kind === "report" ? ` (${summaryOf(value)})` : `, read as:\n${stringify(value).replace(/^(?=.)/gm, "  ")}`}`,
+      );
     else for (const problem of problems) console.log(describeProblem(file, problem));
   }
   return exitCode;
@@ -74,16 +87,7 @@ function kindOf(file: string, text: string): Kind {
   if (/agent/i.test(basename(file)) || /^\s*---[\s\S]*^role:/m.test(text)) return "role";
   const hint = markedKind(text) ?? basename(file).toLowerCase();
   const named = (["skill", "contract", "plan", "spec"] as const).find((kind) => hint.includes(kind));
-  return (
-    named ??
-    (/^\s*---/.test(text)
-      ? "skill"
-      : /^#+ *Tasks\b/im.test(text)
-        ? "plan"
-        : /^#+ *Acceptance criteria/im.test(text)
-          ? "spec"
-          : "unknown")
-  );
+  return named ?? KIND_BY_CONTENT.find(([, sign]) => sign.test(text))?.[0] ?? "unknown";
 }
 
 function reviewed<T>({ value, problems }: Reading<T>, defectsOf: (value: T) => Problem[]): Reading<T> {

@@ -101,7 +101,9 @@ async function obligationsFor(
   if (issue === undefined) return undefined;
   const folder = await findFolder(baseRepo, issue);
   if (folder === undefined)
-    throw new UserError(`${base} has no contract for issue ${issue}: no specs/${issue}-*/contract.md.`);
+    throw new UserError(
+      `${base} has no contract for issue ${issue}. Commit specs/${issue}-*/ to ${base} first; \`throughline spec\` writes it.`,
+    );
   const agreement = await readAgreement(baseRepo, folder);
   if (agreement.state !== "sealed") {
     const problems =
@@ -114,9 +116,11 @@ async function obligationsFor(
 }
 
 function testListing({ redToGreen, unloadedBefore }: { redToGreen: string[]; unloadedBefore: string[] }) {
-  const count = redToGreen.length === 1 ? "1 test fails" : `${redToGreen.length || "No"} tests fail`;
+  const count = redToGreen.length === 1 ? "1 test fails" : `${redToGreen.length} tests fail`;
   return blocks(
-    md`### Checks pass. ${count} without this change`,
+    redToGreen.length > 0
+      ? md`### Checks pass. ${count} without this change`
+      : md`### Checks pass, but nothing is proved: no test fails without this change`,
     list(redToGreen.map(code)),
     unloadedBefore.length > 0 &&
       blocks("These could not load without it, which alone shows nothing:", list(unloadedBefore.map(code))),

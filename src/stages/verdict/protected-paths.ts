@@ -41,7 +41,10 @@ export async function protectedPathsBlockers(submission: Submission, ports: Port
   }
   if (touched.length === 0) return [];
   const text = `This changes what work is held to, or how it is checked: ${namesOf(touched)}`;
-  return [{ id: "protected", text, next: "undo that part of the change", fingerprint: fingerprintOf(touched) }];
+  const next = pathsOf(touched).every((path) => isAgreementFile(path))
+    ? "take the spec's files out of this change, and have them merged on their own"
+    : "undo that part of the change";
+  return [{ id: "protected", text, next, fingerprint: fingerprintOf(touched) }];
 }
 
 async function isProtected(
