@@ -29,7 +29,8 @@ export async function readSubIssues(github: GitHub, goal: Issue): Promise<SubIss
   return linked ? byTask(github, goal, linked.map(issueFrom)) : createdFor(github, goal);
 }
 
-async function createdFor(github: GitHub, goal: Issue, creator?: string): Promise<SubIssues> {
+/** A goal's tasks by their records, whether or not they are linked to it. */
+export async function createdFor(github: GitHub, goal: Issue, creator?: string): Promise<SubIssues> {
   const created = await listIssues(github, { creator, state: "all", since: goal.createdAt });
   return byTask(
     github,

@@ -1,6 +1,6 @@
 import { ensureState, readIssue } from "../github/issues.ts";
 import { mentionsOf, openPullFrom } from "../github/pulls.ts";
-import { readSubIssues } from "../github/sub-issues.ts";
+import { createdFor, readSubIssues } from "../github/sub-issues.ts";
 import { amendmentBranch, specBranch } from "../spec/names.ts";
 import { abort, pendingAborts } from "../stages/conductor/abort.ts";
 import { apply } from "./apply.ts";
@@ -14,7 +14,11 @@ export async function abortIfAsked(pass: Pass, requests: readonly number[]): Pro
   const events = pendingAborts(pass.thread, requests);
   if (events.length === 0) return false;
   const { terms } = await termsOf(item, (await pass.settings()).base.repo, pass.thread);
-  pass.subIssues = await readSubIssues(github, item);
+  // No later pass looks at these tasks, so one that is not linked yet must not be missed.
+  pass.subIssues = new Map([
+    ...(await createdFor(github, item, github.bot.login)),
+    ...(await readSubIssues(github, item)),
+  ]);
   const tasks = terms ? await observeTasks(pass, terms, await mentionsOf(github, item.number)) : [];
   for (const branch of [specBranch(item.number), amendmentBranch(item.number)]) await closePullFrom(pass, branch);
   await apply(pass, abort(item.number, pass.thread, terms?.contract, tasks));

@@ -258,3 +258,11 @@ test("a pull request that is closed while the model is out of reach is not left 
   await world.implementer.close(pull);
   expect(world.said(pull, "notice")).toBe("The problem reported here is gone.");
 });
+
+test("an abort closes a task that the list of sub-issues leaves out", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/sub_issues") ? "lag" : undefined);
+  await world.writer.comment(goal, "/tl abort");
+  expect(world.tasks(goal).map(world.isOpen)).toEqual([false, false]);
+});
