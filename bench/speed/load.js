@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "../../test/support/free-port.js";
 import { CLI, node, percentile, row } from "./measures.js";
 
 const PER_SECOND = 200;
@@ -58,7 +59,7 @@ async function serveGoals(count, runs) {
 async function measure(args, env, deliveries, finish = () => {}) {
   const port = await freePort();
   const options = { cwd: tmpdir(), ipc: true, stdout: "inherit", reject: false };
-  const server = node(["--import", beside("report-usage.js"), ...args], { ...env, PORT: port }, options);
+  const server = node(["--import", beside("report-usage.js"), ...args], { ...env, PORT: String(port) }, options);
   try {
     const url = `http://127.0.0.1:${port}/api/github/webhooks`;
     while (!(await fetch(url).catch(() => undefined))) await sleep(100);
@@ -91,12 +92,4 @@ async function timeAnswers(url, deliveries) {
     answers.push(timeAnswer(delivery));
   }
   return Promise.all(answers);
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return String(port);
 }

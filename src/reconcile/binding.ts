@@ -29,10 +29,11 @@ export function boundIssues({ at }: GitHub, pull: Pull, thread: Thread): { close
 
 /** Those of its bound issues that are tasks or goals, with the criteria that each makes due. */
 export async function bindingsOf(github: GitHub, pull: Pull, own: Thread, base: Repo): Promise<Binding[]> {
+  const recorded = recordedIssues(own);
   const bindings: Binding[] = [];
   for (const number of boundIssues(github, pull, own).bound) {
     const issue = await readIssue(github, number);
-    const wasBound = recordedIssues(own).includes(number);
+    const wasBound = recorded.includes(number);
     if (!issue && wasBound) {
       bindings.push({ issue: number, goal: number, fault: `Issue ${number} has been transferred or deleted` });
     }

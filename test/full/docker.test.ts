@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { execa } from "execa";
 import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { freePort } from "../support/free-port.ts";
+import { freePort } from "../support/free-port.js";
 import { scratch } from "../support/project.ts";
 import { appEnvironment, serve } from "../support/serve.ts";
 import { createWorld, ONE_TASK_ISSUE } from "../support/world.ts";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { redisQueue } from "../../src/hosts/app/queue/redis.ts";
-import { freePort } from "../support/free-port.ts";
+import { freePort } from "../support/free-port.js";
 import { describeQueue } from "../support/queue-contract.ts";
 import { appEnvironment, serve } from "../support/serve.ts";
 import { createWorld, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";

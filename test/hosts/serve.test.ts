@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { PERMISSIONS } from "../../src/hosts/app/events.ts";
-import { freePort } from "../support/free-port.ts";
+import { freePort } from "../support/free-port.js";
 import { scratch } from "../support/project.ts";
 import { appEnvironment, serve } from "../support/serve.ts";
 import { createWorld, VAGUE_ISSUE } from "../support/world.ts";

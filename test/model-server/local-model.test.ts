@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { chooseProvider } from "../../src/model/choose-provider.ts";
 import { listTree } from "../../src/sandbox/git.ts";
-import { freePort } from "../support/free-port.ts";
+import { freePort } from "../support/free-port.js";
 import { NO_REVISION, SENSIBLE, scriptedModel } from "../support/scripted-model.js";
 import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
 

@@ -55,10 +55,7 @@ export async function validate(files: readonly string[], options: { json?: boole
     const ok = problems.length === 0;
     if (!ok && exitCode !== EXIT.couldNotRun) exitCode = isMissing ? EXIT.couldNotRun : EXIT.negative;
     if (options.json) console.log(JSON.stringify({ file, kind, ok, problems, value: value ?? null }));
-    else if (ok)
-      console.log(
-        `${file}: a valid ${kind}${kind === "report" ? ` (${summaryOf(value)})` : `, read as:\n${stringify(value).replace(/^(?=.)/gm, "  ")}`}`,
-      );
+    else if (ok) console.log(`${file}: a valid ${kind}${shownAs(kind, value)}`);
     else for (const problem of problems) console.log(describeProblem(file, problem));
   }
   return exitCode;
@@ -94,8 +91,8 @@ function reviewed<T>({ value, problems }: Reading<T>, defectsOf: (value: T) => P
   return { value, problems: value === undefined ? problems : defectsOf(value) };
 }
 
-function summaryOf(counts: unknown): string {
-  return Object.entries(counts ?? {})
-    .map(([outcome, count]) => `${count} ${outcome}`)
-    .join(", ");
+function shownAs(kind: Kind, value: unknown): string {
+  if (kind !== "report") return `, read as:\n${stringify(value).replace(/^(?=.)/gm, "  ")}`;
+  const counts = Object.entries(value ?? {}).map(([outcome, count]) => `${count} ${outcome}`);
+  return ` (${counts.join(", ")})`;
 }
