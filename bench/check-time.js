@@ -31,6 +31,7 @@ for (const name of chosen) {
       });
       const own = await seconds(() => execa(TOOLCHAINS[name].own, { cwd: root, shell: true, env: { CI: "true" } }));
       const ratio = checking / own;
+      if (ratio > LIMIT) process.exitCode = 1;
       console.log(
         `${name}, the slow test ${shape}: ${checking.toFixed(1)} s / ${own.toFixed(1)} s = ${ratio.toFixed(2)}${ratio > LIMIT ? "  over" : ""}`,
       );

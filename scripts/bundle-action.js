@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { shippedFiles } from "../dist/model/shipped.js";
+import { FOR_NODE } from "./bundle-options.js";
 
 const inlineShippedFiles = {
   name: "inline-shipped-files",
@@ -20,20 +21,14 @@ const keepStepsApart = {
 };
 
 const { metafile } = await build({
+  ...FOR_NODE,
   entryPoints: { index: "dist/hosts/action/main.js", steps: "dist/hosts/action/steps.js" },
   outdir: "action/dist",
   outExtension: { ".js": ".mjs" },
-  bundle: true,
   minify: true,
   keepNames: true,
   metafile: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
   legalComments: "none",
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
   plugins: [inlineShippedFiles, keepStepsApart],
 });
 

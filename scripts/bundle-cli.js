@@ -2,6 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { relative } from "node:path";
 import { build } from "esbuild";
+import { FOR_NODE } from "./bundle-options.js";
 
 const LOADED_BY_MOST = /^(?:commander|diff|execa|mdast-|micromark-|picomatch|saxes|tap-parser|tinyglobby|yaml|zod)/;
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -21,17 +22,11 @@ const keepAddresses = {
 
 rmSync("dist/bundle", { recursive: true, force: true });
 await build({
+  ...FOR_NODE,
   entryPoints: { program: "dist/hosts/cli/program.js" },
   outdir: "dist/bundle",
-  bundle: true,
   splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
   external: Object.keys(dependencies).filter((name) => !LOADED_BY_MOST.test(name)),
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
   plugins: [keepAddresses],
 });
 writeFileSync(

@@ -9,7 +9,7 @@ import { standDown } from "../stages/recovery/index.ts";
 import { accept } from "../stages/verdict/acceptance.ts";
 import { openEscalation } from "../thread/escalations.ts";
 import { hashOf } from "../thread/hash.ts";
-import { md } from "../thread/safe-text.ts";
+import { blocks, md } from "../thread/safe-text.ts";
 import { apply } from "./apply.ts";
 import { type Binding, bindingsOf, boundIssues, recordedIssues } from "./binding.ts";
 import { type Handlers, withCommands } from "./commands.ts";
@@ -17,6 +17,7 @@ import { evaluate, hasFinalVerdict, pending } from "./evaluate.ts";
 import { isHalted } from "./halt.ts";
 import type { Pass } from "./pass.ts";
 import { pullsSharing, withholdPass } from "./shared-commit.ts";
+import { standing } from "./standing.ts";
 import type { Proposal } from "./submission.ts";
 import { endNotice, work } from "./work.ts";
 
@@ -64,8 +65,15 @@ async function holdToContract(pass: Pass, proposal: Proposal, bindings: readonly
   const issues = bindings.map(({ issue }) => issue);
   if (hashOf(issues) !== hashOf(recordedIssues(pass.thread))) pass.journal.push({ type: "bound", issues });
   if (await hasFinalVerdict(pass, pull)) return endNotice(pass);
-  if ((await isHalted(pass)) && !mayStillGoGreen(pass)) return apply(pass, [pending(pull, "Waiting for a person")]);
+  if ((await isHalted(pass)) && !mayStillGoGreen(pass)) return waitForAPerson(pass, pull);
   await work(pass, () => evaluate(pass, proposal, bindings));
+}
+
+/** A binding lasts only once it is recorded, so a pull request that is halted before any verdict gets a comment too. */
+async function waitForAPerson(pass: Pass, pull: Pull): Promise<void> {
+  await apply(pass, [pending(pull, "Waiting for a person")]);
+  if (pass.thread.posts.length > 0) return;
+  await apply(pass, [{ kind: "comment", key: VERDICT, text: blocks(md`### Not judged yet`, standing(pass)) }]);
 }
 
 function pullHandlers(pass: Pass, { pull, changes }: Proposal): Handlers {

@@ -33,10 +33,15 @@ export async function readSettings({ github, environment }: Host): Promise<Setti
   if (commit === undefined)
     throw new UserError(`The branch \`${branch}\` has no commit yet. Push one, so that a spec has somewhere to go.`);
   const home = baseAt(branch, commit);
+  const unusable = (error: string) => ({ config: DEFAULT_CONFIG, warnings: [], error, base: home, home });
 
-  const { value: config, problems } = await configIn(home.repo, environment);
-  const warnings = problems.map((problem) => describeProblem(CONFIG_PATH, problem));
-  if (!config) return { config: DEFAULT_CONFIG, warnings: [], error: warnings.join("; "), base: home, home };
+  const reading = await configIn(home.repo, environment).catch((error) =>
+    error instanceof UserError ? error : Promise.reject(error),
+  );
+  if (reading instanceof UserError) return unusable(reading.message);
+  const config = reading.value;
+  const warnings = reading.problems.map((problem) => describeProblem(CONFIG_PATH, problem));
+  if (!config) return unusable(warnings.join("; "));
 
   const { baseBranch = branch } = config;
   if (baseBranch === branch) return { config, warnings, error: undefined, base: home, home };

@@ -4,7 +4,7 @@ import { emit } from "./events.ts";
 import type { FileChanges } from "./git.ts";
 import { addLabel, editIssue, type IssueText, openIssue, removeLabel, setState } from "./issues.ts";
 import { checkRunJson } from "./payloads/actions.ts";
-import { enqueuePull, mergePull, openPull, type PullRequest, retarget } from "./pulls.ts";
+import { enqueuePull, markReady, mergePull, openPull, type PullRequest, retarget } from "./pulls.ts";
 import { type ReviewRequest, submitReview } from "./reviews.ts";
 import {
   commentWithId,
@@ -62,6 +62,7 @@ export function personOn(repo: Repository, user: User) {
     openPull: async (request: PullRequest) => (await openPull(repo, user, request)).number,
     retarget: (number: number, base: string) =>
       retarget(repo, user, pullNumbered(repo, issue(number, "write", true).number), base),
+    markReady: (number: number) => markReady(repo, user, pullNumbered(repo, issue(number, "write", true).number)),
     review: async (number: number, request: ReviewRequest) =>
       (await submitReview(repo, user, pullNumbered(repo, number), request)).id,
     enqueue: (number: number) => enqueuePull(repo, user, pullNumbered(repo, issue(number, "write").number)),

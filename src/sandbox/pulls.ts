@@ -48,6 +48,11 @@ export async function retarget(repo: Repository, user: User, issue: Pull, branch
   await emitChange(repo, user, issue, "edited", { changes });
 }
 
+export function markReady(repo: Repository, user: User, issue: Pull): Promise<void> {
+  issue.pull.isDraft = false;
+  return emitChange(repo, user, issue, "ready_for_review");
+}
+
 export async function mergePull(repo: Repository, user: User, issue: Pull): Promise<void> {
   if (issue.closedAt !== null) throw new Refusal(405, "Pull Request is not mergeable");
   const { pull } = issue;

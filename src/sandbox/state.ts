@@ -53,7 +53,7 @@ export type PullDetails = {
   readonly id: number;
   readonly head: { readonly repo: Repository; readonly branch: string; sha: string };
   readonly reviews: Review[];
-  readonly isDraft: boolean;
+  isDraft: boolean;
   base: { readonly branch: string; readonly sha: string };
   merge?: { readonly sha: string; readonly at: string; readonly by: User };
 };

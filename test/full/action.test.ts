@@ -14,6 +14,18 @@ const PR_CODE = {
     'console.log("CODE OF THE " + "PULL REQUEST", process.env.ANTHROPIC_API_KEY ?? process.env.INPUT_TOKEN ?? "has no secret");\n',
 };
 
+const AGENT_WORKFLOW = `name: Agent
+on: { workflow_dispatch: { inputs: { issue: {}, pull: {}, advice: {} } } }
+permissions: {}
+jobs:
+  agent:
+    runs-on: ubuntu-latest
+    steps:
+      - run: echo "Working on $ISSUE"
+        env:
+          ISSUE: \${{ inputs.issue }}
+`;
+
 async function installed(config = "") {
   const shop = await sampleFiles("shop");
   const { root, run } = await project({ ...shop, ".github/throughline.yml": config });
@@ -132,6 +144,30 @@ test(
     expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
   },
 );
+
+test("an amendment, an urgent incident and the implementer's dispatches go through them too", TEN_MINUTES, async () => {
+  const { world, runs } = await installed("implementer: agent.yml\n");
+  const { admin, repo } = world;
+  repo.mayActionsOpenPulls = true;
+  await admin.push("main", { ".github/workflows/agent.yml": AGENT_WORKFLOW });
+  const handedOut = () => runs.flatMap(({ log }) => /Working on (\d+)/.exec(log)?.[1] ?? []).map(Number);
+  const goal = await world.start(TWO_TASK_ISSUE);
+  await admin.merge(world.specPull(goal));
+  const [first, second] = world.tasks(goal);
+  expect(handedOut()).toEqual([first]);
+
+  await admin.comment(goal, "/tl amend remove AC-3");
+  const amendment = repo.issues.at(-1).number;
+  expect(world.status(amendment).state).toBe("success");
+  await admin.merge(amendment);
+  expect([world.isOpen(first), world.isOpen(second)]).toEqual([true, false]);
+
+  const body = `Since #${goal}.\n\n## Expected\n\n\`exportOrders\` should write 5 as 5.00.`;
+  await world.triager.openIssue({ title: "Totals are rejected", body }, ["incident", "P0"]);
+  await admin.comment(goal, "/tl choose 2");
+  expect(handedOut()).toEqual([first, world.tasks(goal)[2]]);
+  expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
+});
 
 async function expectClean(cwd) {
   const workflows = globSync(".github/workflows/*.yml", { cwd, dot: true });

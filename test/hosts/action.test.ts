@@ -32,23 +32,38 @@ async function runStep(name, event, env) {
   return { ...result, read, errors: result.stdout.split("\n").filter((line) => line.startsWith("::error")) };
 }
 
+function runBotIn({ sandbox: { hub, tokens }, repo }, [name, event], permissions, env) {
+  const token = tokens.issue({ actor: hub.actionsBot, owner: repo.owner, permissions });
+  const runner = { INPUT_TOKEN: token, GITHUB_API_URL: hub.url, GITHUB_REPOSITORY: "example/shop" };
+  return runStep(name, event, { INPUT_STEP: "bot", ...runner, ...env });
+}
+
 async function runBot(permissions, env) {
   const world = await createWorld({ hasApp: false });
-  const { hub, tokens } = world.sandbox;
   const number = await world.start(VAGUE_ISSUE);
-  const token = tokens.issue({ actor: hub.actionsBot, owner: world.repo.owner, permissions });
-  const step = await runStep(
-    "issues",
-    { issue: { number, labels: [{ name: "throughline" }] } },
-    { INPUT_STEP: "bot", INPUT_TOKEN: token, GITHUB_API_URL: hub.url, GITHUB_REPOSITORY: "example/shop", ...env },
-  );
-  return { ...step, world, number };
+  const event = { issue: { number, labels: [{ name: "throughline" }] } };
+  return { ...(await runBotIn(world, ["issues", event], permissions, env)), world, number };
 }
 
 test("the bot step brings its item up to date, and reports that", async () => {
   const { exitCode, read, world, number } = await runBot(ALL, { THROUGHLINE_PROVIDER: "rules" });
   expect([exitCode, world.keys(number), read("summary")]).toEqual([0, ["round-1"], "Brought #1 up to date.\n"]);
   expect(read("output")).toMatch(/^item<<.*\n1\n/);
+});
+
+test("of two pull requests from one branch, the step judges the first and starts a run for the second", async () => {
+  const world = await createWorld({ hasApp: false, files: { ".github/workflows/throughline.yml": "" } });
+  world.repo.jobs.set("throughline-relay.yml", async () => ({}));
+  await world.admin.push("release", { "NOTES.md": "x" });
+  const first = await world.propose("", { "specs/9-old/contract.md": "x" }, "work");
+  const second = await world.implementer.openPull({ title: "Back-port", body: "", head: "work", base: "release" });
+  await world.admin.comment(second, "/tl status");
+  const { event, payload } = world.sandbox.webhooks.deliveries.findLast(({ event }) => event === "workflow_run");
+
+  const { read } = await runBotIn(world, [event, payload], ALL, { THROUGHLINE_PROVIDER: "rules" });
+  expect([world.status(first).state, world.keys(second)]).toEqual(["failure", []]);
+  expect(read("summary")).toContain(`Started a run for #${second}.`);
+  expect(world.sandbox.webhooks.deliveries.at(-1).payload.inputs).toEqual({ item: String(second) });
 });
 
 test("an event on an untracked issue ends the step with no request", async () => {

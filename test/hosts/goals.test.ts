@@ -1,7 +1,9 @@
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { ACTIONS_BOT, connect } from "../../src/github/client.ts";
 import { watcher } from "../../src/hosts/remote/watch.ts";
 import { asUser } from "../support/as-user.ts";
+import { CLI } from "../support/project.ts";
 import { createWorld, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 test("status, log and monitor show what the App has done, as plain text, and write nothing", async () => {
@@ -35,6 +37,31 @@ test("status, log and monitor show what the App has done, as plain text, and wri
   );
   expect(stdout).not.toContain("\u001b");
   expect(world.sandbox.wire.exchanges.slice(from).filter(({ method }) => method !== "GET")).toEqual([]);
+});
+
+test("in a terminal, monitor's arrows choose a goal, and q gives the screen back", async () => {
+  const world = await createWorld();
+  for (const title of ["First", "Second"]) await world.start({ ...VAGUE_ISSUE, title });
+  const { root, env } = await asUser(world, { THROUGHLINE_APP: "throughline" });
+  const asTerminal = `Object.assign(process.stdout, { isTTY: true, hasColors: () => false, columns: 80, rows: 24 });
+    Object.assign(process.stdin, { isTTY: true, setRawMode: () => process.stdin });`;
+  const monitor = execa("node", ["--import", `data:text/javascript,${asTerminal}`, CLI, "monitor"], { cwd: root, env });
+  let screen = "";
+  monitor.stdout.on("data", (chunk) => {
+    screen += chunk;
+  });
+  const chosen = () => screen.match(/› #\d+ interview: \w+/g)?.at(-1);
+
+  for (const [key, goal] of [
+    ["", "Second"],
+    ["\u001b[B", "First"],
+    ["k", "Second"],
+  ]) {
+    monitor.stdin.write(key);
+    await expect.poll(chosen, { timeout: 30_000 }).toContain(goal);
+  }
+  monitor.stdin.end("q");
+  expect((await monitor).stdout.endsWith("\u001b[?25h\u001b[?1049l")).toBe(true);
 });
 
 test("run carries a goal on with a person's token, and the App takes it from there", async () => {

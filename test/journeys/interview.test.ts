@@ -93,6 +93,13 @@ test("a pick that matches no option is named", async () => {
   expect(world.said(goal)).toContain("There was no option `3z`");
 });
 
+test("a round that only asks again does not call its questions new", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.reporter.comment(goal, "1. Hard to say.");
+  expect(world.said(goal, "round-2")).toMatch(/^### Three questions still open\n/);
+});
+
 test("two rounds without progress escalate, and the owner can go on under assumptions", async () => {
   const world = await createWorld();
   const goal = await world.start(VAGUE_ISSUE);

@@ -4,10 +4,13 @@ import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE } from "../support/world.ts
 
 const CONFIG = ".github/throughline.yml";
 
-test("while the config cannot be read, no pull request is waved through, and the one that mends it can be accepted", async () => {
+test.each([
+  ["is not YAML", "requireContract: ["],
+  ["is too large", `# ${"a".repeat(1_100_000)}`],
+])("while the config %s, no pull request is waved through, and its repair can be accepted", async (_, broken) => {
   const world = await createWorld({ config: "requireContract: true\n" });
   const pull = await world.propose("", { a: "a" });
-  await world.admin.push("main", { [CONFIG]: "requireContract: [" });
+  await world.admin.push("main", { [CONFIG]: broken });
   expect([world.check(pull).state, world.check(await world.propose("", { b: "b" })).state]).toEqual([
     "failure",
     "pending",
@@ -41,6 +44,28 @@ test("a second pull request cannot pass a commit whose first is halted before an
   const second = await world.implementer.openPull({ title: "The same", body: "", head: "work", base: "other" });
   expect(world.check(first).state).toBe("pending");
   expect((await world.pass(first, second)).filter(({ method }) => method !== "GET")).toEqual([]);
+});
+
+test("a pull request that is halted before any verdict stays bound when its keyword is taken out", async () => {
+  const { world, closes } = await underContract();
+  const pull = await world.propose("", "push-1");
+  await world.writer.label(pull, "throughline:paused");
+  for (const body of [closes, ""]) await world.implementer.edit(pull, { body });
+  expect([world.check(pull).state, world.said(pull)]).toEqual([
+    "pending",
+    "### Not judged yet\n\nThis is paused. **Next:** comment `/tl start` to resume.",
+  ]);
+  await world.writer.comment(pull, "/tl start");
+  expect([world.check(pull).state, world.keys(pull)]).toEqual(["failure", ["verdict"]]);
+});
+
+test("a locked pull request is still judged, and its commands run once, with no reaction", async () => {
+  const { world, closes } = await underContract();
+  const pull = await world.propose(closes, "push-1");
+  world.issue(pull).isLocked = true;
+  const command = await world.writer.comment(pull, "/tl accept AC-2 checked by hand");
+  expect([world.check(pull).state, world.reactions(pull, command)]).toEqual(["success", []]);
+  await world.expectSettled();
 });
 
 test("taking the label off a goal of the short path frees no pull request", async () => {

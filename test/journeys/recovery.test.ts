@@ -130,12 +130,16 @@ test.each([
   await stall.world.expectSettled();
 });
 
-test("a person's draft makes no attempts", async () => {
+test("a person's draft makes no attempts until it is ready for review", async () => {
   const { world, closes } = await underContract();
   await world.implementer.push("work", attempt(2));
   const pull = await world.implementer.openPull({ title: "Draft", body: closes, head: "work", isDraft: true });
   await world.implementer.push("work", attempt(2));
   expect([world.check(pull).state, world.keys(pull)]).toEqual(["failure", ["verdict"]]);
+  const attempts = () => world.posts(pull)[0].record.events.findLast(({ type }) => type === "attempts")?.total;
+  expect(attempts()).toBeUndefined();
+  await world.implementer.markReady(pull);
+  expect(attempts()).toBe(1);
 });
 
 test("closing a stalled pull request takes its question back", async () => {

@@ -78,6 +78,7 @@ async function runOn(site: Worksite, job: RepositoryJob, assertHeld: () => Promi
     github: await site.installations.connect(job, assertHeld),
   };
   const result = "item" in subject ? await reconcile(subject.item, host) : undefined;
+  if (result?.obstacle !== undefined) site.log.warn({ job }, result.obstacle);
   for (const item of result?.wakes ?? (await itemsOf(subject, host, site.sweepIntervalMs))) {
     await site.queue().add({ installation, repository, subject: { item } });
   }

@@ -146,7 +146,7 @@ jobs:
       || contains(github.event.comment.body, '/throughline'))
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    # One pass at a time for each item. A run that is dropped while it waits loses nothing: the next reads the thread.
+    # One pass at a time for each item. A waiting run may give way to a newer one, which reads the thread afresh.
     concurrency:
       group: throughline-${expression(item)}
       cancel-in-progress: false

@@ -59,7 +59,12 @@ export async function interview({ issue, thread }: InterviewFacts, ports: Ports)
   if (reason) return [stage, { kind: "escalation", escalation: stall(reason, questions, last?.round ?? 0) }];
 
   const round = (last?.round ?? 0) + 1;
-  const text = roundText(rating, { round, previousAmbiguity: last?.ambiguity, strayPicks, usesModel: ports.usesModel });
+  const text = roundText(rating, {
+    earlier: last?.questions ?? [],
+    previousAmbiguity: last?.ambiguity,
+    strayPicks,
+    usesModel: ports.usesModel,
+  });
   const events = [assessed, { type: "asked", round, ambiguity, questions }];
   return [stage, { kind: "comment", key: roundKey(round), text, events }];
 }

@@ -9,7 +9,8 @@ export const STALL = "interview";
 export const ASSUME = "assume";
 
 type RoundFacts = {
-  readonly round: number;
+  /** What the round before asked. */
+  readonly earlier: readonly Question[];
   readonly previousAmbiguity: number | undefined;
   readonly strayPicks: readonly string[];
   readonly usesModel: boolean;
@@ -25,8 +26,12 @@ export function roundText(rating: Rating, facts: RoundFacts): Markdown {
   }
   const { questions } = rating;
   const count = ["One", "Two", "Three"][questions.length - 1];
+  const noun = questions.length > 1 ? "questions" : "question";
+  const isRepeat = questions.every(({ text }) => facts.earlier.some((asked) => asked.text === text));
   return blocks(
-    md`### ${count}${facts.round > 1 && md` more`} question${questions.length > 1 && "s"} before the spec`,
+    isRepeat
+      ? md`### ${count} ${noun} still open`
+      : md`### ${count}${facts.earlier.length > 0 && md` more`} ${noun} before the spec`,
     facts.strayPicks.length > 0 &&
       md`There was no option ${join(facts.strayPicks.map(code), " or ")} in the last round.`,
     questionsText(questions),

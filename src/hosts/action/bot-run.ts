@@ -1,0 +1,59 @@
+import { UserError } from "../../core/errors.ts";
+import { dispatchWorkflow } from "../../github/dispatch.ts";
+import { defaultBranch } from "../../github/files.ts";
+import { pullsWithHead } from "../../github/pulls.ts";
+import { affectedByPush } from "../../reconcile/affected.ts";
+import { unsettled } from "../../reconcile/dry-run.ts";
+import { reconcile } from "../../reconcile/index.ts";
+import { reconcileMergeGroup } from "../../reconcile/merge-group.ts";
+import type { Host } from "../../reconcile/pass.ts";
+import { sweep } from "../../reconcile/sweep.ts";
+import { SWEEP_INTERVAL_MS } from "../setup/names.ts";
+import type { ActionEvent } from "./context.ts";
+
+type Run = {
+  readonly event: ActionEvent;
+  readonly item: number | undefined;
+  readonly startedBy?: string;
+  /** The file of the bot's own workflow. */
+  readonly workflow: string;
+};
+
+/**
+ * A run writes only to the item that its concurrency group is named for. Any other item that has something to do gets
+ * a run of its own, in its own group, by a dispatch.
+ */
+export async function runBot(host: Host, { event, item, startedBy, workflow }: Run) {
+  const result = item === undefined ? undefined : await reconcile(item, host, startedBy);
+  const onSameBranch = event.workflow_run?.pull_requests.slice(1).map(({ number }) => number) ?? [];
+  const others = result ? await unsettled(host, [...result.wakes, ...onSameBranch]) : await itemsOf(event, host);
+  for (const other of others) {
+    await dispatchWorkflow(host.github, workflow, await defaultBranch(host.github), { item: String(other) });
+  }
+  return { result, others };
+}
+
+/** This mirrors the `concurrency` group of the workflow that `init` writes. */
+export function ownItem({ issue, workflow_run }: ActionEvent, given: string): number | undefined {
+  if (given !== "" && !/^[1-9]\d*$/.test(given))
+    throw new UserError(`\`item\` must be a number such as 12, not "${given}".`);
+  if (given !== "") return Number(given);
+  return issue?.number ?? (workflow_run?.event === "merge_group" ? undefined : workflow_run?.pull_requests[0]?.number);
+}
+
+async function itemsOf(
+  { name, before = "", after = "", workflow_run: run }: ActionEvent,
+  host: Host,
+): Promise<number[]> {
+  if (name === "push") return unsettled(host, await affectedByPush(host.github, { before, after }));
+  if (!run) return sweep(host, { now: new Date(), intervalMs: SWEEP_INTERVAL_MS, lookBackMs: 2 * SWEEP_INTERVAL_MS });
+
+  const head = { owner: run.head_repository?.owner.login ?? "", branch: run.head_branch ?? "", commit: run.head_sha };
+  if (run.event !== "merge_group")
+    return unsettled(
+      host,
+      (await pullsWithHead(host.github, head)).map(({ number }) => number),
+    );
+  await reconcileMergeGroup(host.github, head);
+  return [];
+}
