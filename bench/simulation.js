@@ -4,9 +4,10 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { execaNode } from "execa";
 import PQueue from "p-queue";
+import { PLAYS } from "./simulation/simulate.js";
 
 /** Starting git costs more the larger a process has grown, so each plays only so many. */
-const SEEDS_PER_PROCESS = 50;
+const SEEDS_PER_PROCESS = 25;
 const BATCH = fileURLToPath(new URL("simulation/batch.js", import.meta.url));
 
 const [first = 1, last = process.argv.length > 2 ? first : 1_000] = process.argv.slice(2).map(Number);
@@ -14,8 +15,8 @@ const faults = new Map();
 const wrong = [];
 let played = 0;
 
-async function playBatch(from) {
-  const batch = execaNode(BATCH, [from, Math.min(last, from + SEEDS_PER_PROCESS - 1)], { stdio: "inherit" });
+async function playBatch(seeds) {
+  const batch = execaNode(BATCH, seeds, { stdio: "inherit" });
   for await (const { seed, journey, kinds, complaints } of batch.getEachMessage()) {
     played++;
     for (const kind of kinds) faults.set(kind, (faults.get(kind) ?? 0) + 1);
@@ -26,12 +27,15 @@ async function playBatch(from) {
   console.error(`${played} played`);
 }
 
-const pool = new PQueue({ concurrency: availableParallelism() });
-const starts = Array.from(
-  { length: Math.ceil((last - first + 1) / SEEDS_PER_PROCESS) },
-  (_, index) => first + index * SEEDS_PER_PROCESS,
+// A process first plays its journey without faults, so it is given seeds that all pick the same one.
+const batches = new Map();
+for (let seed = first; seed <= last; seed++) {
+  const key = `${seed % PLAYS.length} ${Math.floor((seed - first) / PLAYS.length / SEEDS_PER_PROCESS)}`;
+  batches.set(key, [...(batches.get(key) ?? []), seed]);
+}
+await new PQueue({ concurrency: availableParallelism() }).addAll(
+  Array.from(batches.values(), (seeds) => () => playBatch(seeds)),
 );
-await Promise.all(starts.map((from) => pool.add(() => playBatch(from))));
 
 console.log(
   `Faults: ${Array.from(faults, ([kind, count]) => `${count} ${kind}`)

@@ -1,8 +1,9 @@
 import { test } from "vitest";
-import { simulate } from "../bench/simulation/simulate.js";
+import { PLAYS, simulate } from "../bench/simulation/simulate.js";
 
-test.concurrent.for([1, 2, 3, 4, 5, 6, 7, 8])(
+test.concurrent.for(PLAYS.map((_, index) => index + 1))(
   "under the faults of seed %i, a journey ends as it does without any",
+  { timeout: 600_000 },
   async (seed, { expect }) => {
     const { expected, ending, violations, faults } = await simulate(seed);
     expect(faults.length).toBeGreaterThan(5);

@@ -1,4 +1,4 @@
-// Plays a range of seeds for simulation.js, and sends it what was wrong with each.
+// Plays some seeds for simulation.js, and sends it what was wrong with each.
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,8 +9,7 @@ import PQueue from "p-queue";
 import { simulate } from "./simulate.js";
 
 /** A journey spends much of its time waiting for a rate limit to lift. */
-const pool = new PQueue({ concurrency: 3 });
-const [first, last] = process.argv.slice(2).map(Number);
+const pool = new PQueue({ concurrency: 5 });
 const linesOf = (ending) => JSON.stringify(ending, undefined, 1).replaceAll("\\n", "\n");
 
 async function play(seed) {
@@ -29,4 +28,4 @@ async function play(seed) {
   await sendMessage({ seed, journey, kinds: faults, complaints });
 }
 
-await pool.addAll(Array.from({ length: last - first + 1 }, (_, index) => () => play(first + index)));
+await pool.addAll(process.argv.slice(2).map((seed) => () => play(Number(seed))));

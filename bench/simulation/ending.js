@@ -1,5 +1,6 @@
 import { listTree, readFile } from "../../dist/sandbox/git.js";
 import { readRecord } from "../../dist/thread/record.js";
+import { checksOn } from "./stage.js";
 
 /** All that people can see once a journey is over, without what may rightly differ: ids, commits, addresses and spend. */
 export async function endingOf(repo) {
@@ -26,13 +27,13 @@ export async function endingOf(repo) {
     parent: parent?.title,
     blockedBy: blockedBy.map((blocker) => blocker.title),
     posts: comments
-      .filter(({ user }) => user === hub.app.bot)
+      .filter(({ user }) => user.type === "Bot")
       .flatMap(postOf)
       .sort(),
     reactions: comments
-      .filter(({ user }) => user !== hub.app.bot)
+      .filter(({ user }) => user.type !== "Bot")
       .map(({ body, reactions }) => [body, ...reactions.map(({ content }) => content)]),
-    check: pull && repo.checkRuns.findLast(({ sha }) => sha === pull.head.sha)?.conclusion,
+    check: pull && checksOn(repo).findLast(({ sha }) => sha === pull.head.sha)?.state,
   });
 
   const files = {};

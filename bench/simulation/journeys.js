@@ -43,7 +43,7 @@ export const JOURNEYS = {
     script: {
       reviser: () => ({ ...NO_REVISION, reply: "Done.", addLines: [{ list: "outOfScope", text: "Currencies." }] }),
     },
-    steps: (see, people, { reporter, maintainer, propose } = people) => [
+    steps: (see, people, { reporter, maintainer, propose, waiving } = people) => [
       [atOnce, () => reporter.openIssue(ISSUE)],
       [atOnce, () => maintainer.label(GOAL, "throughline")],
       [() => see.said(GOAL, "round-1"), () => reporter.comment(GOAL, "1a")],
@@ -58,7 +58,7 @@ export const JOURNEYS = {
       [atOnce, () => propose("quoting", "push-1", GOAL)],
       [
         () => see.said(see.pull("quoting"), "verdict")?.includes("1 to go"),
-        () => maintainer.comment(see.pull("quoting"), "/tl accept AC-2 checked by hand"),
+        waiving(() => maintainer.comment(see.pull("quoting"), "/tl accept AC-2 checked by hand")),
       ],
       mergeWhenGreen(see, people, "quoting"),
     ],
@@ -89,6 +89,25 @@ export const JOURNEYS = {
         () => see.check("quoting") === "failure" && see.said(GOAL, "status")?.includes("newline"),
         () => maintainer.comment(GOAL, "/tl abort"),
       ],
+    ],
+  },
+
+  "an agent that stalls through every persona, and a narrower scope": {
+    config: "implementer: agent.yml\n",
+    steps: (see, { maintainer, propose, push, waiving }) => [
+      [atOnce, () => maintainer.openIssue(CLEAR_ISSUE, ["throughline"])],
+      mergeWhenGreen(see, { maintainer }, SPEC),
+      [() => see.orders() === 1, () => propose("quoting", "push-1", GOAL)],
+      ...[2, 3, 4, 5, 6, 7].map((attempt) => [
+        () => see.orders() === attempt,
+        () => push("quoting", "push-1", `Attempt ${attempt}`),
+      ]),
+      [
+        () => see.said(see.pull("quoting"), "escalation-2"),
+        () => maintainer.comment(see.pull("quoting"), "/tl choose 2"),
+      ],
+      [() => see.check(AMENDMENT) === "success", waiving(() => maintainer.merge(see.pull(AMENDMENT)))],
+      mergeWhenGreen(see, { maintainer }, "quoting"),
     ],
   },
 };

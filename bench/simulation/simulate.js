@@ -1,29 +1,37 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { PERMISSIONS } from "../../dist/hosts/app/events.js";
 import { startSandbox } from "../../dist/sandbox/index.js";
 import { scriptedModel } from "../../test/support/scripted-model.js";
+import { startAction } from "./action.js";
+import { startApp } from "./app.js";
 import { endingOf } from "./ending.js";
 import { faultsFor } from "./faults.js";
-import { startHost } from "./host.js";
 import { JOURNEYS } from "./journeys.js";
 import { setStage } from "./stage.js";
 
-const NAMES = Object.keys(JOURNEYS);
+const LIMIT_LIFTS_MS = 1_050;
+const HOSTS = { App: startApp, Action: startAction };
+
+/** Each journey on each host. Successive seeds take them in turn. */
+export const PLAYS = Object.entries(HOSTS).flatMap(([host, startHost]) =>
+  Object.entries(JOURNEYS).map(([name, journey]) => ({ ...journey, name: `${name}, in the ${host}`, startHost })),
+);
 const faultFree = new Map();
 
 /** Plays the journey that a seed picks, under that seed's faults. `expected` is how it ends without any. */
 export async function simulate(seed) {
-  const journey = NAMES[seed % NAMES.length];
-  if (!faultFree.has(journey)) faultFree.set(journey, play(JOURNEYS[journey], 0));
-  const { ending: expected, violations } = await faultFree.get(journey);
-  if (violations.length > 0) throw new Error(`Without faults, ${journey}: ${violations.join("; ")}`);
-  return { journey, expected, ...(await play(JOURNEYS[journey], seed)) };
+  const chosen = PLAYS[seed % PLAYS.length];
+  if (!faultFree.has(chosen)) faultFree.set(chosen, play(chosen, 0));
+  const { ending: expected, violations } = await faultFree.get(chosen);
+  if (violations.length > 0) throw new Error(`Without faults, ${chosen.name}: ${violations.join("; ")}`);
+  return { journey: chosen.name, expected, ...(await play(chosen, seed)) };
 }
 
-async function play({ config, script, steps: stepsOf }, seed) {
+async function play({ config, script, steps: stepsOf, startHost }, seed) {
   const sandbox = await startSandbox(PERMISSIONS);
-  const { repo, people, see, unproved } = await setStage(sandbox, config);
+  const { repo, people, see, unprovedGreens } = await setStage(sandbox, config);
   const faults = faultsFor(seed);
-  const host = await startHost(sandbox, script && faults.over(scriptedModel(script)));
+  const host = await startHost(sandbox, repo, script && faults.over(scriptedModel(script)));
   const steps = stepsOf(see, people);
   const violations = [];
 
@@ -36,18 +44,31 @@ async function play({ config, script, steps: stepsOf }, seed) {
     });
     return true;
   };
+  let wasLimited = false;
   const sweep = async (isCalm) => {
     faults.isCalm = isCalm;
     sandbox.webhooks.release();
     await host.settle();
+    if (wasLimited) await sleep(LIMIT_LIFTS_MS);
+    wasLimited = false;
+    // Sweeps are hours apart, so each finds the hourly limit whole.
+    sandbox.tokens.used.clear();
     await host.sweep();
+    await host.settle();
     faults.isCalm = false;
   };
+  const greens = new Set();
   sandbox.webhooks.faultFor = faults.ofDelivery;
   sandbox.wire.faultFor = async (request) => {
     if (!request.route.startsWith("/repos")) return undefined;
+    for (const title of unprovedGreens()) greens.add(title);
     if (isSomeoneReady() && faults.isSomeoneEarly() && actIfReady()) await acting;
-    return host.suffer(faults.ofRequest(request));
+    if (host.isDead?.()) return "primary-limit";
+    const fault = faults.ofRequest(request);
+    wasLimited ||= fault?.endsWith("limit");
+    if (!fault?.startsWith("death")) return fault;
+    host.die();
+    return fault === "death" ? "fail" : "fail-after";
   };
 
   try {
@@ -73,7 +94,7 @@ async function play({ config, script, steps: stepsOf }, seed) {
         .slice(settledAt)
         .filter(isWrite)
         .map(({ method, route }) => `a second sweep wrote: ${method} ${route}`),
-      ...unprovedGreens(repo, unproved),
+      ...Array.from(greens, (title) => `an unproved commit went green: ${title}`),
       ...[...errors, ...host.errors.filter((error) => !("status" in error))].map(({ stack }) => stack),
     );
     return { ending, violations, faults: faults.log, exchanges };
@@ -85,13 +106,4 @@ async function play({ config, script, steps: stepsOf }, seed) {
 
 function isWrite({ method, route }) {
   return method !== "GET" && route.startsWith("/repos");
-}
-
-/** A commit with a hollow test may pass only after a maintainer has accepted it, and never as one with no contract. */
-function unprovedGreens({ checkRuns, issues }, unproved) {
-  const acceptance = issues.flatMap(({ comments }) => comments).find(({ body }) => body.startsWith("/tl accept"));
-  return checkRuns
-    .filter(({ sha, conclusion }) => unproved.has(sha) && (conclusion === "success" || conclusion === "neutral"))
-    .filter(({ output }) => !(acceptance && output.summary.includes("accepted by")))
-    .map(({ output }) => `an unproved commit went green: ${output.title}`);
 }

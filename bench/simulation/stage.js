@@ -4,9 +4,10 @@ import { checksJob } from "../../dist/hosts/demo/local-github.js";
 import { sampleFiles } from "../../dist/hosts/demo/sample.js";
 import { readRecord } from "../../dist/thread/record.js";
 
+const TESTS = "test/spreadsheet.test.js";
 const realRuns = new Map();
 
-/** The sample shop, its people, what they can see, and the commits that no test proves. */
+/** The sample shop, its people, what they can see, and the checks that pass a commit which no test proves. */
 export async function setStage(sandbox, config = "") {
   const repo = await sandbox.createRepository("example", "shop");
   const maintainer = sandbox.person(repo, "maintainer", "admin");
@@ -16,12 +17,15 @@ export async function setStage(sandbox, config = "") {
     "package.json": '{ "type": "module" }',
     ".github/throughline.yml": `checks:\n  test: node --test\n${config}`,
     ".github/workflows/agent.yml": "on: workflow_dispatch",
+    ".github/workflows/throughline.yml": "on: workflow_dispatch",
   });
   repo.jobs.set("throughline-checks.yml", (event) => evidenceFor(event, repo));
 
   const unproved = new Set();
-  const push = async (branch, sample) => {
-    const commit = await implementer.push(branch, await sampleFiles(sample));
+  /** `remark` makes a new attempt of the same code. */
+  const push = async (branch, sample, remark) => {
+    const files = await sampleFiles(sample);
+    const commit = await implementer.push(branch, remark ? { [TESTS]: `${files[TESTS]}// ${remark}\n` } : files);
     if (sample === "push-1") unproved.add(commit);
   };
   const propose = async (branch, sample, issue) => {
@@ -34,17 +38,37 @@ export async function setStage(sandbox, config = "") {
     stranger: sandbox.person(repo, "stranger"),
     push,
     propose,
+    /** For a maintainer's act after which the hollow test stands in nobody's way. */
+    waiving: (act) => () => {
+      unproved.clear();
+      return act();
+    },
   };
-  return { repo, people, see: viewOf(repo), unproved };
+  const unprovedGreens = () =>
+    checksOn(repo)
+      .filter(({ sha, state }) => unproved.has(sha) && (state === "success" || state === "neutral"))
+      .map(({ title }) => title);
+  return { repo, people, see: viewOf(repo, sandbox), unprovedGreens };
 }
 
-function viewOf({ issues, checkRuns }) {
+/** The App's check runs, or the Action's commit statuses, oldest first. */
+export function checksOn({ checkRuns, statuses }) {
+  return [
+    ...checkRuns.map(({ sha, conclusion, output }) => ({ sha, state: conclusion ?? "pending", title: output.title })),
+    ...statuses.map(({ sha, state, description }) => ({ sha, state, title: description })),
+  ];
+}
+
+function viewOf(repo, { webhooks }) {
+  const { issues } = repo;
   const openPull = (branch) => issues.find(({ pull, closedAt }) => pull?.head.branch === branch && !closedAt);
   return {
     pull: (branch) => openPull(branch)?.number,
-    check(branch) {
-      const run = checkRuns.findLast(({ sha }) => sha === openPull(branch)?.pull.head.sha);
-      return run && (run.conclusion ?? "pending");
+    check: (branch) => checksOn(repo).findLast(({ sha }) => sha === openPull(branch)?.pull.head.sha)?.state,
+    /** How many different orders the implementer's workflow has been given. */
+    orders() {
+      const given = webhooks.deliveries.filter(({ payload }) => payload.workflow?.endsWith?.("/agent.yml"));
+      return new Set(given.map(({ payload }) => JSON.stringify(payload.inputs))).size;
     },
     said: (number, key) =>
       issues[number - 1]?.comments.map(({ body }) => readRecord(body)).find((post) => post?.record.key.startsWith(key))

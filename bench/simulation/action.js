@@ -1,0 +1,88 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import picomatch from "picomatch";
+import { parse } from "yaml";
+import { ACTIONS_BOT, connect } from "../../dist/github/client.js";
+import { ownItem, runBot } from "../../dist/hosts/action/bot-run.js";
+import { concernsUs } from "../../dist/hosts/relevance.js";
+import { BOT_WORKFLOW, RELAY_WORKFLOW } from "../../dist/hosts/setup/names.js";
+import { BOT_PERMISSIONS, botWorkflow, relayWorkflow } from "../../dist/hosts/setup/workflows.js";
+import { finishRun, startRun } from "../../dist/sandbox/workflows.js";
+
+const BOT_TRIGGERS = parse(botWorkflow({ provider: "rules", defaultBranch: "main" })).on;
+const RELAY_TRIGGERS = parse(relayWorkflow()).on;
+const PERMISSIONS = Object.fromEntries(Object.keys(BOT_PERMISSIONS).map((scope) => [scope.replace("-", "_"), "write"]));
+
+/** The Action's own run, started as GitHub would start the workflows that `init` writes. */
+export async function startAction(sandbox, repo, provider) {
+  const { hub, tokens } = sandbox;
+  repo.mayActionsOpenPulls = true;
+  const errors = [];
+  const groups = new Map();
+
+  async function work(run) {
+    const grant = tokens.issue({ actor: hub.actionsBot, owner: repo.owner, permissions: PERMISSIONS });
+    const death = Object.assign(new Error("The runner is gone."), { status: 0 });
+    const access = { baseUrl: hub.url, token: async () => (run.isDead ? Promise.reject(death) : grant) };
+    const github = { ...connect(access, { owner: "example", repo: "shop" }, ACTIONS_BOT), defaultBranch: "main" };
+    await runBot({ github, provider, environment: {} }, run).catch((error) => errors.push(error));
+  }
+
+  /** A concurrency group holds one run at work and one that waits, which a newer one takes the place of. */
+  function start(event) {
+    const item = ownItem(event, event.inputs?.item ?? "");
+    const run = { event, item, workflow: BOT_WORKFLOW };
+    const name = item ?? Symbol();
+    if (groups.has(name)) return void Object.assign(groups.get(name), { waiting: run });
+    const group = { waiting: run };
+    groups.set(name, group);
+    const drain = async () => {
+      while (group.waiting) {
+        Object.assign(group, { working: group.waiting, waiting: undefined });
+        await work(group.working);
+      }
+      groups.delete(name);
+    };
+    hub.inBackground(drain());
+  }
+
+  function relay(event, { pull_request, sender }) {
+    const head = { ...repo.issues[pull_request.number - 1].pull.head, sha: pull_request.head.sha };
+    const details = { file: RELAY_WORKFLOW, name: RELAY_WORKFLOW, event, head, actor: hub.users.get(sender.login) };
+    finishRun(repo, startRun(repo, details), "success", {});
+  }
+
+  const server = createServer(async (request, response) => {
+    const [name, payload] = [request.headers["x-github-event"], await json(request)];
+    if (triggers(RELAY_TRIGGERS, name, payload)) relay(name, payload);
+    if (triggers(BOT_TRIGGERS, name, payload)) start({ ...payload, name });
+    response.end();
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  sandbox.webhooks.urls = [`http://127.0.0.1:${server.address().port}`];
+
+  return {
+    errors,
+    settle: sandbox.idle,
+    close: () => server.close(),
+    /** A request does not say which run sent it, so a death takes all that are at work. */
+    die() {
+      for (const { working } of groups.values()) working.isDead = true;
+    },
+    sweep: () => start({ name: "schedule" }),
+  };
+}
+
+function triggers(on, name, payload) {
+  if (name === "workflow_dispatch") return name in on && payload.workflow.endsWith(`/${BOT_WORKFLOW}`);
+  // Nothing else that is done with the workflow's token starts a run.
+  if (!(name in on) || payload.sender.id === ACTIONS_BOT.id) return false;
+  if (name !== "push")
+    return (on[name]?.types?.includes(payload.action) ?? true) && (!payload.issue || concernsUs(payload));
+  const changed = payload.commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed]);
+  return (
+    on.push.branches.includes(payload.ref.replace("refs/heads/", "")) &&
+    changed.some((path) => picomatch.isMatch(path, on.push.paths, { dot: true }))
+  );
+}
