@@ -23,7 +23,7 @@ export type Issue = {
   readonly isPull: boolean;
   readonly isLocked: boolean;
   readonly isDuplicate: boolean;
-  readonly hasComments: boolean;
+  readonly commentCount: number;
   readonly createdAt: string;
   readonly updatedAt: string;
   readonly labels: Set<string>;
@@ -44,7 +44,7 @@ export function issueFrom(data: IssueData): Issue {
     isPull: data.pull_request !== undefined,
     isLocked: data.locked,
     isDuplicate: data.state_reason === "duplicate",
-    hasComments: data.comments > 0,
+    commentCount: data.comments,
     createdAt: data.created_at,
     updatedAt: data.updated_at,
     labels: new Set(data.labels.map((label) => (typeof label === "string" ? label : (label.name ?? "")).toLowerCase())),

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { mayHoldCommand } from "../thread/command-prefix.ts";
 import { readRecord, startsWithRecord } from "../thread/record.ts";
 import { hasRole } from "../thread/rights.ts";
@@ -8,6 +9,7 @@ import type { Issue } from "./issues.ts";
 
 /** Of participants' comments. Strangers' are dropped as they are read, so no stranger can fill a thread. */
 export const MAX_THREAD_CHARACTERS = 2_000_000;
+const LAG_WAITS_MS = [100, 500];
 
 export type ReadThread = Thread & {
   /** Our own later comments that repeat an earlier one's key, left by a race or a read that lagged. */
@@ -20,15 +22,31 @@ export type ReadThread = Thread & {
 
 export const EMPTY_THREAD: ReadThread = { posts: [], remarks: [], duplicates: [], otherBots: [], isTooLong: false };
 
+/**
+ * A list that is shorter than the issue's own count has probably lagged, and is read again. In the end it is believed,
+ * since a comment may have been deleted in between, or be one that GitHub counts and does not show.
+ */
 export async function readThread(github: GitHub, issue: Issue): Promise<ReadThread> {
+  const waits = [...LAG_WAITS_MS];
+  for (;;) {
+    const { thread, listed } = await listThread(github, issue);
+    const wait = waits.shift();
+    if (listed >= issue.commentCount || wait === undefined) return thread;
+    await sleep(wait);
+  }
+}
+
+async function listThread(github: GitHub, issue: Issue): Promise<{ thread: ReadThread; listed: number }> {
   const isTriager = triagerTest(github);
   const posts = new Map<string, Post>();
   const remarks: Remark[] = [];
   const duplicates: Post[] = [];
   const otherBots: string[] = [];
   let characters = 0;
+  let listed = 0;
 
   for await (const { author, body, id, url, isEdited, ...rest } of commentsOn(github, issue)) {
+    listed++;
     if (startsWithRecord(body)) {
       const counts = isOurs(github, author) || hasRole(await roleOf(github, author), "write");
       const read = counts ? readRecord(body) : undefined;
@@ -48,7 +66,8 @@ export async function readThread(github: GitHub, issue: Issue): Promise<ReadThre
         remarks.push({ ...rest, id, url, author: author.login, role, body, isEdited });
     }
   }
-  return { posts: [...posts.values()], remarks, duplicates, otherBots, isTooLong: characters > MAX_THREAD_CHARACTERS };
+  const isTooLong = characters > MAX_THREAD_CHARACTERS;
+  return { thread: { posts: [...posts.values()], remarks, duplicates, otherBots, isTooLong }, listed };
 }
 
 async function* commentsOn({ octokit, at }: GitHub, issue: Issue) {

@@ -26,7 +26,9 @@ export async function reconcile(number: number, host: Host, startedBy?: string):
   const item = await readIssue(github, number);
   if (!item || (item.isLocked && !item.isPull)) return { wakes: [] };
 
-  const { duplicates, isTooLong, ...thread } = item.hasComments ? await readThread(github, item) : EMPTY_THREAD;
+  // The count may lag. On a pull request, believing it would forget the bindings and the attempts.
+  const isEmpty = item.commentCount === 0 && !item.isPull;
+  const { duplicates, isTooLong, ...thread } = isEmpty ? EMPTY_THREAD : await readThread(github, item);
 
   const pass: Pass = {
     ...host,

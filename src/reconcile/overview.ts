@@ -42,7 +42,7 @@ export async function readOverview(github: GitHub, goal: Issue, thread: Thread):
   const pulls = new Map<number, { view: PullView; thread: Thread; bound: readonly number[] }>();
   for (const issue of [goal, ...subIssues.values()]) {
     for (const mention of await mentionsOf(github, issue.number)) {
-      if (!mention.isPull || !mention.hasComments || pulls.has(mention.number)) continue;
+      if (!mention.isPull || mention.commentCount === 0 || pulls.has(mention.number)) continue;
       const own = await readThread(github, mention);
       const { title: verdict, drift } = latestEvent(own, verdictEvent) ?? {};
       const state = mention.isMerged ? "merged" : mention.isOpen ? "open" : "closed";

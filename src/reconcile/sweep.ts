@@ -44,6 +44,6 @@ export async function sweep(host: Host, { now, intervalMs, lookBackMs }: Sweep):
 }
 
 /** An untracked issue may hold a `start` whose event was lost. */
-function mayConcernUs({ isPull, labels, body, hasComments }: Issue): boolean {
-  return isPull || hasComments || showsOurMark([...labels], body);
+function mayConcernUs({ isPull, labels, body, commentCount }: Issue): boolean {
+  return isPull || commentCount > 0 || showsOurMark([...labels], body);
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Suspended } from "../../src/core/errors.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
-import { withModel } from "../support/under-contract.ts";
+import { underContract, withModel } from "../support/under-contract.ts";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 /** Runs passes until one ends without an error, as the queue's retries would. */
@@ -265,4 +265,29 @@ test("an abort closes a task that the list of sub-issues leaves out", async () =
   world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/sub_issues") ? "lag" : undefined);
   await world.writer.comment(goal, "/tl abort");
   expect(world.tasks(goal).map(world.isOpen)).toEqual([false, false]);
+});
+
+async function twoAttempts() {
+  const files = { ".github/workflows/agent.yml": "on: workflow_dispatch" };
+  const { world, closes } = await underContract({ config: "implementer: agent.yml\n", files });
+  const { "test/spreadsheet.test.js": tests } = await sampleFiles("push-1");
+  const attempt = (number) => world.implementer.push("work", { "test/spreadsheet.test.js": `${tests}// ${number}\n` });
+  const pull = await world.propose(closes, "push-1", "work");
+  await attempt(2);
+  return { world, pull, attempt };
+}
+
+test("a thread that is shorter than its count is read again, so no attempt is forgotten", async () => {
+  const { world, pull, attempt } = await twoAttempts();
+  let reads = 0;
+  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/comments") && ++reads % 3 > 0 ? "lag" : undefined);
+  await attempt(3);
+  expect(world.said(pull, "advice")).toContain("(Reification, attempt 3)");
+});
+
+test("the implementer gets a new attempt's advice, though the count of attempts has slipped", async () => {
+  const { world, pull, attempt } = await twoAttempts();
+  world.issue(pull).comments.pop();
+  await attempt(3);
+  expect(world.sandbox.webhooks.deliveries.filter(({ payload }) => payload.inputs?.advice)).toHaveLength(3);
 });

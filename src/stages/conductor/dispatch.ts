@@ -81,7 +81,7 @@ export function dispatch(workload: Workload, workflow: string): { wanted: Wanted
   for (const { issue, pulls } of tasks.filter(({ task, isOpen }) => isOpen && lastOf({ subject: task.id }))) {
     for (const { number, advice } of pulls) {
       const inputs = { issue: String(issue), pull: String(number), advice: advice?.text ?? "" };
-      const order = { subject: `pull ${number}`, about: String(advice?.attempt), inputs };
+      const order = { subject: `pull ${number}`, about: advice?.attempt ?? "", inputs };
       if (advice && !wasSent(order) && !orders.some(({ subject }) => subject === order.subject)) orders.push(order);
     }
   }

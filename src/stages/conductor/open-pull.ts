@@ -9,8 +9,8 @@ export type OpenPull = {
   readonly number: number;
   readonly standing: "green" | "needs-human" | "in-work";
   readonly alignment?: number;
-  /** For the implementer, when its head has failed and it is to go on. */
-  readonly advice?: { readonly attempt: number; readonly text: string };
+  /** For the implementer, when its head has failed and it is to go on. `attempt` differs for each. */
+  readonly advice?: { readonly attempt: string; readonly text: string };
   readonly amendments: readonly { readonly id: number; readonly url: string; readonly text: string }[];
   readonly aborts: readonly number[];
 };
@@ -35,7 +35,10 @@ export function openPullOf(
     standing: isHalted ? "needs-human" : verdict?.state === "success" ? "green" : "in-work",
     // A push does not make the goal forget how well the last one kept to the plan.
     alignment: eventsIn(thread.posts, verdictEvent).findLast(({ alignment }) => alignment !== undefined)?.alignment,
-    advice: isAdvised && !isHalted && !isFork ? { attempt: record.total, text: record.advice } : undefined,
+    advice:
+      isAdvised && !isHalted && !isFork
+        ? { attempt: `${verdict.commit} ${record.total}`, text: record.advice }
+        : undefined,
     amendments: [...narrowings, ...proposals].map(({ id, url, text }) => ({ id, url, text })),
     aborts: abortsIn(thread),
   };

@@ -44,7 +44,7 @@ test.each([
 
 test("a task that a person has taken gets no agent, and neither does their pull request", () => {
   const [assigned, begun, free] = plan(0, 0, 0).map(stateOf);
-  const pulls = [{ number: 9, advice: { attempt: 1, text: "Mend it." } }];
+  const pulls = [{ number: 9, advice: { attempt: "first", text: "Mend it." } }];
   const goal = goalWith([{ ...assigned, isAssigned: true }, { ...begun, pulls }, free], "solo");
   goal.pass();
   expect(goal.dispatches).toEqual([{ issue: "3" }]);
