@@ -36,7 +36,7 @@ export async function evaluate(pass: Pass, proposal: Proposal, bindings: readonl
   const recorded = latestEvent(pass.thread, verdictEvent);
   const requests = requestsIn(pass.thread);
   const submission = await submissionOf(pass, proposal, bindings);
-  const ports = await portsFor(pass, acknowledged(pass.thread, "verify").length);
+  const ports = await portsFor(pass, { freshTries: acknowledged(pass.thread, "verify").length });
   const { contract, acceptances } = submission;
   const key = hashOf([
     commit,

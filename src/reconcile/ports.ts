@@ -1,8 +1,24 @@
 import type { Ports } from "../config/ports.ts";
 import { createPorts } from "../model/ask.ts";
+import type { Provider } from "../model/provider.ts";
 import type { Pass } from "./pass.ts";
 
-export async function portsFor(pass: Pass, freshTries = 0): Promise<Ports> {
+type Options = {
+  readonly freshTries?: number;
+  /** Not called when every answer is one that was kept. */
+  beforeSpending?(): Promise<void>;
+};
+
+export async function portsFor(pass: Pass, { freshTries, beforeSpending }: Options = {}): Promise<Ports> {
   const { config, base, home } = await pass.settings();
-  return createPorts({ provider: pass.provider, config, repo: base.repo, home: home.repo, books: pass, freshTries });
+  const model = pass.provider;
+  let begun: Promise<void> | undefined;
+  const provider: Provider | undefined =
+    model &&
+    (async (request) => {
+      begun ??= beforeSpending?.();
+      await begun;
+      return model(request);
+    });
+  return createPorts({ provider, config, repo: base.repo, home: home.repo, books: pass, freshTries });
 }

@@ -4,12 +4,13 @@ import { UserError } from "../core/errors.ts";
 import { LABEL } from "../core/labels.ts";
 import { changesOf, type Pull } from "../github/pulls.ts";
 import { EXHAUSTED } from "../spec/attempts.ts";
-import { VERDICT } from "../spec/outcome.ts";
-import { standDown } from "../stages/recovery/index.ts";
+import { VERDICT, verdictEvent } from "../spec/outcome.ts";
+import { recovered, standDown } from "../stages/recovery/index.ts";
 import { accept } from "../stages/verdict/acceptance.ts";
 import { openEscalation } from "../thread/escalations.ts";
 import { hashOf } from "../thread/hash.ts";
 import { blocks, md } from "../thread/safe-text.ts";
+import { latestEvent } from "../thread/thread.ts";
 import { apply } from "./apply.ts";
 import { type Binding, bindingsOf, boundIssues, recordedIssues } from "./binding.ts";
 import { type Handlers, withCommands } from "./commands.ts";
@@ -44,6 +45,8 @@ export async function passOverPull(pass: Pass, pull: Pull & { readonly changedFi
       if (!(error instanceof UserError)) throw error;
       pass.obstacle = error.message;
     }
+    if (pull.state === "merged" && latestEvent(pass.thread, verdictEvent)?.state === "success")
+      await apply(pass, recovered(pass.thread));
     if (pass.obstacle !== undefined && !pass.verdict && pull.state === "open")
       await withholdPass(pass, { ...pending(pull, "It cannot be judged"), summary: md`${pass.obstacle}` });
   });

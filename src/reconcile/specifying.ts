@@ -11,7 +11,7 @@ import { intentToPlan, objectionToRedrafting, plan } from "../stages/planning/in
 import { draftRole } from "../stages/planning/new-role.ts";
 import { commentsThatRan } from "../thread/commands.ts";
 import { latestEvent } from "../thread/thread.ts";
-import { apply } from "./apply.ts";
+import { apply, flushJournal } from "./apply.ts";
 import { feedbackOn } from "./feedback.ts";
 import type { Pass } from "./pass.ts";
 import { portsFor } from "./ports.ts";
@@ -55,9 +55,11 @@ async function propose(pass: Pass, owner: string, merged: Agreement | undefined,
   const brief = await briefOf({ issue: item, thread: pass.thread }, ports.repo);
   if (!brief || brief.awaitsAnswer) return;
   // A try that ended in a notice did finish, and trying again must stay free while the cause lasts.
-  const intent = ports.usesModel && !isObstructed(pass.thread) ? intentToPlan(pass.thread) : undefined;
-  await apply(pass, intent ? [intent] : []);
-  if (intent?.kind !== "escalation") await apply(pass, await plan({ ...goal(), at: "start", brief }, ports));
+  const beforeSpending = () => apply(pass, isObstructed(pass.thread) ? [] : [intentToPlan(pass.thread)]);
+  const wanted = await plan({ ...goal(), at: "start", brief }, await portsFor(pass, { beforeSpending }));
+  // The answers are saved before the many writes of a commit, so a fault among those costs no second try.
+  await flushJournal(pass);
+  await apply(pass, wanted);
 }
 
 async function review(pass: Pass, owner: string, { number, head, body }: Pull, version: number): Promise<void> {

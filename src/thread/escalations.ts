@@ -75,6 +75,7 @@ export function raise(thread: Thread, owner: string | undefined, escalation: Esc
   ];
 }
 
+/** The record comes last, here and in `withdraw`, so that a pass which is cut short is taken up again. */
 export function decide(raised: Raised, choice: Choice, by: string): Wanted[] {
   const key = raised.post.record.key;
   const events = [{ type: "chosen", choice: choice.id, by }];
@@ -86,8 +87,8 @@ export function decide(raised: Raised, choice: Choice, by: string): Wanted[] {
   }
   const text = blocks(md`### Decided`, questionOf(raised), md`${code(by)} chose: ${choice.label}`);
   return [
-    { kind: "comment", key, text, events },
     { kind: "labels", remove: [LABEL.needsHuman, LABEL.paused] },
+    { kind: "comment", key, text, events },
   ];
 }
 
@@ -95,8 +96,8 @@ export function decide(raised: Raised, choice: Choice, by: string): Wanted[] {
 export function withdraw(raised: Raised, why: string): Wanted[] {
   const text = blocks(md`### No decision is needed here`, questionOf(raised), why);
   return [
-    { kind: "comment", key: raised.post.record.key, text, events: [{ type: "chosen", choice: WITHDRAWN }] },
     { kind: "labels", remove: raised.chosen === HOLD.id ? [LABEL.paused] : raised.isOffer ? [] : [LABEL.needsHuman] },
+    { kind: "comment", key: raised.post.record.key, text, events: [{ type: "chosen", choice: WITHDRAWN }] },
   ];
 }
 

@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Suspended } from "../../src/core/errors.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
+import { scriptedModel } from "../support/scripted-model.js";
 import { underContract, withModel } from "../support/under-contract.ts";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
@@ -290,4 +291,38 @@ test("the implementer gets a new attempt's advice, though the count of attempts 
   world.issue(pull).comments.pop();
   await attempt(3);
   expect(world.sandbox.webhooks.deliveries.filter(({ payload }) => payload.inputs?.advice)).toHaveLength(3);
+});
+
+test("advice is taken back though the pull request is merged before that write is made up for", async () => {
+  const { world, pull } = await twoAttempts();
+  const { wire } = world.sandbox;
+  wire.faultFor = ({ body }) => (body?.body?.includes("no longer applies") ? "fail" : undefined);
+  await expect(world.implementer.push("work", await sampleFiles("push-2"))).rejects.toThrow();
+  wire.faultFor = () => undefined;
+  await world.admin.merge(pull);
+  expect(world.said(pull, "advice")).toContain("no longer applies");
+});
+
+test("`start` ends a hold though the first try to take the label off fails", async () => {
+  const { world, pull, attempt } = await twoAttempts();
+  await attempt(3);
+  await world.writer.comment(pull, "/tl choose 4");
+  await despiteOneFailure(
+    world,
+    ({ method }) => method === "DELETE",
+    () => world.writer.comment(pull, "/tl start"),
+  );
+  expect(world.labels(pull)).not.toContain(":paused");
+});
+
+test("tries at planning that GitHub's faults cut short cost nothing more, and call no one", async () => {
+  const provider = scriptedModel();
+  const world = await createWorld({ provider });
+  const goal = await world.start(VAGUE_ISSUE);
+  const faults = Array(4).fill("secondary-limit");
+  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/git/trees") ? faults.pop() : undefined);
+  await expect(world.reporter.comment(goal, "1a")).rejects.toThrow("rate limit");
+  provider.calls.length = 0;
+  await vi.waitFor(() => world.pass(goal), { timeout: 60_000, interval: 300 });
+  expect([faults, provider.calls, world.labels(goal)]).toEqual([[], [], ["throughline", ":spec-review"]]);
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
+import { NeedsPerson } from "../../core/errors.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Markdown, Wanted, WantedPullRequest } from "../../core/wanted.ts";
 import type { Agreement } from "../../spec/agreement.ts";
@@ -85,11 +86,11 @@ export function objectionToRedrafting(thread: Thread, pull: number, isMerged: bo
   return isForgiven ? undefined : { kind: "escalation", escalation: specGone(pull, isMerged) };
 }
 
-/** Planning costs money, so each start is recorded first. One that keeps dying calls a person. */
+/** Planning costs money, so each try that asks the model is recorded first. One that keeps dying calls a person. */
 export function intentToPlan(thread: Thread): Wanted {
   const since = answeredEscalations(thread).length + roundsIn(thread).length;
   const unfinished = eventsIn(thread.posts, intentEvent).filter((intent) => intent.since === since).length;
-  if (unfinished >= MAX_UNFINISHED) return { kind: "escalation", escalation: neverFinished(unfinished) };
+  if (unfinished >= MAX_UNFINISHED) throw new NeedsPerson(neverFinished(unfinished));
   return { kind: "comment", key: STATUS, events: [{ type: "planning", since }] };
 }
 

@@ -35,8 +35,8 @@ export type RecoveryFacts = {
 /** Counts failed attempts, and answers them with the tech lead, then each persona once, then a person. */
 export async function recover(facts: RecoveryFacts, ports: Ports): Promise<Wanted[]> {
   const { thread, setback } = facts;
+  if (facts.isGreen) return recovered(thread);
   const recorded = latestEvent(thread, attemptsEvent);
-  if (facts.isGreen) return recovered(thread, recorded);
   const decision = answeredEscalations(thread).findLast(({ cause }) => cause === STUCK || cause === EXHAUSTED);
   const since = decision?.post.id ?? 0;
   const current = recorded?.since === since ? recorded : undefined;
@@ -109,7 +109,8 @@ export function standDown(thread: Thread, why: string): Wanted[] {
   return [...open.flatMap((raised) => withdraw(raised, why)), { kind: "labels", remove: [LABEL.stuck] }];
 }
 
-function recovered(thread: Thread, recorded: Attempts | undefined): Wanted[] {
+export function recovered(thread: Thread): Wanted[] {
+  const recorded = latestEvent(thread, attemptsEvent);
   const wanted = standDown(thread, "The contract is met.");
   if (!recorded || recorded.attempts.length === 0) return wanted;
   const events = [{ ...recorded, attempts: [], isExhausted: false, edit: "", advice: "" }];
