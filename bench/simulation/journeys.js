@@ -99,7 +99,8 @@ export const JOURNEYS = {
       mergeWhenGreen(see, { maintainer }, SPEC),
       [() => see.orders() === 1, () => propose("quoting", "push-1", GOAL)],
       ...[2, 3, 4, 5, 6, 7].map((attempt) => [
-        () => see.orders() === attempt,
+        // The offer after the third attempt says how many there have been, so the fourth waits for it.
+        () => see.orders() === attempt && (attempt < 4 || see.said(see.pull("quoting"), "escalation-1")),
         () => push("quoting", "push-1", `Attempt ${attempt}`),
       ]),
       [

@@ -1,10 +1,11 @@
 import type { WantedComment } from "../core/wanted.ts";
-import { appendEvents, emptyRecord, writeRecord } from "../thread/record.ts";
+import { hashOf } from "../thread/hash.ts";
+import { appendEvents, emptyRecord, readRecord, writeRecord } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import { type Post, postWithKey, type Thread } from "../thread/thread.ts";
 import { accountFrom, isOurs } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
-import { createOnce, unlessMissing } from "./errors.ts";
+import { createOnce, Overtaken, unlessMissing } from "./errors.ts";
 import type { Issue } from "./issues.ts";
 import { readThread } from "./read-thread.ts";
 
@@ -27,16 +28,24 @@ export async function ensureComment(
   const record = appendEvents(existing?.record ?? emptyRecord(key), events, new Date());
   const body = writeRecord(record, text);
   if (existing) {
+    if (!existing.isJustWritten) await assertCurrent(github, existing);
     await octokit.rest.issues.updateComment({ ...at, comment_id: existing.id, body });
-    return { ...existing, text, record, isEdited: true };
+    return { ...existing, text, record, isEdited: true, isJustWritten: true };
   }
   return createOnce(
     async () => {
       const { data } = await octokit.rest.issues.createComment({ ...at, issue_number: issue.number, body });
-      return { id: Number(data.id), url: data.html_url, text, record, isEdited: false };
+      return { id: Number(data.id), url: data.html_url, text, record, isEdited: false, isJustWritten: true };
     },
     async () => postWithKey(await readThread(github, issue), key),
   );
+}
+
+/** An edit replaces the whole record, so one made from a read that lagged would erase the events since. */
+async function assertCurrent({ octokit, at }: GitHub, { id, record }: Post): Promise<void> {
+  const comment = await unlessMissing(octokit.rest.issues.getComment({ ...at, comment_id: id }));
+  const now = readRecord(comment?.data.body ?? "");
+  if (!now || hashOf(now.record) !== hashOf(record)) throw new Overtaken();
 }
 
 /** A comment with no record, for a host that acts with a person's token and in their words. */

@@ -3,6 +3,9 @@ import { UserError } from "../core/errors.ts";
 /** These say only that what a write was based on has changed, or was read from a replica that lagged. */
 const OUTDATED = /fast forward|already exists|already been taken|duplicate sub-issues|could not be resolved/;
 
+/** What a pass has read is no longer so. It writes nothing more, and another pass reads afresh. */
+export class Overtaken extends Error {}
+
 export function statusOf(error: unknown): number {
   return error instanceof Error && "status" in error && typeof error.status === "number" ? error.status : 0;
 }

@@ -4,6 +4,7 @@ import { ensureCheck } from "../github/checks.ts";
 import { ensureComment, ensureReaction } from "../github/comments.ts";
 import { dispatchWorkflow } from "../github/dispatch.ts";
 import { ensurePullRequest } from "../github/ensure-pull.ts";
+import { Overtaken } from "../github/errors.ts";
 import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
 import { ensureReview } from "../github/reviews.ts";
 import { ensureSubIssues } from "../github/sub-issues.ts";
@@ -12,8 +13,6 @@ import { isFrozen } from "../spec/quick.ts";
 import { raise } from "../thread/escalations.ts";
 import type { Pass } from "./pass.ts";
 import { askToOpen } from "./unopened-pull.ts";
-
-export class BranchMoved extends Error {}
 
 /** Writes whatever differs from what is wanted, in order. */
 export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void> {
@@ -82,7 +81,7 @@ async function applyPullRequest(pass: Pass, wanted: WantedPullRequest): Promise<
   const pull = await ensurePullRequest(pass.github, base, wanted);
   if (!pull) return apply(pass, askToOpen(pass, wanted, base.branch));
   // What follows speaks of these files as committed, so it waits for a pass that has seen the newer push.
-  if (pull === "moved") throw new BranchMoved();
+  if (pull === "moved") throw new Overtaken();
   if (isSpecBranch(wanted.branch)) pass.specPull = pull;
   pass.wakes.add(pull.number);
 }

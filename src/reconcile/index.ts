@@ -1,5 +1,6 @@
 import { isRoleBranch } from "../core/role.ts";
 import { isOurs } from "../github/accounts.ts";
+import { Overtaken } from "../github/errors.ts";
 import { readIssue } from "../github/issues.ts";
 import { readPull } from "../github/pulls.ts";
 import { EMPTY_THREAD, readThread } from "../github/read-thread.ts";
@@ -42,8 +43,13 @@ export async function reconcile(number: number, host: Host, startedBy?: string):
     journal: [],
     wakes: new Set(),
   };
-  await removeDuplicates(pass, duplicates);
-  await (isTooLong ? refuseLongThread(pass) : passOver(pass));
+  try {
+    await removeDuplicates(pass, duplicates);
+    await (isTooLong ? refuseLongThread(pass) : passOver(pass));
+  } catch (error) {
+    if (!(error instanceof Overtaken)) throw error;
+    pass.wakes.add(number);
+  }
   return { wakes: [...pass.wakes], isSuspended: pass.isSuspended, obstacle: pass.obstacle, verdict: pass.verdict };
 }
 

@@ -2,7 +2,7 @@ import { messageOf, NeedsPerson, Suspended, UserError } from "../core/errors.ts"
 import { isRefusal } from "../github/errors.ts";
 import { blocks, code, list, md } from "../thread/safe-text.ts";
 import { postWithKey, type Thread } from "../thread/thread.ts";
-import { apply, BranchMoved, flushJournal } from "./apply.ts";
+import { apply, flushJournal } from "./apply.ts";
 import type { Pass } from "./pass.ts";
 
 export const NOTICE = "notice";
@@ -17,7 +17,6 @@ export async function work(pass: Pass, stages: () => Promise<void>): Promise<voi
     await stages();
   } catch (error) {
     if (error instanceof NeedsPerson) await apply(pass, [{ kind: "escalation", escalation: error.escalation }]);
-    else if (error instanceof BranchMoved) pass.wakes.add(pass.item.number);
     else if (error instanceof UserError) pass.obstacle = error.message;
     else if (isRefusal(error))
       pass.obstacle = `GitHub refused a change: ${messageOf(error).replace(/ - https:\S+$/, "")}`;

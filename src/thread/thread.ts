@@ -9,6 +9,8 @@ export type Post = {
   readonly text: string;
   readonly record: Record;
   readonly isEdited: boolean;
+  /** Set when this pass wrote it, and so knows it better than any read could. */
+  readonly isJustWritten?: true;
 };
 
 /** A comment by a participant: the item's author, an assignee, or anyone with triage rights or more. */

@@ -326,3 +326,20 @@ test("tries at planning that GitHub's faults cut short cost nothing more, and ca
   await vi.waitFor(() => world.pass(goal), { timeout: 60_000, interval: 300 });
   expect([faults, provider.calls, world.labels(goal)]).toEqual([[], [], ["throughline", ":spec-review"]]);
 });
+
+test("a record is not overwritten from a stale read of it", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  const [status] = world.issue(goal).comments;
+  const earlier = status.body;
+  await world.writer.comment(goal, "/tl mode team");
+  const later = status.body;
+  status.body = earlier;
+  world.sandbox.wire.faultFor = ({ route }) => {
+    if (route.endsWith("/reactions")) status.body = later;
+  };
+  await world.writer.comment(goal, "/tl stop");
+  const { events } = world.posts(goal)[0].record;
+  expect(events).toContainEqual(expect.objectContaining({ type: "mode", mode: "team" }));
+  expect(world.labels(goal)).toContain(":paused");
+});
