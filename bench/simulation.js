@@ -12,13 +12,15 @@ const BATCH = fileURLToPath(new URL("simulation/batch.js", import.meta.url));
 
 const [first = 1, last = process.argv.length > 2 ? first : 1_000] = process.argv.slice(2).map(Number);
 const faults = new Map();
+const costs = new Map();
 const wrong = [];
 let played = 0;
 
 async function playBatch(seeds) {
   const batch = execaNode(BATCH, seeds, { stdio: "inherit" });
-  for await (const { seed, journey, kinds, complaints } of batch.getEachMessage()) {
+  for await (const { seed, journey, kinds, complaints, requests } of batch.getEachMessage()) {
     played++;
+    costs.set(journey, requests);
     for (const kind of kinds) faults.set(kind, (faults.get(kind) ?? 0) + 1);
     if (complaints.length === 0) continue;
     wrong.push(seed);
@@ -37,6 +39,7 @@ await new PQueue({ concurrency: availableParallelism() }).addAll(
   Array.from(batches.values(), (seeds) => () => playBatch(seeds)),
 );
 
+for (const [journey, requests] of costs) console.log(`Without faults, ${journey}: ${requests} requests`);
 console.log(
   `Faults: ${Array.from(faults, ([kind, count]) => `${count} ${kind}`)
     .sort((a, b) => Number.parseInt(b, 10) - Number.parseInt(a, 10))

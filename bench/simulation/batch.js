@@ -13,7 +13,7 @@ const pool = new PQueue({ concurrency: 5 });
 const linesOf = (ending) => JSON.stringify(ending, undefined, 1).replaceAll("\\n", "\n");
 
 async function play(seed) {
-  const { journey, expected, ending, violations, faults, exchanges } = await simulate(seed);
+  const { journey, expected, ending, violations, faults, exchanges, requests } = await simulate(seed);
   const complaints = [...violations];
   if (!isDeepStrictEqual(ending, expected)) {
     const { hunks } = structuredPatch("", "", linesOf(expected), linesOf(ending), "", "", { context: 0 });
@@ -25,7 +25,7 @@ async function play(seed) {
     writeFileSync(path, exchanges.map((exchange) => JSON.stringify(exchange)).join("\n"));
     complaints.push(`Its requests are in ${path}`);
   }
-  await sendMessage({ seed, journey, kinds: faults, complaints });
+  await sendMessage({ seed, journey, kinds: faults, complaints, requests });
 }
 
 await pool.addAll(process.argv.slice(2).map((seed) => () => play(Number(seed))));

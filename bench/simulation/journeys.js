@@ -107,7 +107,10 @@ export const JOURNEYS = {
         () => see.said(see.pull("quoting"), "escalation-2"),
         () => maintainer.comment(see.pull("quoting"), "/tl choose 2"),
       ],
-      [() => see.check(AMENDMENT) === "success", waiving(() => maintainer.merge(see.pull(AMENDMENT)))],
+      [
+        () => see.said(GOAL, "amendment-") && see.check(AMENDMENT) === "success",
+        waiving(() => maintainer.merge(see.pull(AMENDMENT))),
+      ],
       mergeWhenGreen(see, { maintainer }, "quoting"),
     ],
   },

@@ -18,13 +18,13 @@ export const PLAYS = Object.entries(HOSTS).flatMap(([host, startHost]) =>
 );
 const faultFree = new Map();
 
-/** Plays the journey that a seed picks, under that seed's faults. `expected` is how it ends without any. */
+/** Plays the journey that a seed picks, under that seed's faults. `expected` and `requests` are from a run without any. */
 export async function simulate(seed) {
   const chosen = PLAYS[seed % PLAYS.length];
   if (!faultFree.has(chosen)) faultFree.set(chosen, play(chosen, 0));
-  const { ending: expected, violations } = await faultFree.get(chosen);
+  const { ending: expected, violations, requests } = await faultFree.get(chosen);
   if (violations.length > 0) throw new Error(`Without faults, ${chosen.name}: ${violations.join("; ")}`);
-  return { journey: chosen.name, expected, ...(await play(chosen, seed)) };
+  return { journey: chosen.name, expected, ...(await play(chosen, seed)), requests };
 }
 
 async function play({ config, script, steps: stepsOf, startHost }, seed) {
@@ -34,6 +34,8 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
   const host = await startHost(sandbox, repo, script && faults.over(scriptedModel(script)));
   const steps = stepsOf(see, people);
   const violations = [];
+  // Without faults, events alone must carry the journey.
+  const sweepsPerStep = seed === 0 ? [] : [false, true];
 
   let acting;
   const isSomeoneReady = () => !acting && steps[0]?.[0]();
@@ -51,8 +53,6 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
     await host.settle();
     if (wasLimited) await sleep(LIMIT_LIFTS_MS);
     wasLimited = false;
-    // Sweeps are hours apart, so each finds the hourly limit whole.
-    sandbox.tokens.used.clear();
     await host.sweep();
     await host.settle();
     faults.isCalm = false;
@@ -61,6 +61,8 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
   sandbox.webhooks.faultFor = faults.ofDelivery;
   sandbox.wire.faultFor = async (request) => {
     if (!request.route.startsWith("/repos")) return undefined;
+    // A journey stands for days, so it never uses up an hour's requests. Limits come as faults.
+    sandbox.tokens.used.clear();
     for (const title of unprovedGreens()) greens.add(title);
     if (isSomeoneReady() && faults.isSomeoneEarly() && actIfReady()) await acting;
     if (host.isDead?.()) return "primary-limit";
@@ -75,7 +77,7 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
     faults.isCalm = false;
     while (steps.length > 0) {
       const left = steps.length;
-      for (const isCalm of [false, true]) if (steps.length === left && !actIfReady()) await sweep(isCalm);
+      for (const isCalm of sweepsPerStep) if (steps.length === left && !actIfReady()) await sweep(isCalm);
       actIfReady();
       await acting;
       await host.settle();
@@ -83,7 +85,7 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
       violations.push(`one sweep did not bring the journey to: ${steps[0][0]}`);
       break;
     }
-    await sweep(true);
+    if (seed !== 0) await sweep(true);
     const ending = await endingOf(repo);
 
     const { exchanges, errors } = sandbox.wire;
@@ -97,7 +99,7 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
       ...Array.from(greens, (title) => `an unproved commit went green: ${title}`),
       ...[...errors, ...host.errors.filter((error) => !("status" in error))].map(({ stack }) => stack),
     );
-    return { ending, violations, faults: faults.log, exchanges };
+    return { ending, violations, faults: faults.log, exchanges, requests: settledAt };
   } finally {
     await host.close();
     await sandbox.close();

@@ -2,7 +2,7 @@ import { ensureState, readIssue } from "../github/issues.ts";
 import { mentionsOf, openPullFrom } from "../github/pulls.ts";
 import { createdFor, readSubIssues } from "../github/sub-issues.ts";
 import { amendmentBranch, specBranch } from "../spec/names.ts";
-import { abort, pendingAborts } from "../stages/conductor/abort.ts";
+import { abort, adoptedAborts, pendingAborts } from "../stages/conductor/abort.ts";
 import { apply } from "./apply.ts";
 import type { Pass } from "./pass.ts";
 import { observeTasks } from "./tasks.ts";
@@ -21,6 +21,7 @@ export async function abortIfAsked(pass: Pass, requests: readonly number[]): Pro
   ]);
   const tasks = terms ? await observeTasks(pass, terms, await mentionsOf(github, item.number)) : [];
   for (const branch of [specBranch(item.number), amendmentBranch(item.number)]) await closePullFrom(pass, branch);
+  pass.journal.push(...adoptedAborts(pass.thread, requests));
   await apply(pass, abort(item.number, pass.thread, terms?.contract, tasks));
   pass.journal.push(...events);
   return true;

@@ -5,6 +5,7 @@ import { tasksWithIssues } from "../spec/added-tasks.ts";
 import type { Agreement } from "../spec/agreement.ts";
 import type { Terms } from "../spec/types.ts";
 import { dropTask } from "../stages/conductor/abort.ts";
+import { answerAtGate } from "../stages/conductor/gate.ts";
 import { triage } from "../stages/conductor/incidents.ts";
 import { conduct } from "../stages/conductor/index.ts";
 import { isNewlyAmended, subIssues } from "../stages/conductor/sub-issues.ts";
@@ -44,7 +45,9 @@ export async function build(pass: Pass, owner: string, terms: Terms, merged: Agr
   )
     return;
   const wasClosedByHand =
-    !item.isOpen && tasks.every(({ deliveries, awaited }) => deliveries.length + awaited.length === 0);
+    !item.isOpen &&
+    !answerAtGate(pass.thread).isWaived &&
+    tasks.every(({ deliveries, awaited }) => deliveries.length + awaited.length === 0);
   if (wasClosedByHand) return;
 
   const amendment =

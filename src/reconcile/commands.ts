@@ -40,7 +40,9 @@ export async function withCommands(pass: Pass, handlers: Handlers, then: () => P
   const hasActedHere = pass.thread.posts.length > 0;
   // Every handled comment gets a reaction, which outlasts a record that is deleted or compacted.
   const owed = answersIn(pass.thread).filter(({ remark }) => !remark.hasReactions);
-  for (const command of unansweredCommands(pass.thread)) {
+  // With no record, and a lock that refuses reactions, nothing could show that a command has been run.
+  const canAnswer = hasActedHere || !pass.item.isLocked;
+  for (const command of canAnswer ? unansweredCommands(pass.thread) : []) {
     // The thread may have been read stale, so wherever we have acted before, its count of reactions is not believed.
     const mayBeHandled = command.remark.hasReactions || hasActedHere;
     if (mayBeHandled && (await hasOurReaction(pass.github, command.remark.id))) continue;

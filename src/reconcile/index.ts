@@ -9,6 +9,7 @@ import { removeDuplicates } from "./duplicates.ts";
 import { passOverGoal } from "./goal.ts";
 import { concernedBy } from "./incidents.ts";
 import { refuseLongThread } from "./long-thread.ts";
+import { startOver } from "./overtaken.ts";
 import type { Host, Pass } from "./pass.ts";
 import { passOverPull } from "./pull.ts";
 import { passOverRolePull } from "./role-pull.ts";
@@ -48,7 +49,7 @@ export async function reconcile(number: number, host: Host, startedBy?: string):
     await (isTooLong ? refuseLongThread(pass) : passOver(pass));
   } catch (error) {
     if (!(error instanceof Overtaken)) throw error;
-    pass.wakes.add(number);
+    await startOver(pass);
   }
   return { wakes: [...pass.wakes], isSuspended: pass.isSuspended, obstacle: pass.obstacle, verdict: pass.verdict };
 }

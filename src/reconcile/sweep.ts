@@ -1,8 +1,10 @@
 import { showsOurMark } from "../core/labels.ts";
+import type { GitHub } from "../github/client.ts";
 import { type Issue, openGoals, updatedSince } from "../github/issues.ts";
-import { openPulls } from "../github/pulls.ts";
+import { openPulls, type Pull } from "../github/pulls.ts";
 import { GRACE_MS } from "../stages/conductor/adherence.ts";
 import { SILENCE_MS } from "../stages/interview/index.ts";
+import { issuesClosedBy } from "../thread/closing.ts";
 import { dryRun } from "./dry-run.ts";
 import type { Host } from "./pass.ts";
 
@@ -31,16 +33,26 @@ export async function sweep(host: Host, { now, intervalMs, lookBackMs }: Sweep):
       .map((wait) => now.getTime() - Date.parse(updatedAt) - wait)
       .some((late) => late >= 0 && late <= lookBackMs);
 
+  const pulls = await openPulls(github);
+  const pressing = [...recent.filter(mayConcernUs), ...goals.filter(mayBeDue)].map(({ number }) => number);
   const run = dryRun(host, QUOTA_KEPT);
-  await run.visit([...recent.filter(mayConcernUs), ...goals.filter(mayBeDue)].map(({ number }) => number));
+  await run.visit([...pressing, ...linkedTo(new Set(pressing), pulls, github)]);
 
-  const open = [...goals, ...(await openPulls(github))].map(({ number }) => number).sort((a, b) => a - b);
+  const open = [...goals, ...pulls].map(({ number }) => number).sort((a, b) => a - b);
   const start = Math.floor(((Math.floor(now.getTime() / intervalMs) * GOLDEN_RATIO) % 1) * open.length);
   const allowed = run.requests + REQUESTS_FOR_THE_REST;
   for (const item of [...open.slice(start), ...open.slice(0, start)]) {
     if (run.requests < allowed) await run.visit([item]);
   }
   return [...run.acts.keys()];
+}
+
+/** A pass that dies wakes no one, so a change to a pull request, or to an issue that it closes, is a reason to look at both. */
+function linkedTo(changed: ReadonlySet<number>, pulls: readonly Pull[], { at }: GitHub): number[] {
+  return pulls
+    .map(({ number, body }) => [number, ...issuesClosedBy(body, `${at.owner}/${at.repo}`)])
+    .filter((linked) => linked.some((number) => changed.has(number)))
+    .flat();
 }
 
 /** An untracked issue may hold a `start` whose event was lost. */

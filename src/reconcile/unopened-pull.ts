@@ -33,8 +33,8 @@ export function askToOpen(
     md`Throughline will open them itself once _Allow GitHub Actions to create and approve pull requests_ is on, under Settings → Actions → General.`,
   );
   return [
-    { kind: "comment", key: STATUS, text, events: [{ type: "pushed", branch, afterPull: specPull?.number }] },
     atStage(LABEL.specReview),
+    { kind: "comment", key: STATUS, text, events: [{ type: "pushed", branch, afterPull: specPull?.number }] },
   ];
 }
 

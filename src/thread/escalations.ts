@@ -87,7 +87,7 @@ export function decide(raised: Raised, choice: Choice, by: string): Wanted[] {
   }
   const text = blocks(md`### Decided`, questionOf(raised), md`${code(by)} chose: ${choice.label}`);
   return [
-    { kind: "labels", remove: [LABEL.needsHuman, LABEL.paused] },
+    { kind: "labels", remove: [LABEL.needsHuman, LABEL.paused], isCommanded: raised.chosen === HOLD.id },
     { kind: "comment", key, text, events },
   ];
 }
@@ -96,7 +96,9 @@ export function decide(raised: Raised, choice: Choice, by: string): Wanted[] {
 export function withdraw(raised: Raised, why: string): Wanted[] {
   const text = blocks(md`### No decision is needed here`, questionOf(raised), why);
   return [
-    { kind: "labels", remove: raised.chosen === HOLD.id ? [LABEL.paused] : raised.isOffer ? [] : [LABEL.needsHuman] },
+    raised.chosen === HOLD.id
+      ? { kind: "labels", remove: [LABEL.paused], isCommanded: true }
+      : { kind: "labels", remove: raised.isOffer ? [] : [LABEL.needsHuman] },
     { kind: "comment", key: raised.post.record.key, text, events: [{ type: "chosen", choice: WITHDRAWN }] },
   ];
 }

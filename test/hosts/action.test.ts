@@ -72,6 +72,15 @@ test("an event on an untracked issue ends the step with no request", async () =>
   expect([exitCode, read("output")]).toEqual([0, "dispatched=[]\n"]);
 });
 
+test("a comment that only looks like a command still gets a pass, for the run that it may have displaced", async () => {
+  const world = await createWorld({ hasApp: false });
+  const number = await world.reporter.openIssue(VAGUE_ISSUE);
+  await world.writer.comment(number, "/tl start");
+  const event = { issue: { number, labels: [] }, comment: { body: "See src/tls/index.js" } };
+  await runBotIn(world, ["issue_comment", event], ALL, { THROUGHLINE_PROVIDER: "rules" });
+  expect(world.keys(number)).toEqual(["round-1"]);
+});
+
 test("a missing secret gives one error that names it, and the thread is told", async () => {
   const { exitCode, errors, world, number } = await runBot(ALL, { THROUGHLINE_PROVIDER: "anthropic" });
   const message = expect.stringContaining("ANTHROPIC_API_KEY is not set");

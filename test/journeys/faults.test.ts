@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { Suspended } from "../../src/core/errors.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
+import { emptyRecord, readRecord, writeRecord } from "../../src/thread/record.ts";
 import { scriptedModel } from "../support/scripted-model.js";
 import { underContract, withModel } from "../support/under-contract.ts";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
@@ -342,4 +343,82 @@ test("a record is not overwritten from a stale read of it", async () => {
   const { events } = world.posts(goal)[0].record;
   expect(events).toContainEqual(expect.objectContaining({ type: "mode", mode: "team" }));
   expect(world.labels(goal)).toContain(":paused");
+});
+
+test("answers are kept, and paid for once, when the pass that got them is overtaken", async () => {
+  const { world, provider, closes } = await withModel();
+  const pull = await world.propose(closes, "push-1", "work");
+  const [verdict] = world.issue(pull).comments;
+  const current = verdict.body;
+  verdict.body = writeRecord(emptyRecord("verdict"), "As it once was.");
+  world.sandbox.wire.faultFor = ({ method, route }) => {
+    if (method !== "GET" || !route.endsWith("{comment_id}")) return;
+    verdict.body = current;
+    world.sandbox.wire.faultFor = () => undefined;
+  };
+  provider.calls.length = 0;
+  await world.implementer.push("work", await sampleFiles("push-2"));
+  expect(provider.calls.filter(({ skill }) => skill === "criteria-reader")).toHaveLength(1);
+  expect(world.check(pull).state).toBe("success");
+});
+
+test("a sweep takes back an old green whose goal lost its contract in a pass that died", async () => {
+  const world = await createWorld();
+  const goal = await world.reporter.openIssue(ONE_TASK_ISSUE);
+  for (const verb of ["quick", "approve"]) await world.writer.comment(goal, `/tl ${verb}`);
+  const pull = await world.propose(`Closes #${goal}`, "push-2");
+  const { wire } = world.sandbox;
+  wire.faultFor = ({ method, route }) => (method === "POST" && route.endsWith("/comments") ? "fail" : undefined);
+  await expect(world.writer.comment(goal, "/tl quick")).rejects.toThrow();
+  wire.faultFor = () => undefined;
+  await world.pass(goal);
+  expect(world.check(pull).state).toBe("success");
+
+  // So many quiet goals that the slice of the rest would seldom reach it.
+  world.sandbox.webhooks.faultFor = () => "drop";
+  for (let count = 0; count < 200; count++) await world.stranger.hasty.openIssue(VAGUE_ISSUE, ["throughline"]);
+  for (const item of world.repo.issues.slice(1)) item.updatedAt = "2026-01-01T00:00:00Z";
+  await world.sweep();
+  expect(world.check(pull).state).toBe("pending");
+});
+
+test("an abort that was chosen on a pull request is finished, and does not come back when the goal starts again", async () => {
+  const { world, pull, attempt } = await twoAttempts();
+  await attempt(3);
+  await despiteOneFailure(
+    world,
+    ({ body }) => readRecord(body?.body ?? "")?.record.events.some(({ type }) => type === "aborted"),
+    () => world.writer.comment(pull, "/tl choose 3"),
+  );
+  await world.admin.reopen(1);
+  await world.admin.comment(1, "/tl start");
+  expect([world.isOpen(1), world.labels(1)]).toEqual([true, expect.arrayContaining([":building"])]);
+});
+
+test("`start` ends a hold that a stale read does not show", async () => {
+  const { world, pull, attempt } = await twoAttempts();
+  await attempt(3);
+  await world.writer.comment(pull, "/tl choose 4");
+  const { labels } = world.issue(pull);
+  labels.pop();
+  world.sandbox.wire.faultFor = ({ route }) => {
+    if (!route.endsWith("/files")) return;
+    labels.push("throughline:paused");
+    world.sandbox.wire.faultFor = () => undefined;
+  };
+  await world.writer.comment(pull, "/tl start");
+  expect(world.labels(pull)).not.toContain(":paused");
+});
+
+test("a goal whose unmet criteria are waived is done, though its last label was refused at first", async () => {
+  const world = await createWorld();
+  const goal = await world.underContract(TWO_TASK_ISSUE);
+  for (const index of [0, 1, 2]) await world.admin.close(world.tasks(goal)[index]);
+  const [, choice] = /(\d)\. Close/.exec(world.said(goal));
+  await despiteOneFailure(
+    world,
+    ({ body }) => body?.labels?.includes("throughline:done"),
+    () => world.writer.comment(goal, `/tl choose ${choice}`),
+  );
+  expect(world.labels(goal)).toEqual(["throughline", ":done"]);
 });

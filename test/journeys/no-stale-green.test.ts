@@ -68,6 +68,15 @@ test("a locked pull request is still judged, and its commands run once, with no 
   await world.expectSettled();
 });
 
+test("a locked pull request with no record runs no command, since it could not show that it had", async () => {
+  const world = await createWorld();
+  const pull = await world.propose("", { a: "a" });
+  world.issue(pull).isLocked = true;
+  await world.writer.comment(pull, "/tl verify\n/tl stop");
+  expect(world.labels(pull)).toEqual([]);
+  await world.expectSettled();
+});
+
 test("taking the label off a goal of the short path frees no pull request", async () => {
   const world = await createWorld();
   const goal = await world.reporter.openIssue(ONE_TASK_ISSUE);

@@ -6,7 +6,10 @@ const { INPUT_STEP, INPUT_ITEM, INPUT_START, GITHUB_EVENT_PATH, GITHUB_OUTPUT } 
 const followsTheEvent = INPUT_STEP === "bot" && !INPUT_ITEM && INPUT_START === "false";
 const event = followsTheEvent && GITHUB_EVENT_PATH ? JSON.parse(readFileSync(GITHUB_EVENT_PATH, "utf8")) : {};
 
-if (event.issue && GITHUB_OUTPUT && !concernsUs(event)) {
+// The workflow lets `src/tls` through as well as `/tl`. Such a run may have taken the place of one that had work to do.
+const mayStandIn = event.issue?.pull_request || /\/(?:tl|throughline)/i.test(event.comment?.body ?? "");
+
+if (event.issue && GITHUB_OUTPUT && !mayStandIn && !concernsUs(event)) {
   console.log("This event does not concern Throughline.");
   appendFileSync(GITHUB_OUTPUT, "dispatched=[]\n");
 } else {

@@ -9,6 +9,7 @@ import { eventsIn, latestEvent, STATUS, type Thread, tokensSpent } from "../../t
 import { criteriaStates, type TaskState } from "./progress.ts";
 import { retrospective } from "./wording.ts";
 
+const abortingEvent = z.object({ type: z.literal("aborting"), subject: z.string() });
 const abortedEvent = z.object({ type: z.literal("aborted"), subject: z.string() });
 
 const shelvedEvent = z.object({ type: z.literal("shelved"), tasks: z.array(z.string()) });
@@ -16,7 +17,14 @@ const shelvedEvent = z.object({ type: z.literal("shelved"), tasks: z.array(z.str
 /** The comments in a goal's or a pull request's thread by which a maintainer asked to abort. */
 export function abortsIn(thread: Thread): number[] {
   const chosen = answeredEscalations(thread).filter((raised) => raised.chosen === ABORT.id);
-  return [...commentsThatRan(thread, "abort"), ...chosen.map(({ post }) => post)].map(({ id }) => id);
+  const asked = [...commentsThatRan(thread, "abort"), ...chosen.map(({ post }) => post)].map(({ id }) => id);
+  return [...asked, ...eventsIn(thread.posts, abortingEvent).map(({ subject }) => Number(subject))];
+}
+
+/** A goal that is closed reads its pull requests no more, so it first records their requests as its own. */
+export function adoptedAborts(thread: Thread, requests: readonly number[]): Event[] {
+  const known = abortsIn(thread);
+  return requests.filter((id) => !known.includes(id)).map((id) => ({ type: "aborting", subject: String(id) }));
 }
 
 /** What to record once the goal is aborted. Empty when each request has been carried out, so a goal can start again. */

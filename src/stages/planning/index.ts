@@ -91,7 +91,7 @@ export function intentToPlan(thread: Thread): Wanted {
   const since = answeredEscalations(thread).length + roundsIn(thread).length;
   const unfinished = eventsIn(thread.posts, intentEvent).filter((intent) => intent.since === since).length;
   if (unfinished >= MAX_UNFINISHED) throw new NeedsPerson(neverFinished(unfinished));
-  return { kind: "comment", key: STATUS, events: [{ type: "planning", since }] };
+  return { kind: "comment", key: STATUS, events: [{ type: "planning", since, subject: String(unfinished) }] };
 }
 
 async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
