@@ -64,9 +64,9 @@ test("three dispatches that never finish call a person, whose answer allows anot
 test("100 dispatches with no word from a person pause the goal", () => {
   const [state] = plan(0).map(stateOf);
   const goal = goalWith([state], "solo");
-  for (let attempt = 1; !openEscalation(goal.thread); attempt++) {
+  for (let attempt = 1; attempt <= 200 && !openEscalation(goal.thread); attempt++) {
     goal.pass();
-    state.pulls = [{ number: 9, advice: { attempt, text: "Mend it." } }];
+    state.pulls = [{ number: 9, advice: { attempt: String(attempt), text: "Mend it." } }];
   }
   expect([goal.dispatches.length, goal.labels.has("throughline:paused")]).toEqual([100, true]);
 });
