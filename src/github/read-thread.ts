@@ -10,6 +10,8 @@ import type { Issue } from "./issues.ts";
 /** Of participants' comments. Strangers' are dropped as they are read, so no stranger can fill a thread. */
 export const MAX_THREAD_CHARACTERS = 2_000_000;
 const LAG_WAITS_MS = [100, 500];
+/** GitHub stamps a new comment twice, and the second may have turned in between. */
+const STAMP_SKEW_MS = 1_000;
 
 export type ReadThread = Thread & {
   /** Our own later comments that repeat an earlier one's key, left by a race or a read that lagged. */
@@ -18,9 +20,18 @@ export type ReadThread = Thread & {
   readonly otherBots: readonly string[];
   /** If so, `remarks` holds only the earlier ones. */
   readonly isTooLong: boolean;
+  /** When a comment was last made or edited, by GitHub's clock. Empty if there is none. */
+  readonly changedAt: string;
 };
 
-export const EMPTY_THREAD: ReadThread = { posts: [], remarks: [], duplicates: [], otherBots: [], isTooLong: false };
+export const EMPTY_THREAD: ReadThread = {
+  posts: [],
+  remarks: [],
+  duplicates: [],
+  otherBots: [],
+  isTooLong: false,
+  changedAt: "",
+};
 
 /**
  * A list that is shorter than the issue's own count has probably lagged, and is read again. In the end it is believed,
@@ -44,9 +55,11 @@ async function listThread(github: GitHub, issue: Issue): Promise<{ thread: ReadT
   const otherBots: string[] = [];
   let characters = 0;
   let listed = 0;
+  let changedAt = "";
 
-  for await (const { author, body, id, url, isEdited, ...rest } of commentsOn(github, issue)) {
+  for await (const { author, body, id, url, isEdited, updatedAt, ...rest } of commentsOn(github, issue)) {
     listed++;
+    if (updatedAt > changedAt) changedAt = updatedAt;
     if (startsWithRecord(body)) {
       const counts = isOurs(github, author) || hasRole(await roleOf(github, author), "write");
       const read = counts ? readRecord(body) : undefined;
@@ -67,7 +80,7 @@ async function listThread(github: GitHub, issue: Issue): Promise<{ thread: ReadT
     }
   }
   const isTooLong = characters > MAX_THREAD_CHARACTERS;
-  return { thread: { posts: [...posts.values()], remarks, duplicates, otherBots, isTooLong }, listed };
+  return { thread: { posts: [...posts.values()], remarks, duplicates, otherBots, isTooLong, changedAt }, listed };
 }
 
 async function* commentsOn({ octokit, at }: GitHub, issue: Issue) {
@@ -79,7 +92,8 @@ async function* commentsOn({ octokit, at }: GitHub, issue: Issue) {
       author: accountFrom(user),
       body,
       createdAt: created_at,
-      isEdited: updated_at !== created_at,
+      updatedAt: updated_at,
+      isEdited: Date.parse(updated_at) - Date.parse(created_at) > STAMP_SKEW_MS,
       hasReactions: (reactions?.total_count ?? 0) > 0,
     }));
   }

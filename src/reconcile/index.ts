@@ -1,9 +1,8 @@
 import { isRoleBranch } from "../core/role.ts";
 import { isOurs } from "../github/accounts.ts";
 import { Overtaken } from "../github/errors.ts";
-import { readIssue } from "../github/issues.ts";
 import { readPull } from "../github/pulls.ts";
-import { EMPTY_THREAD, readThread } from "../github/read-thread.ts";
+import { readItem } from "../github/read-item.ts";
 import { taskRefOf } from "../github/sub-issues.ts";
 import { removeDuplicates } from "./duplicates.ts";
 import { passOverGoal } from "./goal.ts";
@@ -25,12 +24,10 @@ export type PassResult = Pick<Pass, "isSuspended" | "obstacle" | "verdict"> & {
 /** Reads an issue or a pull request afresh, decides, and writes the difference. The host runs one at a time per item. */
 export async function reconcile(number: number, host: Host, startedBy?: string): Promise<PassResult> {
   const { github } = host;
-  const item = await readIssue(github, number);
-  if (!item || (item.isLocked && !item.isPull)) return { wakes: [] };
-
-  // The count may lag. On a pull request, believing it would forget the bindings and the attempts.
-  const isEmpty = item.commentCount === 0 && !item.isPull;
-  const { duplicates, isTooLong, ...thread } = isEmpty ? EMPTY_THREAD : await readThread(github, item);
+  const seen = await readItem(github, number);
+  if (!seen) return { wakes: [] };
+  const { item } = seen;
+  const { duplicates, isTooLong, ...thread } = seen.thread;
 
   const pass: Pass = {
     ...host,

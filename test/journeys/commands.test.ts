@@ -137,3 +137,13 @@ test("a config that cannot be parsed stops the work and says where; mending it r
   `);
   await world.expectSettled();
 });
+
+test("a comment whose two time stamps are a second apart is not taken for an edited one", async () => {
+  const world = await createWorld();
+  const goal = await world.reporter.openIssue(VAGUE_ISSUE);
+  world.writer.hasty.comment(goal, "/tl start");
+  const [comment] = world.issue(goal).comments;
+  comment.updatedAt = new Date(Date.parse(comment.createdAt) + 1_000).toISOString();
+  await world.settle();
+  expect(world.keys(goal)).toEqual(["round-1"]);
+});

@@ -422,3 +422,17 @@ test("a goal whose unmet criteria are waived is done, though its last label was 
   );
   expect(world.labels(goal)).toEqual(["throughline", ":done"]);
 });
+
+test("a stale read of a goal that has just been closed does not overwrite its report", async () => {
+  const { world, closes } = await underContract();
+  const pull = await world.propose(closes, "push-2");
+  const goal = world.issue(1);
+  const stateOf = ({ closedAt, labels, updatedAt }) => ({ closedAt, labels: [...labels], updatedAt });
+  const earlier = stateOf(goal);
+  await world.admin.merge(pull);
+  const later = stateOf(goal);
+  Object.assign(goal, earlier);
+  world.sandbox.wire.faultFor = ({ route }) => void (route.endsWith("/comments") && Object.assign(goal, later));
+  await world.pass(1);
+  expect(world.said(1, "status")).toContain("### Done");
+});
