@@ -5,8 +5,8 @@ import type { Post } from "../thread/thread.ts";
 import { apply, flushJournal } from "./apply.ts";
 import type { Pass } from "./pass.ts";
 
-/** These describe the comment that holds them, and go with it. */
-const OF_ONE_COMMENT = ["asked", "assessed", "escalated", "chosen"];
+/** These describe the comment that holds them, and go with it. So does a count of attempts made without the earlier ones. */
+const OF_ONE_COMMENT = ["asked", "assessed", "escalated", "chosen", "attempts"];
 
 /** A comment posted twice may be the only record of a command or of a paid answer, so that is saved first. */
 export async function removeDuplicates(pass: Pass, duplicates: readonly Post[]): Promise<void> {

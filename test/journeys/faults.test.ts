@@ -436,3 +436,15 @@ test("a stale read of a goal that has just been closed does not overwrite its re
   await world.pass(1);
   expect(world.said(1, "status")).toContain("### Done");
 });
+
+test("an attempt that was counted in a duplicate comment is counted again, after the earlier ones", async () => {
+  const { world, pull, attempt } = await twoAttempts();
+  const [advice] = world.issue(pull).comments.splice(1);
+  await attempt(3);
+  world.issue(pull).comments.splice(1, 0, advice);
+  await world.pass(pull);
+  expect([world.keys(pull), world.said(pull, "advice")]).toEqual([
+    ["verdict", "advice", "escalation-1"],
+    expect.stringContaining("(Reification, attempt 3)"),
+  ]);
+});
