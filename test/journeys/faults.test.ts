@@ -281,10 +281,16 @@ async function twoAttempts() {
 
 test("a thread that is shorter than its count is read again, so no attempt is forgotten", async () => {
   const { world, pull, attempt } = await twoAttempts();
-  let reads = 0;
-  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/comments") && ++reads % 3 > 0 ? "lag" : undefined);
+  world.sandbox.webhooks.faultFor = () => "drop";
   await attempt(3);
-  expect(world.said(pull, "advice")).toContain("(Reification, attempt 3)");
+  const faults = ["lag", "lag"];
+  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/comments") ? faults.pop() : undefined);
+  await world.pass(pull);
+  expect([faults, world.keys(pull), world.said(pull, "advice")]).toEqual([
+    [],
+    ["verdict", "advice", "escalation-1"],
+    expect.stringContaining("(Reification, attempt 3)"),
+  ]);
 });
 
 test("the implementer gets a new attempt's advice, though the count of attempts has slipped", async () => {
