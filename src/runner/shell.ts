@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
 import { redact } from "../thread/secrets.ts";
+import { environmentWithoutGit } from "./git.ts";
 
 const MAX_OUTPUT = 8_000;
 const MAX_STDOUT = 100_000_000;
@@ -37,7 +38,9 @@ export async function runCommand(
   { cwd, timeoutMinutes, environment, signal, onOutput }: Shell,
 ): Promise<Exit> {
   signal?.throwIfAborted();
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
+  const inherited = Object.fromEntries(
+    Object.entries(environmentWithoutGit()).filter(([name]) => !WITHHELD.test(name)),
+  );
   const child = execa(command, {
     cwd,
     shell: true,
