@@ -6,20 +6,18 @@ branding:
 
 inputs:
   step:
-    description: "`checks` runs a pull request's code and writes the evidence file. `bot` reads and writes threads, and runs no code."
+    description: With `checks` it runs a pull request's code and writes the evidence file. With `bot` it reads and writes threads, and runs no code.
     required: true
   token:
     description: The workflow's token. The checks step uses it only to fetch a base commit that the checkout lacks.
     default: ${{ github.token }}
   item:
     description: For the bot, the number of an issue or a pull request. By default the one that the event names.
-    default: ""
   start:
     description: For the bot, whether to start a goal on `item`.
     default: "false"
   provider:
     description: For the bot, what answers the model's steps. It outranks THROUGHLINE_PROVIDER.
-    default: ""
 
 outputs:
   evidence:

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { shippedFiles } from "../dist/model/shipped.js";
+import { packAssets } from "./bundle-assets.js";
 import { FOR_NODE } from "./bundle-options.js";
 
 const inlineShippedFiles = {
@@ -25,11 +26,13 @@ const { metafile } = await build({
   entryPoints: { index: "dist/hosts/action/main.js", steps: "dist/hosts/action/steps.js" },
   outdir: "action/dist",
   outExtension: { ".js": ".mjs" },
+  // Tree-sitter asks where it is, though it is handed its WebAssembly.
+  define: { __filename: "import.meta.filename" },
   minify: true,
   keepNames: true,
   metafile: true,
   legalComments: "none",
-  plugins: [inlineShippedFiles, keepStepsApart],
+  plugins: [inlineShippedFiles, keepStepsApart, packAssets],
 });
 
 const inputs = Object.keys(metafile.inputs);

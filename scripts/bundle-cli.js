@@ -4,7 +4,8 @@ import { relative } from "node:path";
 import { build } from "esbuild";
 import { FOR_NODE } from "./bundle-options.js";
 
-const LOADED_BY_MOST = /^(?:commander|diff|execa|mdast-|micromark-|picomatch|saxes|tap-parser|tinyglobby|yaml|zod)/;
+const LOADED_BY_MOST =
+  /^(?:commander|diff|execa|mdast-|micromark-|package-manager|picomatch|saxes|smol-toml|tap-parser|tinyglobby|unbash|yaml|zod)/;
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** Modules find the files that ship beside them by their own address, so each keeps the one that `tsc` gave it. */

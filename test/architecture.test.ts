@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 
-const SHARED = ["core", "thread", "config", "spec", "evidence"];
+const SHARED = ["core", "thread", "config", "spec", "evidence", "ecosystems"];
 const STAGES = globSync("src/stages/*", { onlyDirectories: true }).map((path) => path.slice("src/".length, -1));
 
 const MAY_IMPORT = {
@@ -12,6 +12,7 @@ const MAY_IMPORT = {
   config: ["core"],
   spec: ["core", "thread"],
   evidence: ["core"],
+  ecosystems: ["core", "config", "evidence"],
   ...Object.fromEntries(STAGES.map((stage) => [stage, SHARED])),
   model: SHARED,
   runner: SHARED,
@@ -45,7 +46,7 @@ test.each([
   [
     "files, processes and sockets",
     /^(?:node:(?:fs|child_process|http|net)|execa)/,
-    ["model", "runner", "sandbox", "hosts"],
+    ["ecosystems", "model", "runner", "sandbox", "hosts"],
   ],
 ])("%s is used only where it belongs", (_, library, parts) => {
   const users = imports.filter(({ target }) => library.test(target));

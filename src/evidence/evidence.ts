@@ -10,6 +10,9 @@ export const CHECK_NAMES = ["lint", "build", "test"] as const;
 
 const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
 
+/** What would let a run be made, and the lines of config that would. */
+const remedy = z.object({ next: z.string(), config: z.string().optional() });
+
 const checkRun = z.object({
   name: z.enum(CHECK_NAMES),
   command: z.string(),
@@ -17,6 +20,10 @@ const checkRun = z.object({
   /** Why it failed, and the end of what it printed. */
   reason: z.string(),
   output: z.string(),
+  /** It fails on the base too, and the change has added nothing to that. */
+  failsAtBase: z.boolean().optional(),
+  /** Present when the run could not be made, and so says nothing about the change. */
+  remedy: remedy.optional(),
 });
 
 const testRun = z.object({
@@ -31,6 +38,8 @@ const testRun = z.object({
   before: z.enum(["passed", "failed", "errored", "unloaded", "skipped", "absent"]),
   /** For an unloaded test, whether the base's own version of it passed. */
   passedAtBase: z.boolean().optional(),
+  /** It fails on the change, and the base's own version of it fails on the base. */
+  failsAtBase: z.boolean().optional(),
   /** It gave two outcomes on the same code. */
   isFlaky: z.boolean().optional(),
 });
@@ -55,10 +64,13 @@ const evidenceSchema = z.object({
   counts: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }),
   /** Only the tests that are tagged, failing, in a changed file or changed in outcome. */
   tests: z.array(testRun),
+  /** Sentences about the tests that gave no result on one side. */
+  gaps: z.array(z.string()).optional(),
 });
 
 export type CheckName = (typeof CHECK_NAMES)[number];
 export type CheckRun = z.infer<typeof checkRun>;
+export type Remedy = z.infer<typeof remedy>;
 export type TestRun = z.infer<typeof testRun>;
 export type ToolRun = z.infer<typeof toolRun>;
 export type Evidence = z.infer<typeof evidenceSchema>;
@@ -67,6 +79,10 @@ export type EvidenceState =
   | { readonly state: "found"; readonly evidence: Evidence }
   /** `waiting` may still come right by itself; `refused` needs somebody to act. */
   | { readonly state: "waiting" | "refused"; readonly reason: string; readonly next: string };
+
+export function isBlocking({ outcome, failsAtBase }: CheckRun): boolean {
+  return outcome === "failed" && !failsAtBase;
+}
 
 export function nameOf({ titles }: { readonly titles: readonly string[] }): string {
   return titles.join(" › ");

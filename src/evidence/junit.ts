@@ -1,17 +1,17 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { messageOf } from "../core/errors.ts";
-import { MAX_NESTING, type Reading, TOO_DEEP, unreadable } from "../core/problem.ts";
-import type { Outcome, TestCase } from "./test-case.ts";
+import { MAX_NESTING, TOO_DEEP } from "../core/problem.ts";
+import type { Outcome, Report, TestCase } from "./test-case.ts";
 
 type Attributes = SaxesTagPlain["attributes"];
-type OpenCase = { titles: string[]; file?: string; outcome: Outcome; error?: string; wasRetried?: boolean };
+type OpenCase = TestCase & { outcome: Outcome; error?: string; wasRetried?: boolean };
 
 const SOURCE_FILE = /^\S+\.(?:[cm]?[jt]sx?|py|rb|php)$/;
 // Runners copy colour codes and other control characters into reports, where XML forbids them.
 const FORBIDDEN = /[^\P{Cc}\t\n\r]|&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcef]|1[\da-f]));/giu;
 
 /** Counts `testcase` elements at any depth. The totals in headers are often wrong, and are not believed. */
-export function readJUnit(text: string): Reading<TestCase[]> {
+export function readJUnit(text: string): Report {
   const cases: OpenCase[] = [];
   const suites: Attributes[] = [];
   let open: OpenCase | undefined;
@@ -48,19 +48,30 @@ export function readJUnit(text: string): Reading<TestCase[]> {
   try {
     parser.write(text.replace(FORBIDDEN, "").trimStart()).close();
   } catch (error) {
-    if (depth > MAX_NESTING) return unreadable(TOO_DEEP, parser.line);
-    return unreadable(`cut off or not valid XML: ${messageOf(error).replace(/^\d+:\d+: /, "")}`, parser.line);
+    const problem = `cut off or not valid XML: ${messageOf(error).replace(/^\d+:\d+: /, "")}`;
+    const ended = cases.filter((test) => test !== open);
+    return { cases: ended, problem: depth > MAX_NESTING ? TOO_DEEP : problem, line: parser.line };
   }
-  if (cases.length === 0 && declared > 0) return unreadable("it declares tests, but lists no test case");
+  if (cases.length === 0 && declared > 0) return { cases, problem: "it declares tests, but lists no test case" };
   const isJUnit = root === "testsuites" || root === "testsuite";
-  return isJUnit ? { value: cases, problems: [] } : unreadable(`not a JUnit report: its root is <${root}>`);
+  return isJUnit ? { cases } : { cases: [], problem: `not a JUnit report: its root is <${root}>` };
 }
 
 function caseFrom(attributes: Attributes, suites: readonly Attributes[]): OpenCase {
   const { name = "", classname = "", status } = attributes;
-  const groups = [...suites.map((suite) => suite.name ?? ""), classname];
+  // Some reporters name a suite after its class, and add the time or a counter.
+  const suiteNames = suites.map((suite) =>
+    classname && suite.name?.startsWith(`${classname}-`) ? "" : (suite.name ?? ""),
+  );
+  const groups = [...suiteNames, classname];
   const file = attributes.file ?? suites.at(-1)?.file ?? groups.find((group) => SOURCE_FILE.test(group));
   const titles = [...new Set(groups)].filter((group) => group !== "" && group !== file && group !== name);
   const isSkipped = status === "disabled" || status === "skipped" || status === "notrun";
-  return { titles: [...titles, ...name.split(" > ")], file, outcome: isSkipped ? "skipped" : "passed" };
+  return {
+    titles: [...titles, ...name.split(" > ")],
+    file,
+    id: `${classname}#${name}`,
+    milliseconds: Number(attributes.time) * 1000 || undefined,
+    outcome: isSkipped ? "skipped" : "passed",
+  };
 }

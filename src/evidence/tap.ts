@@ -1,13 +1,14 @@
 import { type FinalResults, Parser, type Result } from "tap-parser";
-import { MAX_NESTING, type Reading, TOO_DEEP, unreadable } from "../core/problem.ts";
-import type { TestCase } from "./test-case.ts";
+import { MAX_NESTING, TOO_DEEP } from "../core/problem.ts";
+import type { Report, TestCase } from "./test-case.ts";
 
 const DEEP_SUBTEST = new RegExp(`^ {${4 * MAX_NESTING},}(?:(?:not )?ok\\b|# Subtest|\\d+\\.\\.\\d|TAP version)`, "m");
 
-export function readTap(text: string): Reading<TestCase[]> {
-  if (DEEP_SUBTEST.test(text)) return unreadable(TOO_DEEP);
+/** Deeper than `testDepth`, a line with no subtests of its own is an assertion of the test around it. */
+export function readTap(text: string, { testDepth = MAX_NESTING } = {}): Report {
+  if (DEEP_SUBTEST.test(text)) return { cases: [], problem: TOO_DEEP };
   const parser = new Parser();
-  const cases = collect(parser);
+  const cases = collect(parser, (depth) => depth <= testDepth);
   // Node 24 puts a plan of its own before a file in which no test ran.
   parser.end(
     text
@@ -17,25 +18,30 @@ export function readTap(text: string): Reading<TestCase[]> {
       .replace(/^1\.\.0\n(?=# Subtest: )/gm, ""),
   );
   const fault = parser.results ? faultIn(parser.results, cases) : "it is cut off";
-  return fault === undefined ? { value: cases, problems: [] } : unreadable(`not a whole TAP report: ${fault}`);
+  return { cases, problem: fault && `not a whole TAP report: ${fault}` };
 }
 
 /** A test with subtests counts as its subtests, and also as itself when it fails though none of them did. */
-function collect(parser: Parser): TestCase[] {
+function collect(parser: Parser, keepsLeaves: (depth: number) => boolean, depth = 0): TestCase[] {
   const cases: TestCase[] = [];
-  let children: TestCase[] = [];
+  let children: TestCase[] | undefined;
+  let inner: Parser | undefined;
   parser.on("child", (child: Parser) => {
-    children = collect(child);
+    inner = child;
+    children = collect(child, keepsLeaves, depth + 1);
   });
   parser.on("assert", (result: Result) => {
     const own = caseFrom(result);
     const isExcused = own.outcome === "skipped";
-    for (const child of children) {
+    for (const child of children ?? []) {
       cases.push({ ...child, titles: [result.name, ...child.titles], outcome: isExcused ? "skipped" : child.outcome });
     }
-    const failsAlone = own.outcome === "failed" && !children.some(({ outcome }) => outcome === "failed");
-    if (failsAlone || (children.length === 0 && result.diag?.type !== "suite")) cases.push(own);
-    children = [];
+    const failsAlone = own.outcome === "failed" && !children?.some(({ outcome }) => outcome === "failed");
+    const isTest = children !== undefined || keepsLeaves(depth);
+    const cause = inner?.failures.find((failure): failure is Result => "ok" in failure);
+    if (isTest && (failsAlone || (!children?.length && result.diag?.type !== "suite")))
+      cases.push(failsAlone && cause && !own.error ? { ...own, error: caseFrom(cause).error } : own);
+    [children, inner] = [undefined, undefined];
   });
   return cases;
 }
@@ -43,9 +49,12 @@ function collect(parser: Parser): TestCase[] {
 function caseFrom({ name, ok, skip, todo, diag }: Result): TestCase {
   if (skip || todo) return { titles: [name], outcome: "skipped" };
   if (ok) return { titles: [name], outcome: "passed" };
-  const error = [diag?.failureType, diag?.name, diag?.code, diag?.error ?? diag?.message].filter(
-    (part) => typeof part === "string",
-  );
+  const error = [
+    diag?.failureType,
+    diag?.name ?? diag?.type,
+    diag?.code,
+    diag?.error ?? diag?.message ?? (diag && name),
+  ].filter((part) => typeof part === "string");
   return { titles: [name], outcome: "failed", error: error.join(": ") };
 }
 

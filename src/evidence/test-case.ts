@@ -4,12 +4,20 @@ export type Outcome = "passed" | "failed" | "skipped";
 export type TestCase = {
   readonly titles: readonly string[];
   readonly file?: string;
+  /** What its runner takes to select it, where that is not its last title. */
+  readonly id?: string;
   readonly outcome: Outcome;
   /** The kind and the message of its failure. */
   readonly error?: string;
+  readonly milliseconds?: number;
+  /** It stands for a file that failed outside any test: it could not load, or its process died. */
+  readonly isWholeFile?: boolean;
   /** The runner itself ran it again after a failure. */
   readonly wasRetried?: boolean;
 };
+
+/** With a `problem` the report is not whole, and `cases` are the part of it that could be read. */
+export type Report = { readonly cases: readonly TestCase[]; readonly problem?: string; readonly line?: number };
 
 export type Counts = { [outcome in Outcome]: number };
 

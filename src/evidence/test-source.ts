@@ -1,8 +1,7 @@
-import type { File } from "../core/repo.ts";
-
 const NEXT_TEST =
   /\n[ \t]*(?:(?:for \(.*\) )?(?:await )?(?:t\.)?(?:[xf]?(?:test|it|describe)|suite)\b[.(]|(?:async )?def test|@pytest\.|func |#\[(?:\w+::)?test|@(?:Parameterized)?Test)/;
-const ASSERTION = /\b(?:assert\w*|expect|should|require\.\w+|pytest\.raises)\b|\bt\.(?:Error|Fatal|Fail)\w*/g;
+const ASSERTION =
+  /\b(?:assert\w*|expect|should|require\.\w+|pytest\.raises)\b|\bt\.(?:Error|Fatal|Fail)\w*|\bt\.(?:is|not|ok|true|false|truthy|falsy|like|same|match|has|regex|throws|rejects|snapshot|\w*[eE]qual)\w*(?=\()/g;
 const STRING = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`/g;
 const COMMENT = /\/\*[\s\S]*?(?:\*\/|(?![\s\S]))|(?:^|[ \t])(?:\/\/|#(?: |assert|self\.)).*/;
 const STRING_OR_COMMENT = new RegExp(`(${STRING.source})|${COMMENT.source}`, "gm");
@@ -49,9 +48,4 @@ export function withoutComments(source: string): string {
 
 export function countAssertions(source: string): number {
   return source.replace(STRING_OR_COMMENT, "").match(ASSERTION)?.length ?? 0;
-}
-
-export function fileHolding(titles: readonly string[], files: readonly File[]): string | undefined {
-  const holders = files.filter(({ text }) => sourceOfTest(text, titles) !== undefined);
-  return holders.length === 1 ? holders[0]?.path : undefined;
 }

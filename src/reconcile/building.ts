@@ -1,4 +1,5 @@
 import type { Wanted } from "../core/wanted.ts";
+import { languageOf } from "../ecosystems/languages.ts";
 import { mentionsOf } from "../github/pulls.ts";
 import { readSubIssues } from "../github/sub-issues.ts";
 import { tasksWithIssues } from "../spec/added-tasks.ts";
@@ -28,8 +29,10 @@ export async function build(pass: Pass, owner: string, terms: Terms, merged: Agr
   // An amendment can cut a plan down to one task, which then keeps the sub-issue that it had.
   if (tasksWithIssues(terms).length > 0 || terms.contract.version > 1)
     pass.subIssues = await readSubIssues(github, item);
+  const planned = terms.plan.tasks.flatMap(({ files }) => files.map(({ path }) => path));
+  const paths = planned.some(languageOf) || !item.isOpen ? planned : await (await pass.settings()).base.repo.paths();
   const isAmended = isNewlyAmended(terms, pass.thread);
-  if (item.isOpen || isAmended) await apply(pass, subIssues(terms, pass.thread, [...pass.subIssues.keys()]));
+  if (item.isOpen || isAmended) await apply(pass, subIssues(terms, pass.thread, [...pass.subIssues.keys()], paths));
   const tasks = await observeTasks(pass, terms, mentions);
   const pulls = tasks.flatMap((state) => state.pulls);
   if (isAmended)
@@ -59,7 +62,7 @@ export async function build(pass: Pass, owner: string, terms: Terms, merged: Agr
           pulls.flatMap(({ amendments }) => amendments),
         )
       : undefined;
-  await apply(pass, conduct({ terms, thread: pass.thread, tasks, incidents, amendment }, await portsFor(pass)));
+  await apply(pass, conduct({ terms, thread: pass.thread, tasks, incidents, amendment, paths }, await portsFor(pass)));
 }
 
 function dropTasks({ subIssues }: Pass, { plan }: Terms): Wanted[] {

@@ -1,42 +1,76 @@
-import type { CheckName, CheckRun } from "../evidence/evidence.ts";
-import type { BeforeRun } from "./before-run.ts";
-import type { AfterRun } from "./compare.ts";
-import type { Package } from "./detect.ts";
-import { repeatTests, runTests } from "./run-tests.ts";
-import { type Exit, runCommand } from "./shell.ts";
-import { shellIn, type Trial } from "./trial.ts";
+import { isLinter } from "../ecosystems/packages.ts";
+import type { Exit } from "../ecosystems/runner.ts";
+import { describeStep, runGate, type Session } from "./run-step.ts";
+import { isSuite, runTests, type SuiteRun, type SuiteStep } from "./run-tests.ts";
+import { hasWrittenSince } from "./snapshot.ts";
+import type { TrialStep } from "./trial.ts";
 
-/** A lint failure does not stop the rest, so that one push can mend it all. A failed build leaves nothing to test. */
-export async function runAfter(
-  trial: Trial,
-  pkg: Package,
+export type GateResult = { readonly step: TrialStep; readonly run: Exit; readonly hasWritten: boolean };
+export type SuiteResult = { readonly step: SuiteStep; readonly run: SuiteRun };
+export type Result = GateResult | SuiteResult;
 
-  before: BeforeRun | undefined,
-): Promise<AfterRun & { checks: CheckRun[] }> {
-  const shell = shellIn(trial, pkg);
-  const checks: CheckRun[] = [];
-  const check = async <T extends Exit>(name: CheckName, run: string, start: () => Promise<T>) => {
-    const command = pkg.path === "." ? run : `cd ${pkg.path} && ${run}`;
-    trial.onProgress(command);
-    const exit = await start();
-    const { failure, output } = exit;
-    checks.push({
-      name,
-      command,
-      ...(failure === undefined
-        ? { outcome: "passed", reason: "", output: "" }
-        : { outcome: "failed", reason: failure, output }),
-    });
-    return exit;
-  };
+export function isSuiteResult(result: Result): result is SuiteResult {
+  return "cases" in result.run;
+}
 
-  const { lint, build, test } = pkg;
-  if (lint) await check("lint", lint, () => runCommand(lint, shell));
-  const built = build ? await check("build", build, () => runCommand(build, shell)) : undefined;
-  if (!test || built?.failure !== undefined) return { checks, cases: [], repeats: [] };
+/** No failure stops the rest: one push can then mend it all, and a step may have been failing before the change. */
+export async function runAfter(session: Session): Promise<Result[]> {
+  const results: Result[] = [];
+  const hasReported = (isMeant: (step: TrialStep) => boolean) =>
+    results.some((result) => isSuiteResult(result) && isMeant(result.step));
+  for (const step of session.steps) {
+    const standing = step.suite?.standing;
+    if (standing === "fallback" && hasReported(({ command }) => command.folder === step.command.folder)) continue;
+    session.onProgress(describeStep(step));
+    if (!isSuite(step)) {
+      results.push(await build(session, step));
+      continue;
+    }
+    const started = Date.now();
+    const run = await runTests(session, step);
+    const isLastHope =
+      step === session.steps.findLast(({ pkg, suite }) => pkg === step.pkg && suite) &&
+      !hasReported(({ pkg }) => pkg === step.pkg);
+    if (standing !== "guess" || run.cases.length > 0 || isLastHope) results.push({ step, run });
+    else {
+      const { cases: _, problem: __, ...exit } = run;
+      results.push({
+        step: { ...step, suite: undefined },
+        run: exit,
+        hasWritten: await hasWrittenSince(session.root, started),
+      });
+    }
+  }
+  return results;
+}
 
-  const { cases, failure } = await check("test", test.run, () => runTests(test, shell));
-  const again = failure === undefined ? before?.again : undefined;
-  const repeats = again ? await repeatTests(test, shell, again.selection) : [];
-  return { checks, cases, repeats };
+async function build(session: Session, step: TrialStep): Promise<GateResult> {
+  // A file's clock is coarser than ours.
+  const started = Date.now() - 10;
+  const run = await runGate(session, step);
+  return { step, run, hasWritten: prepares(step) && (await hasWrittenSince(session.root, started)) };
+}
+
+/** Whether later steps may need what this one makes or starts. */
+export function prepares(step: TrialStep): boolean {
+  return !step.suite && step.check !== "lint" && !isLinter(step.command);
+}
+
+/**
+ * Runs again the steps that prepare for the last of `needed`. Resolves to whether the tests then have what they need,
+ * which is so even if a step fails, provided that it only checks the code or writes its files all the same.
+ */
+export async function prepareFor(
+  session: Session,
+  results: readonly Result[],
+  needed: readonly Result[],
+): Promise<boolean> {
+  let isBuilt = true;
+  for (const result of results.slice(0, results.findLastIndex((one) => needed.includes(one)) + 1)) {
+    if (isSuiteResult(result) || !prepares(result.step)) continue;
+    const again = await build(session, result.step);
+    const isNewlyBroken = again.run.failure !== undefined && result.run.failure === undefined;
+    if (isNewlyBroken && result.hasWritten && !again.hasWritten) isBuilt = false;
+  }
+  return isBuilt;
 }

@@ -5,8 +5,9 @@ import { AXES } from "../core/axes.ts";
 import { describeProblem, unreadable } from "../core/problem.ts";
 import type { ToolRun } from "../evidence/evidence.ts";
 import { readSarif, type SarifResult } from "../evidence/sarif.ts";
+import { variablesOf } from "./run-step.ts";
 import { withFreshFiles } from "./run-tests.ts";
-import { runCommand } from "./shell.ts";
+import { runCommand, withShell } from "./shell.ts";
 import type { Trial } from "./trial.ts";
 
 const MAX_FINDINGS = 1_000;
@@ -14,12 +15,16 @@ const MAX_FINDINGS = 1_000;
 /** A tool that writes SARIF has completed when that file is whole, whatever its exit code. Any other must exit with 0. */
 export async function runAuditTools(trial: Trial, tools: Config["audit"]["tools"]): Promise<ToolRun[]> {
   const runs: ToolRun[] = [];
+  const variables = variablesOf(
+    [...trial.activations].flatMap(([{ path }, own]) => (path === "." ? own : [])),
+    trial.root,
+  );
   for (const axis of AXES) {
     const tool = tools[axis];
     if (!tool) continue;
     trial.onProgress(tool.run);
     const { exit, reports } = await withFreshFiles(tool.sarif, trial.root, () =>
-      runCommand(tool.run, { ...trial.shell, cwd: trial.root }),
+      withShell(trial.shell, (shell) => runCommand(tool.run, shell, { cwd: trial.root, variables })),
     );
     const readings = reports.map(({ path, text }) => ({
       path,

@@ -1,130 +1,141 @@
-import { writeFile } from "node:fs/promises";
-import { join, posix } from "node:path";
-import { pathsOf } from "../core/change.ts";
-import { splitRust } from "../evidence/rust-tests.ts";
+import { posix } from "node:path";
+import { isWithin } from "../ecosystems/folders.ts";
+import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { fileHolding } from "../evidence/test-source.ts";
-import { onlyAddsDependencies, withBaseModules } from "./dependencies.ts";
-import { isWithin, type Package, type TestCommand } from "./detect.ts";
-import type { Rewind } from "./rewind.ts";
-import { repeatTests, runTests, type Selection, type TestExit } from "./run-tests.ts";
-import { runCommand } from "./shell.ts";
-import { type Focus, shellIn, type Trial } from "./trial.ts";
+import { tagsIn } from "../spec/tags.ts";
+import type { SuiteResult } from "./after-run.ts";
+import { missingFrom } from "./identity.ts";
+import { isCutShort, runMissing } from "./missing-tests.ts";
+import type { Session } from "./run-step.ts";
+import { runTests, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
+import type { Trial } from "./trial.ts";
 
-const MAX_RERUNS = 3;
-const MAX_REPEATED = 40;
-/** A run that cannot be narrowed is repeated only when it is this short. */
-const QUICK_MS = 1_000;
+const MAX_ROUNDS = 6;
+const SLACK_MS = 10_000;
 
 export type BeforeRun = {
   readonly cases: readonly TestCase[];
-  /** The same tests again, when any failed, to tell a flaky one. */
-  readonly repeats: readonly TestCase[];
-  /** How to run once more the tests that might be taken for proof. Absent when there are none, or it would take too long. */
-  readonly again?: { readonly selection: Selection | undefined };
-  readonly didBuild: boolean;
+  /** Those among them that crashed their runner or never ended. */
+  readonly died: readonly TestCase[];
   /** Test files that could not load. In `cases`, the base's version of each stands for it. */
   readonly unloaded: readonly string[];
+  /** The tests that gave no result, and the run that should have had them. */
+  readonly lost?: { readonly tests: readonly TestCase[]; readonly run: SuiteRun };
 };
 
-/** Turns the checkout into the base's code with the change's tests laid over it. */
-export async function layTestsOverBase(trial: Trial, rewind: Rewind): Promise<void> {
-  const sources: string[] = [];
-  for (const path of pathsOf(trial.changes)) {
-    if (!trial.isTestFile(path) && !(await onlyAddsDependencies(path, trial.before, trial.after))) sources.push(path);
-  }
-  await rewind.restore(trial.beforeCommit, sources);
-  for (const path of sources.filter((source) => source.endsWith(".rs"))) {
-    const [was, is] = [await trial.before.read(path), await trial.after.read(path)];
-    if (was !== undefined && is !== undefined)
-      await writeFile(join(trial.root, path), `${splitRust(was).code}\n${splitRust(is).tests}`);
-  }
-}
+/** Takes test files back to the base's version, once for all suites. */
+export type Unloading = { readonly files: readonly string[]; add(paths: readonly string[]): Promise<void> };
 
-/** The build may fail here, since the new tests can refer to what does not exist yet. */
-export async function runBefore(
+/**
+ * The tests of a suite that can tell something without the change: those in its files, and the tagged ones. A changed
+ * helper or data file may bear on any test, and so may a change that touches no test at all.
+ */
+export function testsToRepeatIn(
   trial: Trial,
-  pkg: Package,
-  focus: Focus,
-  rewind: Rewind,
-): Promise<BeforeRun | undefined> {
-  const shell = { ...shellIn(trial, pkg), onOutput: undefined };
-  const basePaths = await trial.before.paths();
-  const existsAtBase = (path: string) => basePaths.includes(posix.join(pkg.path, path));
-  const { test } = pkg;
-
-  return withBaseModules(pkg.path, trial, shell, async () => {
-    const build = async () => pkg.build === undefined || (await runCommand(pkg.build, shell)).failure === undefined;
-    let didBuild = await build();
-    if (!test) return undefined;
-
-    // Unit tests in a Rust file that is new have no place in the base's code at all.
-    const unloaded = focus.changed
-      .filter(({ path }) => !trial.isTestFile(posix.join(pkg.path, path)) && !existsAtBase(path))
-      .map(({ path }) => path);
-    const isThere = ({ path }: { path: string }) => !unloaded.includes(path) || existsAtBase(path);
-    const run = (files: Focus["changed"]) => {
-      const present = files.filter(isThere);
-      return runTests(test, shell, focus.isSelectable && present.length > 0 ? { files: present } : undefined);
-    };
-    const files = [...focus.changed, ...focus.tagged];
-
-    const started = performance.now();
-    let exit = await run(files);
-    const isQuick = performance.now() - started < QUICK_MS;
-    for (let reruns = 0; reruns < MAX_RERUNS; reruns++) {
-      const broken = brokenFiles(exit, test, focus).filter((path) => !unloaded.includes(path));
-      if (broken.length === 0) break;
-      unloaded.push(...broken);
-      await rewind.restore(
-        trial.beforeCommit,
-        broken.map((path) => posix.join(pkg.path, path)),
-      );
-      didBuild ||= await build();
-      const couldTellMore =
-        broken.some(existsAtBase) || ((test.runner?.compileError ?? test.runner?.setupError) && files.some(isThere));
-      if (couldTellMore) exit = await run(files);
-    }
-
-    const failures = exit.cases.filter((found) => found.outcome === "failed" && !standsIn(found, unloaded));
-    const runnable = files.filter(({ path }) => test.runner?.testFile.test(path) && !unloaded.includes(path));
-    const canNarrow = runnable.length > 0 && failures.length <= MAX_REPEATED;
-    const selection = canNarrow ? selectionOf(failures, runnable) : undefined;
-    const again = failures.length > 0 && (canNarrow || isQuick) ? { selection } : undefined;
-    const wereRepeated = failures.every(({ wasRetried }) => wasRetried);
-    const repeats = again && !wereRepeated ? await repeatTests(test, shell, selection) : [];
-    return { cases: exit.cases, repeats, again, didBuild, unloaded };
-  });
+  { step, run }: SuiteResult,
+  all: readonly SuiteResult[],
+): readonly TestCase[] {
+  const reported = new Set(all.flatMap((result) => result.run.cases.map(({ file }) => file)));
+  const touched = new Set(trial.changes.map(({ path }) => path));
+  const { changed, inline } = trial.focus;
+  const bearsOnIt = (path: string) =>
+    isWithin(step.command.folder, path) || !all.some((other) => isWithin(other.step.command.folder, path));
+  const isBroad = changed.some(({ path }) => !reported.has(path) && bearsOnIt(path));
+  const holdsTests = (path: string) => touched.has(path) && (inline.has(path) || !trial.isProduct(path));
+  const touchesTests = changed.length > 0 || [...reported].some((path) => path !== undefined && holdsTests(path));
+  if (isBroad || !touchesTests) return run.cases;
+  const own = run.cases.filter((test) => holdsTests(test.file ?? "") || tagsIn(nameOf(test)).length > 0);
+  return own.length > 0 && !step.suite.runner.canSelect ? run.cases : withTheirFiles(own, run.cases);
 }
 
-/** Only the files that hold these tests or, if that is not known of each, all of them. */
-function selectionOf(tests: readonly TestCase[], files: Focus["changed"]): Selection {
-  const holders = tests.map(({ file, titles }) =>
-    files.find(({ path }) => path === (file ?? fileHolding(titles, files))),
-  );
+/** Runs the change's tests on the base's code. Test files that cannot load there are taken out, so that they hide no other. */
+export async function runBefore(
+  session: Session,
+  after: SuiteResult,
+  wanted: readonly TestCase[],
+  unloading: Unloading,
+): Promise<BeforeRun> {
+  const atBase = new Set(await session.before.paths());
+  const isLoaded = ({ file }: TestCase) => !unloading.files.includes(file ?? "");
+  const result = (rest: Omit<BeforeRun, "unloaded" | "died"> & Partial<BeforeRun>) => ({
+    died: [],
+    unloaded: unloading.files,
+    ...rest,
+  });
+  let isNarrowed = wanted.length < after.run.cases.length;
+  let cases: readonly TestCase[] = [];
+
+  for (let round = 1; ; round++) {
+    const tests = wanted.filter((test) => isLoaded(test) || atBase.has(test.file ?? ""));
+    const isInVain = round > 1 && missingFrom(cases, tests).every((test) => !isLoaded(test)) && tests.every(isLoaded);
+    if (tests.length === 0 || isInVain) return result({ cases });
+    const selection = isNarrowed ? selectionOf(tests, after.run.cases) : undefined;
+    const run = await runTests(session, after.step, {
+      selection,
+      limitMs: limitFor(after, isNarrowed ? tests : undefined),
+    });
+    cases = run.cases;
+    const missing = missingFrom(cases, tests.filter(isLoaded));
+    const isEmpty = cases.every(({ outcome }) => outcome === "skipped");
+    if (missing.length === 0 || !(isCutShort(run) || isEmpty)) return result({ cases });
+
+    const { broken, emptyRun } = await diagnose(session, after, run, missing, unloading.files);
+    if (emptyRun && isCutShort(run)) {
+      const found = await runMissing(session, after, missing, emptyRun);
+      const all = [...cases, ...found.cases, ...found.died];
+      const lost = missingFrom(all, missing);
+      return result({ cases: all, died: found.died, lost: lost.length > 0 ? { tests: lost, run } : undefined });
+    }
+    const others = session.focus.changed.map(({ path }) => path).filter((path) => !unloading.files.includes(path));
+    const isHopeless = run.isTimedOut || !isCutShort(run) || others.length === 0;
+    if (round === MAX_ROUNDS || (broken.length === 0 && !isNarrowed && isHopeless))
+      return result({ cases, lost: { tests: missing, run } });
+    // With no file to blame, the fault may be in how we narrowed the run, and failing that in any of them.
+    if (broken.length === 0 && isNarrowed) isNarrowed = false;
+    else
+      await unloading.add(
+        broken.length > 0 && !broken.some((path) => isHelper(path, after, session)) ? broken : others,
+      );
+  }
+}
+
+/** Either the changed test files that cannot load or, if all can, a run that loaded them and ran no test. */
+async function diagnose(
+  session: Session,
+  after: SuiteResult,
+  run: SuiteRun,
+  missing: readonly TestCase[],
+  unloaded: readonly string[],
+) {
+  const { runner } = after.step.suite;
+  const changed = session.focus.changed.map(({ path }) => path).filter((path) => !unloaded.includes(path));
+  const local = (path: string) => posix.relative(after.step.command.folder, path);
+  const named = (runner.compileErrorsIn?.(run.all + run.stdout) ?? []).map((path) => `/${posix.normalize(path)}`);
+  const uncompiled = changed.filter((path) => named.some((name) => name.endsWith(`/${local(path)}`)));
+  if (uncompiled.length > 0) return { broken: uncompiled };
+
+  const selection = { ...selectionOf(missing, after.run.cases), tests: [], isWholeFiles: false };
+  const empty = runner.canSelect
+    ? await runTests(session, after.step, { selection, limitMs: limitFor(after, undefined) })
+    : run;
+  if (runner.canSelect && !isCutShort(empty)) return { broken: [], emptyRun: empty };
+  const failed = changed.filter((path) => empty.cases.some(({ file, isWholeFile }) => isWholeFile && file === path));
+  const said = [empty.all, ...empty.cases.map(({ error }) => error)].join("\n");
   return {
-    files: holders.includes(undefined) ? files : files.filter((file) => holders.includes(file)),
-    tests: tests.map(({ titles }) => titles),
+    broken: failed.length > 0 || empty.isTimedOut ? failed : changed.filter((path) => said.includes(local(path))),
   };
 }
 
-function brokenFiles({ cases, stdout, output }: TestExit, { runner }: TestCommand, { changed }: Focus): string[] {
-  const named = runner?.compileError
-    ? Array.from(stdout.matchAll(runner.compileError), ([, path = ""]) => `/${path.replace(/^\.\//, "")}`)
-    : [];
-  const paths = changed.map(({ path }) => path);
-  const setup = `/${runner?.setupError?.exec(output)?.[1]}`;
-  const stopped = paths.filter((path) => setup.endsWith(`/${path}`)).map(posix.dirname);
-  return paths.filter(
-    (path) =>
-      stopped.some((folder) => isWithin(folder, path)) ||
-      named.some((name) => name.endsWith(`/${path}`)) ||
-      cases.some((found) => standsIn(found, [path])),
-  );
+/** With the base's version of a helper, any test might fail for the helper's sake. */
+function isHelper(path: string, after: SuiteResult, { focus }: Session): boolean {
+  return !focus.inline.has(path) && !after.run.cases.some(({ file }) => file === path);
 }
 
-/** A file that cannot load is reported as one failing case that bears its name, or its module's. */
-function standsIn({ outcome, titles }: TestCase, paths: readonly string[]): boolean {
-  const names = paths.flatMap((path) => [path, path.replace(/\.py$/, "").replaceAll("/", ".")]);
-  return outcome === "failed" && names.includes(titles.at(-1) ?? "");
+/** Drawn from the after run, so that an endless loop does not take the whole time limit. */
+export function limitFor({ step, run }: SuiteResult, tests: readonly TestCase[] | undefined): number {
+  const timeOf = (cases: readonly TestCase[]) => cases.reduce((sum, { milliseconds = 0 }) => sum + milliseconds, 0);
+  // Where tests ran side by side, their times say nothing of what starting the runner costs.
+  const isSerial = timeOf(run.cases) <= run.milliseconds;
+  const saved = tests && isSerial && step.suite.runner.canSelect ? timeOf(run.cases) - timeOf(tests) : 0;
+  return SLACK_MS + 3 * (run.milliseconds - saved);
 }

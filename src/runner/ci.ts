@@ -1,9 +1,10 @@
 import { configIn, DEFAULT_CONFIG, type Environment } from "../config/read.ts";
 import { UserError } from "../core/errors.ts";
 import type { Evidence } from "../evidence/evidence.ts";
-import { type Gathering, gatherEvidence } from "./gather.ts";
+import { gatherEvidence } from "./gather.ts";
 import { commitOf, git, gitWith } from "./git.ts";
 import { repoAt } from "./local-repo.ts";
+import type { Gathering } from "./trial.ts";
 
 type CiRun = Pick<Gathering, "root" | "onProgress" | "onOutput"> & {
   /** The pull request's head. Without one, as on a push, there is no before run. */

@@ -1,70 +1,74 @@
-import { posix } from "node:path";
+import type { TestFile } from "../ecosystems/ecosystem.ts";
+import { fileHolding } from "../ecosystems/languages.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { fileHolding } from "../evidence/test-source.ts";
 import { tagsIn } from "../spec/tags.ts";
-import type { BeforeRun } from "./before-run.ts";
+import { finderIn, type Group, groupsOf, outcomeOf } from "./identity.ts";
 import { lackedSomething } from "./lacks.ts";
-import type { Focus } from "./trial.ts";
+import type { Before } from "./on-the-base.ts";
+import type { Trial } from "./trial.ts";
 
-type Group = [TestCase, ...TestCase[]];
+export type Runs = {
+  readonly after: readonly TestCase[];
+  readonly repeats: readonly TestCase[];
+  readonly before: Before | undefined;
+  readonly baseline: readonly TestCase[];
+};
 
-export type AfterRun = { readonly cases: readonly TestCase[]; readonly repeats: readonly TestCase[] };
+/** Pairs the runs of a suite, and keeps the tests that are tagged, failing, in a changed file or changed in outcome. */
+export function compareRuns(
+  trial: Trial,
+  { after, repeats, before, baseline }: Runs,
+  tagged: readonly TestFile[],
+): TestRun[] {
+  const { focus } = trial;
+  const [earlier, earlierAgain] = [finderIn(before?.cases ?? []), finderIn(before?.repeats ?? [])];
+  const [again, atBase] = [finderIn(repeats), finderIn(baseline)];
+  const [paths, touched] = [new Set(trial.paths), new Set(trial.changes.map(({ path }) => path))];
+  const lost = new Set(before?.lost?.tests);
 
-/** Pairs the runs, and keeps the tests that are tagged, failing, in a changed file or changed in outcome. */
-export function compareRuns(folder: string, after: AfterRun, before: BeforeRun | undefined, focus: Focus): TestRun[] {
-  const [earlier, earlierAgain, again] = [before?.cases, before?.repeats, after.repeats].map((cases = []) =>
-    groupByIdentity(cases),
-  );
-  const changedPaths = focus.changed.map(({ path }) => path);
-
-  return Array.from(groupByIdentity(after.cases)).flatMap(([identity, group]): TestRun[] => {
-    const [{ titles, file: reported }] = group;
-    const isTagged = tagsIn(nameOf({ titles })).length > 0;
-    const file =
-      reported ?? fileHolding(titles, focus.changed) ?? (isTagged ? fileHolding(titles, focus.tagged) : undefined);
-    const twins = earlier?.get(identity);
-    const isUnloaded = file !== undefined && !!before?.unloaded.includes(file);
+  return Array.from(groupsOf(after).values()).flatMap((group): TestRun[] => {
+    const [first] = group;
+    const isTagged = tagsIn(nameOf(first)).length > 0;
+    // A test that is run from a build's output is reported in a file that nobody wrote.
+    const isPlaced = first.file !== undefined && paths.has(first.file);
+    const file = isPlaced
+      ? first.file
+      : (fileHolding(first.titles, isTagged ? [...focus.changed, ...tagged] : focus.changed) ?? first.file);
+    const twins = earlier(first);
+    // An inline test has no place at the base when what it belongs to is new.
+    const isHomeless = !!before && !twins && !lost.has(first) && focus.inline.has(file ?? "");
+    const isUnloaded = isHomeless || !!before?.unloaded.includes(file ?? "");
     // A repeat is narrowed to a few tests, and some runners report the rest as skipped.
-    const differs = (first: Group | undefined, repeat: Group | undefined) =>
-      !!first && !!repeat && ![outcomeOf(first), "skipped"].includes(outcomeOf(repeat));
+    const differs = (once: Group | undefined, twice: Group | undefined) =>
+      !!once && !!twice && ![outcomeOf(once), "skipped"].includes(outcomeOf(twice));
+    const isTurned = !!before?.turned.includes(first);
     const test: TestRun = {
-      titles: [...titles],
-      file: file && posix.join(folder, file),
+      titles: [...first.titles],
+      file,
       after: outcomeOf(group),
-      before: isUnloaded ? "unloaded" : twins && before ? outcomeBefore(twins, before, focus) : "absent",
+      before: isUnloaded ? "unloaded" : twins && before ? outcomeBefore(twins, before, trial) : "absent",
       passedAtBase: (isUnloaded && twins && outcomeOf(twins) === "passed") || undefined,
+      failsAtBase: (failuresIn(group) > 0 && failuresIn(group) <= failuresIn(atBase(first) ?? [])) || undefined,
       isFlaky:
-        differs(group, again?.get(identity)) ||
-        differs(twins, earlierAgain?.get(identity)) ||
+        (isTurned && (differs(group, again(first)) || differs(twins, earlierAgain(first)))) ||
         [...group, ...(twins ?? [])].some(({ wasRetried, outcome }) => wasRetried && outcome === "passed") ||
         undefined,
     };
     const hasChanged = twins !== undefined && test.before !== test.after;
-    return isTagged || hasChanged || test.after === "failed" || changedPaths.includes(file ?? "") ? [test] : [];
+    const isInChangedFile = touched.has(file ?? "") && (focus.inline.has(file ?? "") || !trial.isProduct(file ?? ""));
+    return isTagged || hasChanged || test.after === "failed" || isInChangedFile ? [test] : [];
   });
 }
 
-/** Rows of a table test share a name, and count as one test. */
-function groupByIdentity(cases: readonly TestCase[]): Map<string, Group> {
-  const groups = new Map<string, Group>();
-  for (const test of cases) {
-    const identity = JSON.stringify([test.file, test.titles]);
-    const group = groups.get(identity);
-    if (group) group.push(test);
-    else groups.set(identity, [test]);
-  }
-  return groups;
+function failuresIn(group: readonly TestCase[]): number {
+  return group.filter(({ outcome }) => outcome === "failed").length;
 }
 
-function outcomeOf(group: readonly TestCase[]): TestCase["outcome"] {
-  return (["failed", "skipped"] as const).find((outcome) => group.some((test) => test.outcome === outcome)) ?? "passed";
-}
-
-function outcomeBefore(group: readonly TestCase[], { didBuild }: BeforeRun, focus: Focus): TestRun["before"] {
+function outcomeBefore(group: Group, { isBuilt }: Before, { focus }: Trial): TestRun["before"] {
   const outcome = outcomeOf(group);
   if (outcome !== "failed") return outcome;
-  return didBuild && group.some((test) => test.outcome === "failed" && !lackedSomething(test.error ?? "", focus))
+  return isBuilt && group.some((test) => test.outcome === "failed" && !lackedSomething(test.error ?? "", focus))
     ? "failed"
     : "errored";
 }

@@ -1,122 +1,106 @@
-import { existsSync } from "node:fs";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { delimiter, join, posix } from "node:path";
-import type { Config } from "../config/schema.ts";
-import { pathsOf } from "../core/change.ts";
-import type { Evidence } from "../evidence/evidence.ts";
-import { countOutcomes } from "../evidence/test-case.ts";
-import { testFileMatcher } from "../evidence/test-files.ts";
-import { runAfter } from "./after-run.ts";
+import { join } from "node:path";
+import { readFiles } from "../core/repo.ts";
+import type { TestFile } from "../ecosystems/ecosystem.ts";
+import { allowsInlineTests, languageOf, withItsTests } from "../ecosystems/languages.ts";
+import { type CheckRun, type Evidence, isBlocking, nameOf, type TestRun } from "../evidence/evidence.ts";
+import { countOutcomes, type TestCase } from "../evidence/test-case.ts";
+import { tagsIn } from "../spec/tags.ts";
+import { isSuiteResult, prepareFor, type Result, runAfter } from "./after-run.ts";
 import { runAuditTools } from "./audit-tools.ts";
-import { type BeforeRun, layTestsOverBase, runBefore } from "./before-run.ts";
+import { checkRunsOf } from "./check-runs.ts";
 import { compareRuns } from "./compare.ts";
-import { makeCopy } from "./copy.ts";
-import { type Package, packagesOf } from "./detect.ts";
-import { changesSince, repoAt, workingTree } from "./local-repo.ts";
-import { withRewind } from "./rewind.ts";
-import { type Focus, focusOf, type Trial } from "./trial.ts";
+import { gapsIn } from "./gaps.ts";
+import { NOT_RUN, type OnTheBase, runOnTheBase } from "./on-the-base.ts";
+import { repeat } from "./repeat.ts";
+import { withShell } from "./shell.ts";
+import { snapshotOf } from "./snapshot.ts";
+import { type Gathering, prepareTrial, type Trial } from "./trial.ts";
 
-export type Gathering = {
-  /** A checkout whose working tree holds the change. */
-  readonly root: string;
-  /** In CI the checkout itself is used, with all that was installed into it. A user's is only ever copied. */
-  readonly where: "in-place" | "in-a-copy";
-  readonly commits: Evidence["commits"];
-  readonly config: Config;
-  readonly signal?: AbortSignal;
-  onProgress?(step: string): void;
-  onOutput?(text: string): void;
-};
+/** Runs lint, build and test on the change, and then on the base what that calls for. The checkout ends as the change's. */
+export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
+  return withTrial(gathering, async (trial) => {
+    const snapshot = await snapshotOf(trial.root, trial.scratch);
+    const results = await withShell(trial.shell, (shell) => runAfter({ ...trial, shell }));
+    const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results) : NOT_RUN;
+    const repeats = await repeatAfter(trial, results, base, gathering);
 
-/** Runs the change's tests on the code without it, then lint, build and test with it. The checkout ends as the last left it. */
-export async function gatherEvidence(gathering: Gathering): Promise<Evidence> {
-  const { commits, config } = gathering;
-  const scratch = await realpath(await mkdtemp(join(tmpdir(), "throughline-")));
-  try {
-    const trial = await prepare(gathering, scratch);
-    const packages = new Map<Package, Focus>();
-    for (const pkg of await packagesOf(trial.after, config.checks)) packages.set(pkg, await focusOf(trial, pkg));
-
-    const befores =
-      trial.changes.length > 0 ? await runAllBefore(trial, packages, scratch) : new Map<Package, BeforeRun>();
-    const runs = [];
-    for (const [pkg, focus] of packages) {
-      const after = await runAfter(trial, pkg, befores.get(pkg));
-      runs.push({ ...after, tests: compareRuns(pkg.path, after, befores.get(pkg), focus) });
+    const suites = results.filter(isSuiteResult);
+    const cases = suites.flatMap(({ run }) => run.cases);
+    const tagged = await taggedFiles(trial, cases);
+    const tests = new Map<Result, TestRun[]>();
+    for (const suite of suites) {
+      const atBase = base.baseline.get(suite);
+      const baseline = atBase && "cases" in atBase ? atBase.cases : [];
+      const runs = {
+        after: suite.run.cases,
+        repeats: repeats.get(suite) ?? [],
+        before: base.befores.get(suite),
+        baseline,
+      };
+      tests.set(suite, compareRuns(trial, runs, tagged));
     }
-    const checks = runs.flatMap((run) => run.checks);
-    const tools = checks.every(({ outcome }) => outcome === "passed")
-      ? await runAuditTools(trial, config.audit.tools)
-      : [];
+    const checks = checkRunsOf(trial, results, base, (suite) => tests.get(suite) ?? []);
     return {
       format: 1,
-      commits,
+      commits: gathering.commits,
       checks,
-      tools,
-      counts: countOutcomes(runs.flatMap(({ cases }) => cases)),
-      tests: runs.flatMap(({ tests }) => tests),
+      tools: checks.some(isBlocking) ? [] : await runAuditTools(trial, gathering.config.audit.tools),
+      counts: countOutcomes(cases),
+      tests: [...tests.values()].flat(),
+      gaps: gapsIn(trial, cases, base),
     };
+  });
+}
+
+/** Only the after run, which shows whether the checks can be run at all. */
+export function runChecksOnce(gathering: Gathering): Promise<{ checks: CheckRun[]; counts: Evidence["counts"] }> {
+  return withTrial(gathering, async (trial) => {
+    const results = await withShell(trial.shell, (shell) => runAfter({ ...trial, shell }));
+    const cases = results.filter(isSuiteResult).flatMap(({ run }) => run.cases);
+    return { checks: checkRunsOf(trial, results, NOT_RUN, () => []), counts: countOutcomes(cases) };
+  });
+}
+
+async function withTrial<T>(gathering: Gathering, work: (trial: Trial) => Promise<T>): Promise<T> {
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), "throughline-")));
+  try {
+    return await work(await prepareTrial(gathering, scratch));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
 }
 
-async function prepare(
-  { root: source, where, commits, config, signal, onProgress = () => {}, onOutput }: Gathering,
-  scratch: string,
-): Promise<Trial> {
-  const changes = await changesSince(source, commits.before, where === "in-place" ? "HEAD" : undefined);
-  const root = where === "in-place" ? await realpath(source) : join(scratch, "checkout");
-  if (where === "in-a-copy") await makeCopy(source, root, commits.before, changes);
-  const virtualEnvironment = join(source, ".venv", "bin");
-  const environment = existsSync(virtualEnvironment)
-    ? { PATH: `${virtualEnvironment}${delimiter}${process.env.PATH}` }
-    : undefined;
-
-  const tree = workingTree(source);
-  const texts = new Map<string, string | undefined>();
-  await tree.paths();
-  for (const path of pathsOf(changes)) texts.set(path, await tree.read(path));
-  return {
-    root,
-    changes,
-    beforeCommit: commits.before,
-    before: repoAt(source, commits.before),
-    after: { paths: tree.paths, read: async (path) => (texts.has(path) ? texts.get(path) : tree.read(path)) },
-    shell: { timeoutMinutes: config.checks.timeoutMinutes, environment, signal, onOutput },
-    isTestFile: testFileMatcher(config.checks.testFiles),
-    onProgress,
-  };
+/** The runs on the base have built over the change's output. Whatever follows in CI needs it back, as the repeats do. */
+function repeatAfter(
+  trial: Trial,
+  results: readonly Result[],
+  base: OnTheBase,
+  { where, config }: Gathering,
+): Promise<Map<Result, readonly TestCase[]>> {
+  const turned = results.filter(isSuiteResult).filter((suite) => base.befores.get(suite)?.turned.length);
+  return withShell({ ...trial.shell, onOutput: undefined }, async (shell) => {
+    const session = { ...trial, shell };
+    const isUsedLater = where === "in-place" || Object.keys(config.audit.tools).length > 0;
+    await prepareFor(session, results, isUsedLater && base !== NOT_RUN ? results.filter(isSuiteResult) : turned);
+    const repeats = new Map<Result, readonly TestCase[]>();
+    for (const suite of turned)
+      repeats.set(suite, await repeat(session, suite, base.befores.get(suite)?.turned ?? [], "passed"));
+    return repeats;
+  });
 }
 
-/** Packages whose tests the change leaves alone are only built, unless it touches no test anywhere. */
-function runAllBefore(
-  trial: Trial,
-  packages: ReadonlyMap<Package, Focus>,
-  scratch: string,
-): Promise<Map<Package, BeforeRun>> {
-  const touchesTests = [...packages.values()].some(({ changed }) => changed.length > 0);
-  // Cargo's cache goes by timestamps, and rebuilding every dependency would double the time.
-  const caches = [...packages.keys()]
-    .filter(({ toolchain }) => toolchain === "rust")
-    .map(({ path }) => posix.join(path, "target/"));
-  trial.onProgress("the tests without the change");
-  return withRewind(
-    trial.root,
-    scratch,
-    (path) => caches.includes(path),
-    async (rewind) => {
-      await layTestsOverBase(trial, rewind);
-      const runs = new Map<Package, BeforeRun>();
-      for (const [pkg, focus] of packages) {
-        const matters = !touchesTests || focus.changed.length + focus.tagged.length > 0;
-        const run =
-          existsSync(join(trial.root, pkg.path)) &&
-          (await runBefore(trial, matters ? pkg : { ...pkg, test: undefined }, focus, rewind));
-        if (run) runs.set(pkg, run);
-      }
-      return runs;
-    },
-  );
+/** The unchanged files that hold a tag, where a runner has reported a tagged test without its file. */
+async function taggedFiles(
+  { after, paths, focus, isTestFile }: Trial,
+  cases: readonly TestCase[],
+): Promise<TestFile[]> {
+  if (!cases.some((test) => test.file === undefined && tagsIn(nameOf(test)).length > 0)) return [];
+  const mayHold = (path: string) =>
+    languageOf(path) &&
+    (isTestFile(path) || allowsInlineTests(path)) &&
+    !focus.changed.some((file) => file.path === path);
+  const files = await readFiles(after, paths.filter(mayHold));
+  return Promise.all(files.filter(({ text }) => tagsIn(text).length > 0).map(withItsTests));
 }

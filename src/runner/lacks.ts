@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Focus } from "./trial.ts";
+import type { Focus } from "./focus.ts";
 
 const NEVER_RAN =
   /hookFailed|cancelledByParent|failed on setup|ModuleNotFoundError|ImportError|MODULE_NOT_FOUND|Cannot find (?:module|package)|does not provide an export|Failed to (?:load|resolve)|NoClassDefFound/;

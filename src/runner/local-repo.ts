@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { Change } from "../core/change.ts";
 import { UserError } from "../core/errors.ts";
 import { MAX_FILE_BYTES, type Repo } from "../core/repo.ts";
+import { ECOSYSTEMS } from "../ecosystems/index.ts";
 import { git, gitPaths } from "./git.ts";
 import { readText } from "./read-text.ts";
 
@@ -11,17 +12,17 @@ export async function rootOf(folder: string): Promise<string> {
 }
 
 /** Tracked files, and untracked ones that are not ignored. */
-export function workingTree(root: string): Repo {
+export function workingTree(root: string, maxBytes = MAX_FILE_BYTES): Repo {
   let paths: Promise<string[]> | undefined;
   return {
     paths() {
       paths ??= gitPaths(root, "ls-files", "--cached", "--others", "--exclude-standard").then((all) =>
-        [...new Set(all)].filter((path) => !isForeign(path) && existsSync(join(root, path))),
+        withoutForeign(root, [...new Set(all)]).filter((path) => existsSync(join(root, path))),
       );
       return paths;
     },
     read: (path, options) =>
-      readText(join(root, path), MAX_FILE_BYTES).catch((error) =>
+      readText(join(root, path), maxBytes).catch((error) =>
         options?.isNeeded && existsSync(join(root, path)) ? Promise.reject(error) : undefined,
       ),
   };
@@ -55,25 +56,35 @@ export async function mergeBase(root: string, ref: string): Promise<string> {
 
 /** How the working tree, or `head`, differs from a commit. A rename is a removal and an addition. */
 export async function changesSince(root: string, commit: string, head?: string): Promise<Change[]> {
-  const tracked = await gitPaths(
-    root,
-    "diff",
-    "--name-only",
-    "--no-renames",
-    "--ignore-submodules",
-    commit,
-    ...(head ? [head] : []),
-    "--",
+  const diff = ["--name-status", "--no-renames", "--ignore-submodules", commit, ...(head ? [head] : []), "--"];
+  const [tracked, others] = await Promise.all([
+    gitPaths(root, "diff", ...diff),
+    head ? [] : gitPaths(root, "ls-files", "--others", "--exclude-standard"),
+  ]);
+  const isRemoved = new Map(
+    tracked.flatMap((status, index) => (index % 2 === 0 ? [[tracked[index + 1] ?? "", status === "D"]] : [])),
   );
-  const untracked = head ? [] : await gitPaths(root, "ls-files", "--others", "--exclude-standard");
-  return [...new Set([...tracked, ...untracked.filter((path) => !isForeign(path) && !path.endsWith("/"))])]
+  for (const path of withoutForeign(root, others)) if (!path.endsWith("/")) isRemoved.set(path, false);
+  return [...isRemoved.keys()]
     .sort()
-    .map((path) => ({ path, isRemoved: !existsSync(join(root, path)), content: "working tree" }));
+    .map((path) => ({ path, isRemoved: !!isRemoved.get(path), content: "working tree" }));
 }
 
-/** Installed packages and our own interview threads, whether or not the repository ignores them. */
-function isForeign(path: string): boolean {
-  return path.split("/").includes("node_modules") || path.endsWith(".thread.json");
+export function isInstalled(root: string, folder: string): boolean {
+  return ECOSYSTEMS.some(({ installed }) => installed?.isOne(join(root, folder)));
+}
+
+/** Leaves out installed packages and our own interview threads, whether or not the repository ignores them. */
+function withoutForeign(root: string, paths: readonly string[]): string[] {
+  const known = new Map([[".", false]]);
+  const isForeign = (path: string): boolean => {
+    if (!known.has(path)) known.set(path, isForeign(posix.dirname(path)) || isInstalled(root, path));
+    return !!known.get(path);
+  };
+  // A link may stand for such a folder. Its name has no extension, unlike nearly every file's.
+  return paths.filter(
+    (path) => !path.endsWith(".thread.json") && !isForeign(posix.extname(path) ? posix.dirname(path) : path),
+  );
 }
 
 /** The branch that `origin` calls its default or, in a repository that was not cloned, the usual one. */

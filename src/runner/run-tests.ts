@@ -1,94 +1,114 @@
-import { rm } from "node:fs/promises";
-import { join, posix } from "node:path";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
+import { join, posix, relative, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { messageOf } from "../core/errors.ts";
-import { describeProblem, type Reading, unreadable } from "../core/problem.ts";
-import type { File } from "../core/repo.ts";
-import { isGoOutput } from "../evidence/go.ts";
-import { MAX_REPORT_BYTES, readReport } from "../evidence/report.ts";
-import type { TestCase } from "../evidence/test-case.ts";
-import type { TestCommand } from "./detect.ts";
+import type { Suite } from "../ecosystems/ecosystem.ts";
+import { fileHolding } from "../ecosystems/languages.ts";
+import { MAX_REPORT_BYTES } from "../ecosystems/report.ts";
+import { type Exit, idsOf, type Selection } from "../ecosystems/runner.ts";
+import type { Report, TestCase } from "../evidence/test-case.ts";
 import { readText } from "./read-text.ts";
-import type { Titles } from "./runners/runner.ts";
-import { type Exit, fitToShow, quoted, runCommand, type Shell } from "./shell.ts";
+import { runInvocation, type Session } from "./run-step.ts";
+import type { TrialStep } from "./trial.ts";
 
-export type Selection = { readonly files: readonly File[]; readonly tests?: readonly Titles[] };
+export type SuiteStep = TrialStep & { readonly suite: Suite };
 
-export type TestExit = Exit & { readonly cases: readonly TestCase[] };
+/** Its tests' files are relative to the repository. */
+export type SuiteRun = Exit & Report;
 
-/**
- * Runs the suite, or only a selection where the runner can make one. A run succeeds only if it exits with 0 and leaves
- * a fresh, whole report in which nothing failed. Paths are relative to the package.
- */
-export async function runTests(test: TestCommand, shell: Shell, selection?: Selection): Promise<TestExit> {
-  const { cwd } = shell;
-  const environment = { ...shell.environment, ...test.runner?.environment?.(test.line, cwd, selection !== undefined) };
-  const { exit, reports } = await withFreshFiles(test.reports, cwd, () =>
-    runCommand(commandFor(test, selection), { ...shell, environment }),
-  );
-  const readings = (test.reports.length === 0 ? [{ path: "its output", text: exit.stdout }] : reports).map(
-    ({ path, text }) => [path, text instanceof Error ? unreadable(messageOf(text)) : readReport(text)] as const,
-  );
-  const cases = readings.flatMap(([, { value = [] }]) => value).map((found) => relativeTo(cwd, found));
-  // Go's events are no reading matter, and its failures carry their own output.
-  const output = isGoOutput(exit.stdout)
-    ? fitToShow(cases.map(({ error }) => error ?? "").join(""), cwd) || exit.output
-    : exit.output;
-  return { ...exit, output, cases, failure: exit.failure ?? faultIn(readings, cases, test) };
+export type Narrowing = { readonly selection?: Selection; readonly limitMs?: number };
+
+export function isSuite(step: TrialStep): step is SuiteStep {
+  return step.suite !== undefined;
 }
 
-/** Runs some tests again, to tell a flaky one. If picking them by name gives nothing, their whole files are run. */
-export async function repeatTests(
-  test: TestCommand,
-  shell: Shell,
-  selection: Selection | undefined,
-): Promise<readonly TestCase[]> {
-  const { cases } = await runTests(test, { ...shell, onOutput: undefined }, selection);
-  const gaveNothing = selection?.tests && cases.every(({ outcome }) => outcome === "skipped");
-  return gaveNothing ? repeatTests(test, shell, { files: selection.files }) : cases;
+/** Runs a suite, or only a selection where its runner can make one. Only a report that this run wrote is read. */
+export async function runTests(
+  session: Session,
+  step: SuiteStep,
+  { selection: wanted, limitMs }: Narrowing = {},
+): Promise<SuiteRun> {
+  const { runner, args } = step.suite;
+  const { folder } = step.command;
+  const cwd = join(session.root, folder);
+  const inFolder = (paths: readonly string[]) =>
+    folder === "." ? paths : paths.map((path) => posix.relative(folder, path));
+  const selection =
+    wanted && runner.canSelect
+      ? { ...wanted, files: inFolder(wanted.files), allFiles: inFolder(wanted.allFiles) }
+      : undefined;
+  const report = join(session.scratch, `${randomUUID()}.report`);
+  if (selection)
+    await writeFile(`${report}.selection`, JSON.stringify({ ids: idsOf(selection), files: selection.files }));
+
+  const invocation = runner.invoke({ args, selection, report, reporters: session.reporters });
+  const launch = { limitMs, mayLinger: runner.hasDaemon, variables: { THROUGHLINE_REPORT: report } };
+  const { exit, reports } = await withFreshFiles(invocation.reports ?? [], cwd, () =>
+    runInvocation(session, step, invocation, launch),
+  );
+  const texts = [...reports.map(({ text }) => text), ...(existsSync(report) ? [await readOrError(report)] : [])];
+  const unreadable = texts.find((text) => text instanceof Error);
+  const { cases, problem } = unreadable
+    ? { cases: [], problem: `gave a report that cannot be read (${messageOf(unreadable)})` }
+    : runner.read({
+        ...exit,
+        reports: texts.filter((text) => typeof text === "string"),
+        paths: inFolder(session.paths),
+      });
+  return {
+    ...exit,
+    cases: cases.map((test) => placed(test, cwd, session)),
+    problem: exit.isTimedOut ? exit.failure : problem,
+  };
+}
+
+/** These tests, out of all that the suite has. */
+export function selectionOf(tests: readonly TestCase[], all: readonly TestCase[]): Selection {
+  const filesOf = (cases: readonly TestCase[]) => [...new Set(cases.flatMap(({ file }) => file ?? []))];
+  const files = tests.every(({ file }) => file !== undefined) ? filesOf(tests) : [];
+  const isWholeFiles = files.length > 0 && all.filter(({ file }) => files.includes(file ?? "")).length === tests.length;
+  return { tests, files, isWholeFiles, allFiles: filesOf(all) };
+}
+
+/** These tests and the others in their files, on which they may depend. */
+export function withTheirFiles(tests: readonly TestCase[], all: readonly TestCase[]): TestCase[] {
+  const [given, files] = [new Set(tests), new Set(tests.map(({ file }) => file))];
+  return all.filter((test) => given.has(test) || (test.file !== undefined && files.has(test.file)));
 }
 
 /** Deletes what the globs match, so that an old report cannot pass for a new one, and reads what `run` then writes. */
 export async function withFreshFiles(globs: readonly string[], cwd: string, run: () => Promise<Exit>) {
   const find = async () => {
-    const found = await glob(globs, { cwd, dot: true, followSymbolicLinks: false, ignore: ["**/node_modules/**"] });
+    const found = await glob(globs, {
+      cwd,
+      dot: true,
+      followSymbolicLinks: false,
+      ignore: ["**/node_modules/**", ".git/**"],
+    });
     return found.filter((path) => !path.startsWith("..")).sort();
   };
   for (const stale of await find()) await rm(join(cwd, stale));
   const exit = await run();
   const reports: { path: string; text: string | Error }[] = [];
-  for (const path of await find()) {
-    reports.push({ path, text: await readText(join(cwd, path), MAX_REPORT_BYTES).catch((error: Error) => error) });
-    if (posix.basename(path).startsWith(".throughline")) await rm(join(cwd, path));
-  }
+  for (const path of await find()) reports.push({ path, text: await readOrError(join(cwd, path)) });
   return { exit, reports };
 }
 
-function commandFor({ run, line, runner }: TestCommand, wanted: Selection | undefined): string {
-  const takesArguments = !/[&|;]/.test(line.slice(line.search(runner?.command ?? /^/)));
-  const selection = wanted && takesArguments ? runner?.select(wanted.files, wanted.tests, line) : undefined;
-  const extra = [runner?.flags?.(line), ...(selection ?? []).map(quoted)].filter(Boolean).join(" ");
-  const command = selection && runner?.everything ? run.replace(runner.everything, "") : run;
-  return extra === "" ? command : `${command}${run.startsWith("npm ") && run !== line ? " --" : ""} ${extra}`;
+function readOrError(path: string): Promise<string | Error> {
+  return readText(path, MAX_REPORT_BYTES).catch((error: Error) => error);
 }
 
-function faultIn(
-  readings: readonly (readonly [string, Reading<unknown>])[],
-  cases: readonly TestCase[],
-  test: TestCommand,
-): string | undefined {
-  const [problem] = readings.flatMap(([name, { problems }]) => problems.map((found) => describeProblem(name, found)));
-  if (problem !== undefined && test.reports.length === 0 && !test.runner) {
-    return "gave no report that can be read: have it write JUnit or TAP, and name the file in `checks.test.reports`";
-  }
-  if (problem !== undefined) return `gave a report that cannot be read (${problem})`;
-  if (readings.length === 0) return `wrote no report at ${test.reports.join(", ")}`;
-  return cases.some(({ outcome }) => outcome === "failed")
-    ? "exited with 0, but its report shows a failure"
-    : undefined;
-}
-
-function relativeTo(cwd: string, test: TestCase): TestCase {
-  const strip = (text: string) => text.replaceAll(`${cwd}/`, "");
-  return { ...test, titles: test.titles.map(strip), file: test.file && strip(test.file).replace(/^\.\//, "") };
+function placed(test: TestCase, cwd: string, { root, focus }: Session): TestCase {
+  const titles = test.titles.map((title) => title.replaceAll(`${cwd}/`, ""));
+  const file = test.file === undefined ? undefined : relative(root, resolve(cwd, test.file));
+  // In JUnit and TAP, a file that cannot load is one failing case that bears its path, or its module's.
+  const names = (path: string) =>
+    [relative(cwd, join(root, path))].flatMap((own) => [own, own.replace(/\.\w+$/, "").replaceAll("/", ".")]);
+  const standsFor =
+    test.outcome === "failed" ? focus.changed.find(({ path }) => names(path).includes(titles.at(-1) ?? "")) : undefined;
+  return standsFor
+    ? { ...test, titles, file: standsFor.path, isWholeFile: true }
+    : { ...test, titles, file: file ?? fileHolding(titles, focus.changed) };
 }

@@ -1,97 +1,112 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { execa } from "execa";
+import type { Exit, Variables } from "../ecosystems/runner.ts";
 import { redact } from "../thread/secrets.ts";
 import { environmentWithoutGit } from "./git.ts";
+import { isAlive, type Reaper, startReaper } from "./reaper.ts";
 
 const MAX_OUTPUT = 8_000;
-const MAX_STDOUT = 100_000_000;
+const MAX_KEPT = 100_000_000;
+/** How long to go on reading once a command has ended, if something that it started holds its pipes. */
+const DRAIN_MS = 300;
 // Our own keys are none of the repository's business, and the rest would make its runner think it is a child of ours.
 const WITHHELD =
   /^(?:ANTHROPIC_|OPENAI_|THROUGHLINE_|INPUT_|npm_(?:package|lifecycle|command)|VITEST|NODE_TEST_CONTEXT$|(?:GITHUB|GH)_TOKEN$|PRIVATE_KEY|WEBHOOK_SECRET$)/;
-// Without CI, vitest and Jest write a missing snapshot and pass. Python's bytecode can outlive an edit made in the same second.
-const FIXED = {
-  CI: "true",
-  NO_COLOR: "1",
-  CARGO_TERM_COLOR: "never",
-  PYTHONDONTWRITEBYTECODE: "1",
-  npm_config_update_notifier: "false",
-};
 
 export type Shell = {
-  readonly cwd: string;
   readonly timeoutMinutes: number;
-  readonly environment?: { readonly [name: string]: string };
   readonly signal?: AbortSignal;
+  /** The commands whose servers may run on until the shell is closed. */
+  readonly lingering: Reaper[];
   onOutput?(text: string): void;
 };
 
-export type Exit = {
-  /** Absent when the command succeeded. */
-  readonly failure: string | undefined;
-  /** The end of all that it printed, fit to show. */
-  readonly output: string;
-  readonly stdout: string;
+export type Launch = {
+  readonly cwd: string;
+  readonly variables?: Variables;
+  /** A limit tighter than the shell's. */
+  readonly limitMs?: number;
+  /** What it leaves running may be meant for the next command. */
+  readonly mayLinger?: boolean;
 };
 
-export async function runCommand(
-  command: string,
-  { cwd, timeoutMinutes, environment, signal, onOutput }: Shell,
-): Promise<Exit> {
-  signal?.throwIfAborted();
-  const inherited = Object.fromEntries(
-    Object.entries(environmentWithoutGit()).filter(([name]) => !WITHHELD.test(name)),
-  );
-  const child = execa(command, {
-    cwd,
-    shell: true,
-    detached: process.platform !== "win32",
-    stdin: "ignore",
-    buffer: false,
-    reject: false,
-    extendEnv: false,
-    env: { ...inherited, ...FIXED, ...environment },
-  });
+export async function withShell<T>(settings: Omit<Shell, "lingering">, work: (shell: Shell) => Promise<T>): Promise<T> {
+  const lingering: Reaper[] = [];
+  try {
+    return await work({ ...settings, lingering });
+  } finally {
+    await Promise.all(lingering.map((reaper) => reaper.reap()));
+  }
+}
 
-  let output = "";
-  let stdout = "";
+export async function runCommand(line: string, shell: Shell, launch: Launch): Promise<Exit> {
+  const { timeoutMinutes, signal } = shell;
+  signal?.throwIfAborted();
+  const started = performance.now();
+  const inherited = Object.entries(environmentWithoutGit()).filter(([name]) => !WITHHELD.test(name));
+  const reaper = startReaper();
+  const child = spawn(line, {
+    cwd: launch.cwd,
+    shell: true,
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe"],
+    // Without `CI`, runners watch for changes, or write a missing snapshot and pass.
+    env: { ...Object.fromEntries(inherited), CI: "true", ...launch.variables, ...reaper.mark },
+  });
+  reaper.watch(child.pid);
+
+  let [stdout, all, tail] = ["", "", ""];
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text: string) => {
-      onOutput?.(text);
-      output = (output + text).slice(-2 * MAX_OUTPUT);
-      if (stream === child.stdout && stdout.length < MAX_STDOUT) stdout += text;
+      shell.onOutput?.(text);
+      tail = (tail + text).slice(-2 * MAX_OUTPUT);
+      if (all.length > MAX_KEPT) return;
+      all += text;
+      if (stream === child.stdout) stdout += text;
     });
   }
 
-  // The whole process group goes, since a server that a test left running would hold the pipes open for ever.
-  const stop = () => {
-    try {
-      if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
-    } catch {
-      child.kill("SIGKILL");
-    }
-  };
-  const timeout = AbortSignal.timeout(Math.ceil(timeoutMinutes * 60_000));
+  const limitMs = Math.ceil(Math.min(launch.limitMs ?? Number.POSITIVE_INFINITY, timeoutMinutes * 60_000));
+  const timeout = AbortSignal.timeout(limitMs);
+  const stop = () => void reaper.reap();
   for (const reason of [timeout, signal]) reason?.addEventListener("abort", stop);
-  child.once("exit", stop);
-  const result = await child;
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const [code, endedBy] = await once(child, "exit").catch(() => [undefined, undefined]);
   for (const reason of [timeout, signal]) reason?.removeEventListener("abort", stop);
+  const isTimedOut = timeout.aborted && code !== 0;
+  const milliseconds = performance.now() - started;
+
+  if (!isAlive(child.pid)) reaper.watch(undefined);
+  const reap = async () => {
+    await reaper.reap();
+    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  };
+  if (launch.mayLinger) shell.lingering.push({ ...reaper, reap });
+  await (launch.mayLinger ? Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]) : reap());
   signal?.throwIfAborted();
 
+  const limit =
+    limitMs < timeoutMinutes * 60_000 ? `${Math.round(limitMs / 1000)} seconds` : `${timeoutMinutes} minutes`;
   const ending =
-    result.exitCode === undefined ? `was ended by ${result.signal}` : `exited with code ${result.exitCode}`;
-  const failure = timeout.aborted
-    ? `ran past its limit of ${timeoutMinutes} minutes`
-    : result.failed
-      ? ending
-      : undefined;
-  return { failure, stdout, output: fitToShow(output, cwd) };
+    typeof code === "number"
+      ? `exited with code ${code}`
+      : endedBy
+        ? `was ended by ${endedBy}`
+        : "could not be started";
+  const failure = isTimedOut ? `ran past its limit of ${limit}` : code === 0 ? undefined : ending;
+  return {
+    failure,
+    isTimedOut,
+    milliseconds,
+    stdout: stripVTControlCharacters(stdout),
+    all: stripVTControlCharacters(all),
+    output: fitToShow(tail, launch.cwd),
+  };
 }
 
 export function fitToShow(output: string, cwd: string): string {
   return redact(stripVTControlCharacters(output).replaceAll(`${cwd}/`, "")).slice(-MAX_OUTPUT);
-}
-
-/** A file's name goes into a command as one word, whatever it holds. */
-export function quoted(word: string): string {
-  return /^[\w./=,:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,59 +1,111 @@
-import { join, posix } from "node:path";
-import { type Change, pathsOf } from "../core/change.ts";
-import { type File, type Repo, readFiles } from "../core/repo.ts";
-import { splitRust } from "../evidence/rust-tests.ts";
-import { tagsIn } from "../spec/tags.ts";
-import { isWithin, type Package } from "./detect.ts";
-import type { Shell } from "./shell.ts";
+import { mkdir, realpath, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Config } from "../config/schema.ts";
+import type { Change } from "../core/change.ts";
+import type { Repo } from "../core/repo.ts";
+import { reporterFiles } from "../ecosystems/assets.ts";
+import type { Activation, Site } from "../ecosystems/ecosystem.ts";
+import { languageOf } from "../ecosystems/languages.ts";
+import { type Package, packagesOf } from "../ecosystems/packages.ts";
+import { testFileMatcher } from "../ecosystems/test-files.ts";
+import type { Evidence } from "../evidence/evidence.ts";
+import { makeCopy } from "./copy.ts";
+import { type Focus, focusOf } from "./focus.ts";
+import { changesSince, repoAt, workingTree } from "./local-repo.ts";
+import { runCommand, type Shell, withShell } from "./shell.ts";
+
+/** Lock files are larger than anything that a person writes. */
+const MAX_BYTES = 100_000_000;
+
+export type Gathering = {
+  readonly root: string;
+  /**
+   * In CI the checkout itself is used, with all that was installed into it. A user's is only ever copied, with its
+   * working tree or with the files of the head commit.
+   */
+  readonly where: "in-place" | "in-a-copy" | "in-a-copy-at-head";
+  readonly commits: Evidence["commits"];
+  readonly config: Config;
+  readonly signal?: AbortSignal;
+  onProgress?(step: string): void;
+  onOutput?(text: string): void;
+};
+
+export type TrialStep = Package["steps"][number] & { readonly pkg: Package };
 
 /** One change, in a checkout that may be run in. */
-export type Trial = {
-  readonly root: string;
+export type Trial = Omit<Site, "run"> & {
   readonly beforeCommit: string;
   readonly before: Repo;
   /** Reads the change's own files, even while the checkout is rewound. */
   readonly after: Repo;
+  readonly paths: readonly string[];
   readonly changes: readonly Change[];
-  readonly shell: Omit<Shell, "cwd">;
+  readonly focus: Focus;
+  readonly packages: readonly Package[];
+  readonly steps: readonly TrialStep[];
+  readonly activations: ReadonlyMap<Package, readonly Activation[]>;
+  /** The folder of our reporters. */
+  readonly reporters: string;
+  readonly shell: Omit<Shell, "lingering">;
   isTestFile(path: string): boolean;
+  /** Whether a file is the product's even if a runner finds tests in it. */
+  isProduct(path: string): boolean;
   onProgress(step: string): void;
 };
 
-/** A package's tests that matter to this change. Paths are relative to the package. */
-export type Focus = {
-  /** Changed files that hold tests, with their new text. */
-  readonly changed: readonly File[];
-  /** Unchanged ones that carry a tag. */
-  readonly tagged: readonly File[];
-  /** The files other than tests that the base lacks, anywhere in the repository. */
-  readonly addedSources: readonly string[];
-  /** Whether running those files alone is enough. It is not when a helper or a data file has changed, or no test has. */
-  readonly isSelectable: boolean;
-};
+export async function prepareTrial(gathering: Gathering, scratch: string): Promise<Trial> {
+  const { where, commits, config, signal, onProgress = () => {}, onOutput } = gathering;
+  const origin = await realpath(gathering.root);
+  const root = where === "in-place" ? origin : join(scratch, "checkout");
+  const atHead = where === "in-a-copy-at-head" ? commits.head : undefined;
+  const reporters = join(scratch, "reporters");
+  const [changes] = await Promise.all([
+    changesSince(origin, commits.before, where === "in-place" ? "HEAD" : atHead),
+    root !== origin && makeCopy(origin, root, atHead),
+    writeReporters(reporters),
+  ]);
 
-export function shellIn({ root, shell }: Trial, { path }: Package): Shell {
-  return { ...shell, cwd: join(root, path) };
+  const tree = workingTree(root, MAX_BYTES);
+  const paths = await tree.paths();
+  const texts = new Map<string, string | undefined>();
+  for (const { path, isRemoved } of changes) texts.set(path, isRemoved ? undefined : await tree.read(path));
+  const after: Repo = {
+    paths: tree.paths,
+    read: async (path) => (texts.has(path) ? texts.get(path) : tree.read(path)),
+  };
+  const before = repoAt(origin, commits.before);
+  const isTestFile = testFileMatcher(config.checks.testFiles);
+  const focus = await focusOf({ before, after, changes, isTestFile });
+  const isProduct = (path: string) => !isTestFile(path) && !!languageOf(path)?.inline?.sign.test(texts.get(path) ?? "");
+  const packages = await packagesOf({ root, repo: after, paths, edited: focus.edited }, config.checks);
+
+  const shell = { timeoutMinutes: config.checks.timeoutMinutes, signal, onOutput };
+  const activations = new Map<Package, Activation[]>();
+  await withShell({ ...shell, onOutput: undefined }, async (open) => {
+    const site: Site = {
+      root,
+      origin,
+      scratch,
+      run: (line, cwd, variables) => runCommand(line, open, { cwd, variables }),
+    };
+    for (const pkg of packages) {
+      const found = await Promise.all(pkg.ecosystems.map(({ activate }) => activate?.(pkg.path, site)));
+      activations.set(
+        pkg,
+        found.filter((activation) => activation !== undefined),
+      );
+    }
+  });
+  const steps = packages.flatMap((pkg) => pkg.steps.map((step) => ({ ...step, pkg })));
+  const code = { beforeCommit: commits.before, before, after, paths, changes, focus, isTestFile, isProduct };
+  return { root, origin, scratch, ...code, packages, steps, activations, reporters, shell, onProgress };
 }
 
-export async function focusOf(trial: Trial, { path: folder, test }: Package): Promise<Focus> {
-  const holdsTests = ({ path, text }: File) =>
-    trial.isTestFile(path) || (path.endsWith(".rs") && splitRust(text).tests !== "");
-  const read = async (paths: readonly string[]) => {
-    const candidates = paths.filter(
-      (path) => isWithin(folder, path) && (trial.isTestFile(path) || path.endsWith(".rs")),
-    );
-    const files = (await readFiles(trial.after, candidates)).filter(holdsTests);
-    return files.map(({ path, text }) => ({ path: posix.relative(folder, path), text }));
-  };
-  const touched = new Set(pathsOf(trial.changes));
-  const atBase = new Set(await trial.before.paths());
-  const isRunnable = (path: string) => test?.runner?.testFile.test(path) ?? false;
-  const changed = await read([...touched]);
-  const others = await read((await trial.after.paths()).filter((path) => !touched.has(path) && isRunnable(path)));
-  return {
-    changed,
-    tagged: others.filter(({ text }) => tagsIn(text).length > 0),
-    addedSources: [...touched].filter((path) => !atBase.has(path) && !trial.isTestFile(path)),
-    isSelectable: changed.length > 0 && changed.every(({ path }) => isRunnable(path)),
-  };
+async function writeReporters(folder: string): Promise<void> {
+  const writes = (await reporterFiles()).map(async ({ path, text }) => {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), text);
+  });
+  await Promise.all(writes);
 }

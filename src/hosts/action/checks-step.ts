@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { endGroup, error, getInput, setFailed, setOutput, startGroup, warning } from "@actions/core";
-import { EVIDENCE_FILE, type Evidence, nameOf, redToGreen } from "../../evidence/evidence.ts";
+import { EVIDENCE_FILE, type Evidence, isBlocking, nameOf, redToGreen } from "../../evidence/evidence.ts";
 import { gatherInCi } from "../../runner/ci.ts";
-import { blocks, code, list, md, table } from "../../thread/safe-text.ts";
+import { blocks, code, fence, list, md, table } from "../../thread/safe-text.ts";
 import { readEvent, variable, writeSummary } from "./context.ts";
 
 /** GitHub shows ten errors and ten warnings from a step. */
@@ -36,7 +36,7 @@ export async function checksStep(): Promise<void> {
   const path = join(variable("RUNNER_TEMP"), "throughline", EVIDENCE_FILE);
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, JSON.stringify(evidence));
-  const failures = evidence.checks.filter(({ outcome }) => outcome === "failed");
+  const failures = evidence.checks.filter(isBlocking);
   setOutput("evidence", path);
   setOutput("passed", failures.length === 0);
   await writeSummary(summaryOf(evidence));
@@ -45,7 +45,9 @@ export async function checksStep(): Promise<void> {
 }
 
 function annotate({ tests, tools }: Evidence): void {
-  for (const test of tests.filter(({ after }) => after === "failed").slice(0, MAX_ANNOTATIONS)) {
+  for (const test of tests
+    .filter(({ after, failsAtBase }) => after === "failed" && !failsAtBase)
+    .slice(0, MAX_ANNOTATIONS)) {
     error(`${nameOf(test)} fails`, { file: test.file });
   }
   for (const { path, line, message } of tools.flatMap(({ findings }) => findings).slice(0, MAX_ANNOTATIONS)) {
@@ -60,8 +62,17 @@ function summaryOf(evidence: Evidence) {
     md`### ${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`,
     table(
       ["Step", "Command", "Outcome"],
-      checks.map(({ name, command, outcome, reason }) => [name, code(command), reason || outcome]),
+      checks.map(({ name, command, outcome, reason, failsAtBase }) => [
+        name,
+        code(command),
+        `${reason || outcome}${failsAtBase ? ", as it does without this change" : ""}`,
+      ]),
     ),
+    ...checks.map(
+      ({ remedy, failsAtBase }) =>
+        !!remedy && !failsAtBase && blocks(md`**Next:** ${remedy.next}.`, !!remedy.config && fence(remedy.config)),
+    ),
+    list(evidence.gaps ?? []),
     turned.length > 0 &&
       blocks("These fail without the change, and pass with it:", list(turned.slice(0, MAX_LISTED).map(code))),
   );

@@ -10,24 +10,29 @@ import { originOnGitHub } from "../remote/origin.ts";
 import { diagnoseFiles, type Finding } from "../setup/diagnose.ts";
 import { type Lock, readLock } from "../setup/lock.ts";
 import { BOT_WORKFLOW, WORKFLOWS_FOLDER } from "../setup/names.ts";
+import { diagnoseByRunning } from "../setup/trial-run.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
+import { untilInterrupted } from "./interrupt.ts";
 
 export async function doctor(): Promise<ExitCode> {
   const root = await rootOf(".");
   const repo = workingTree(root);
   const lock = await readLock(repo);
   const github = await originOnGitHub(root);
+  const config = (await configIn(repo, process.env)).value;
+  const onProgress = (step: string) => console.error(`Running ${step}`);
   const findings = [
     ...(await diagnoseFiles(root, repo, lock)),
     ...(await (github ? diagnoseGitHub(github, repo, lock) : uncommitted(root))),
+    ...(config ? await untilInterrupted((signal) => diagnoseByRunning(root, config, { signal, onProgress })) : []),
   ];
 
   for (const { fault, remedy, isAdvice } of findings)
-    console.log(`${isAdvice ? "note " : "fault"}  ${fault}.\n       ${remedy}`);
+    console.log(`${isAdvice ? "note " : "fault"}  ${fault}.\n       ${remedy.replaceAll("\n", "\n       ")}`);
   const isSound = findings.every(({ isAdvice }) => isAdvice);
   if (isSound) console.log("No fault was found.");
   if (!github)
-    console.log("Only the files were looked at. With GITHUB_TOKEN set and `origin` on GitHub, its settings are too.");
+    console.log("The settings on GitHub were not looked at. They are with GITHUB_TOKEN set and `origin` on GitHub.");
   return isSound ? EXIT.fine : EXIT.negative;
 }
 

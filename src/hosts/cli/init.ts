@@ -1,26 +1,29 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { glob } from "tinyglobby";
 import { z } from "zod";
 import { DEFAULT_CONFIG, readConfig } from "../../config/read.ts";
 import { CONFIG_PATH, configSchema } from "../../config/schema.ts";
 import { UserError } from "../../core/errors.ts";
 import { valueIn } from "../../core/problem.ts";
+import { isWithin } from "../../ecosystems/folders.ts";
+import { type Package, packagesOf } from "../../ecosystems/packages.ts";
 import { CHECK_NAME } from "../../github/checks.ts";
-import { type Package, packagesOf } from "../../runner/detect.ts";
 import { defaultBranchOf, rootOf, workingTree } from "../../runner/local-repo.ts";
 import { actionFiles } from "../setup/action-files.ts";
+import { checksJobOf } from "../setup/checks-job.ts";
 import { type Lock, readLock } from "../setup/lock.ts";
 import { mergeEdits } from "../setup/merge-edits.ts";
 import {
   ACTION_FOLDER,
   BOT_WORKFLOW,
+  KEEP_LAYOUT,
   KEY_NAMES,
   LOCK_PATH,
   RELAY_WORKFLOW,
   SCHEMA_PATH,
   WORKFLOWS_FOLDER,
 } from "../setup/names.ts";
-import { toolchainSteps } from "../setup/toolchain-steps.ts";
 import { botWorkflow, checksWorkflow, relayWorkflow } from "../setup/workflows.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 
@@ -40,12 +43,13 @@ export async function init(options: Options): Promise<ExitCode> {
 
   const configText = await repo.read(CONFIG_PATH, { isNeeded: true });
   const config = valueIn(CONFIG_PATH, readConfig(configText));
-  const packages = await packagesOf(repo, config.checks);
+  const project = { root, repo, paths: await repo.paths(), edited: [] };
+  const packages = await packagesOf(project, config.checks);
   const setup = {
     provider,
     action,
     defaultBranch: await defaultBranchOf(root),
-    toolchain: await toolchainSteps(repo, packages),
+    job: await checksJobOf(project, packages),
   };
   const workflows = {
     // Whoever names another workflow in the config has moved the checks step into it.
@@ -68,18 +72,25 @@ export async function init(options: Options): Promise<ExitCode> {
     await put(root, text === undefined ? `${path}.new` : path, text ?? fresh);
     lock.workflows[name] = fresh.split("\n");
   }
-  if (configText === undefined) await put(root, CONFIG_PATH, starterConfig(packages));
+  await put(
+    root,
+    CONFIG_PATH,
+    configText?.replace(/(?<=\$schema=throughline\/)\S+/, basename(SCHEMA_PATH)) ?? starterConfig(packages),
+  );
   await put(
     root,
     SCHEMA_PATH,
     `${JSON.stringify(z.toJSONSchema(configSchema, { io: "input", target: "draft-7" }), undefined, 2)}\n`,
   );
-  if (action === undefined) for (const { path, text } of await actionFiles()) await put(root, path, text);
-  else await rm(join(root, ACTION_FOLDER), { recursive: true, force: true });
+  const copied = action === undefined ? await actionFiles() : [];
+  for (const { path, text } of copied) await put(root, path, text);
+  await removeOthers(root, [SCHEMA_PATH, ...copied.map(({ path }) => path)]);
   await put(root, LOCK_PATH, `${JSON.stringify(lock, undefined, 2)}\n`);
 
   const leftOver = Object.keys(earlier?.workflows ?? {}).filter((name) => !(name in workflows));
-  console.log(`\n${describeChecks(packages)}\n\nLeft to do:`);
+  console.log(
+    `\n${describeChecks(packages)}\nSet-up: ${setup.job.source ? `taken from ${setup.job.source}` : "detected"}\n\nLeft to do:`,
+  );
   for (const [index, step] of nextSteps(lock, collisions, leftOver, setup.defaultBranch).entries())
     console.log(`  ${index + 1}. ${step}`);
   return collisions.length > 0 ? EXIT.negative : EXIT.fine;
@@ -93,24 +104,36 @@ async function put(root: string, path: string, text: string): Promise<void> {
   console.log(`${existing === undefined ? "created" : "updated"}  ${path}`);
 }
 
+/** Takes away what an earlier set-up copied in, and this one does not. */
+async function removeOthers(root: string, wanted: readonly string[]): Promise<void> {
+  const options = { cwd: root, dot: true, onlyFiles: false, expandDirectories: false };
+  for (const found of await glob(
+    [ACTION_FOLDER, `${ACTION_FOLDER}/**`, `${dirname(SCHEMA_PATH)}/config?schema*`],
+    options,
+  )) {
+    const path = found.replace(/\/$/, "");
+    if (!wanted.some((kept) => isWithin(path, kept))) await rm(join(root, path), { recursive: true, force: true });
+  }
+}
+
 function starterConfig(packages: readonly Package[]): string {
   const noRunner = `
 # No test runner was found, so criteria can be met by a model's verified citations. Remove this once there is one.
-verdict:
+${KEEP_LAYOUT}verdict:
   minimumEvidence: supported
 `;
-  return `# yaml-language-server: $schema=throughline/config.schema.json
+  return `# yaml-language-server: $schema=throughline/${basename(SCHEMA_PATH)}
 # Every key is optional. Lint, build and test are detected unless they are given, as in:
 #
 # checks:
 #   lint: make lint
 #   test: { run: make test, reports: [junit.xml] }
-${packages.some(({ test }) => test) ? "" : noRunner}`;
+${packages.some(({ commands }) => commands.test) ? "" : noRunner}`;
 }
 
 function describeChecks(packages: readonly Package[]): string {
-  const lines = packages.flatMap(({ path, lint, build, test }) => {
-    const commands = [lint, build, test?.run].filter(Boolean).join(", ");
+  const lines = packages.flatMap(({ path, commands: { lint, build, test } }) => {
+    const commands = [lint, build, test].filter(Boolean).join(", ");
     return commands === "" ? [] : [`  ${path === "." ? "" : `${path}: `}${commands}`];
   });
   return lines.length > 0 ? `Checks:\n${lines.join("\n")}` : `No checks were found. Name them in ${CONFIG_PATH}.`;
@@ -138,9 +161,10 @@ function nextSteps(
         `Your edits to ${path} collide with this version, so it is unchanged. Take what you need from ${path}.new, and delete that.`,
     ),
     ...leftOver.map((name) => `Delete ${WORKFLOWS_FOLDER}/${name}, which this set-up no longer uses.`),
+    "Run `throughline doctor`, which tries the checks.",
     `Commit .github, and push it to ${branch}.`,
     ...(isForApp ? ["Install the App on this repository."] : forAction),
     `Optional: require the check ${CHECK_NAME} on ${branch}.`,
-    "Comment `/tl start` on an issue. If nothing happens, run `throughline doctor`.",
+    "Comment `/tl start` on an issue.",
   ];
 }

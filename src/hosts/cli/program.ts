@@ -35,6 +35,13 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .action(async (options) => onExit(await (await import("./demo.ts")).demo(options)));
 
   program
+    .command("replay")
+    .description("show the evidence for this repository's recent commits that changed code and tests")
+    .option("--last <number>", "how many such commits", count, 5)
+    .option("--json", "print one line of JSON for each commit")
+    .action(async (options) => onExit(await (await import("./replay.ts")).replay(options)));
+
+  program
     .command("sandbox")
     .description("try the bot on a copy of a repository, on a local page, with no GitHub account")
     .argument("[folder]", "a git repository", ".")
@@ -102,7 +109,7 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
 
   program
     .command("doctor")
-    .description("find what is wrong with this repository's set-up; with GITHUB_TOKEN set, its settings on GitHub too")
+    .description("run the checks once, and find what is wrong with the set-up; with GITHUB_TOKEN set, on GitHub too")
     .action(async () => onExit(await (await import("./doctor.ts")).doctor()));
 
   const onGitHub = (name: string, description: string) =>
@@ -166,6 +173,11 @@ export async function main(argv: readonly string[]): Promise<ExitCode> {
 function port(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
     throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+  return Number(text);
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
   return Number(text);
 }
 

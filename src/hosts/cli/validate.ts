@@ -4,7 +4,7 @@ import { readConfig } from "../../config/read.ts";
 import { messageOf, UserError } from "../../core/errors.ts";
 import { describeProblem, type Problem, type Reading, unreadable } from "../../core/problem.ts";
 import { MAX_FILE_BYTES } from "../../core/repo.ts";
-import { MAX_REPORT_BYTES, readReport } from "../../evidence/report.ts";
+import { MAX_REPORT_BYTES, readReport } from "../../ecosystems/report.ts";
 import { readSarif } from "../../evidence/sarif.ts";
 import { countOutcomes } from "../../evidence/test-case.ts";
 import { readRole, readSkill } from "../../model/library.ts";
@@ -33,8 +33,8 @@ const READERS = {
     };
   },
   report(text: string) {
-    const { value, problems } = readReport(text);
-    return { value: value && countOutcomes(value), problems };
+    const { cases, problem, line } = readReport(text);
+    return problem === undefined ? { value: countOutcomes(cases), problems: [] } : unreadable(problem, line);
   },
   unknown: () => unreadable("not a config, spec, plan, contract, role, skill or report, by its name or its content"),
 } satisfies { [kind: string]: (text: string) => Reading<unknown> };

@@ -1,15 +1,18 @@
 import { realpath } from "node:fs/promises";
 import { relative, sep } from "node:path";
+import type { Ports } from "../../config/ports.ts";
 import { UserError } from "../../core/errors.ts";
 import { valueIn } from "../../core/problem.ts";
 import { MAX_FILE_BYTES, type Repo } from "../../core/repo.ts";
-import { nameOf, redToGreen } from "../../evidence/evidence.ts";
-import { createPorts } from "../../model/ask.ts";
+import type { Markdown } from "../../core/wanted.ts";
+import type { Evidence } from "../../evidence/evidence.ts";
+import { createPorts, type Surroundings } from "../../model/ask.ts";
 import type { Provider } from "../../model/provider.ts";
 import { gatherEvidence } from "../../runner/gather.ts";
 import { commitOf } from "../../runner/git.ts";
 import { changesSince, mergeBase, repoAt, rootOf, workingTree } from "../../runner/local-repo.ts";
 import { readText } from "../../runner/read-text.ts";
+import type { Gathering } from "../../runner/trial.ts";
 import { findFolder, readAgreement } from "../../spec/agreement.ts";
 import { readContract } from "../../spec/contract-file.ts";
 import { readLooseCriteria } from "../../spec/criteria.ts";
@@ -18,9 +21,9 @@ import { readSpec } from "../../spec/spec-file.ts";
 import { tagFor } from "../../spec/tags.ts";
 import { judge } from "../../stages/verdict/judge.ts";
 import { guardrailsOf, obligationsOf } from "../../stages/verdict/obligations.ts";
-import type { Obligations } from "../../stages/verdict/types.ts";
+import type { Obligations, Verdict } from "../../stages/verdict/types.ts";
 import { verdictText } from "../../stages/verdict/wording.ts";
-import { blocks, code, list, md } from "../../thread/safe-text.ts";
+import { type Listing, listingOf, listingText } from "./listing.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 export type Subject = {
@@ -30,30 +33,34 @@ export type Subject = {
   readonly task?: string;
 };
 
-type Means = { readonly provider: Provider | undefined; readonly signal: AbortSignal; onProgress(text: string): void };
+type Means = { readonly signal: AbortSignal; onProgress(text: string): void };
+
+export type Evaluation = {
+  readonly passed: boolean;
+  readonly verdict: Verdict;
+  readonly evidence: Evidence;
+  readonly tests: Listing;
+  readonly text: Markdown;
+};
 
 /** Judges the working tree, which is only ever copied. */
-export async function evaluate(options: Subject, { provider, signal, onProgress }: Means) {
+export async function evaluate(
+  options: Subject,
+  { provider, ...means }: Means & { provider: Provider | undefined },
+): Promise<Evaluation> {
   const root = await rootOf(".");
   const [head, base] = await Promise.all([commitOf(root, "HEAD"), commitOf(root, options.base)]);
   const commits = { head, before: await mergeBase(root, options.base) };
   const ports = createPorts(await surroundingsOf(repoAt(root, base), provider));
   const obligations = await obligationsFor(options, ports.repo);
+  const evidence = await gather({ root, commits, where: "in-a-copy", config: ports.config }, means);
+  if (!obligations) return withNoContract(evidence, ports);
 
-  const evidence = await gatherEvidence({
-    root,
-    commits,
-    where: "in-a-copy",
-    config: ports.config,
-    signal,
-    onProgress: (step) => onProgress(`Running ${step}`),
-  });
-  if (obligations && ports.usesModel) onProgress("Reading the change");
+  if (ports.usesModel) means.onProgress("Reading the change");
   const verdict = await judge(
     {
-      contract: { ...(obligations ?? obligationsOf([])), evidence: { state: "found", evidence } },
-      // The guards and the review keep a contract honest. With none, there is no bar to move.
-      changes: obligations ? await changesSince(root, commits.before) : [],
+      contract: { ...obligations, evidence: { state: "found", evidence } },
+      changes: await changesSince(root, commits.before),
       contractFile:
         options.contract &&
         relative(root, await realpath(options.contract))
@@ -65,19 +72,55 @@ export async function evaluate(options: Subject, { provider, signal, onProgress 
       acceptances: [],
       mayAskModel: true,
     },
-    obligations ? ports : { ...ports, config: { ...ports.config, audit: { tools: {}, required: [] } } },
+    ports,
   );
+  const text = verdictText(verdict, { usesModel: ports.usesModel, tokens: ports.tokensSpent() });
+  return { passed: verdict.state === "success", verdict, evidence, tests: listingOf(evidence), text };
+}
 
+/** The evidence for a commit of the past, run with the packages that are installed today. */
+export async function evaluateCommit(
+  root: string,
+  { head, before }: Evidence["commits"],
+  surroundings: Surroundings,
+  means: Means,
+): Promise<Evaluation> {
+  const { config } = surroundings;
+  return withNoContract(
+    await gather({ root, commits: { head, before }, where: "in-a-copy-at-head", config }, means),
+    createPorts(surroundings),
+  );
+}
+
+export function asJson({ passed, verdict, tests }: Evaluation) {
+  const { score, warnings, appraisal } = verdict;
+  const criteria = verdict.criteria.map(({ id, result, basis }) => ({ id, result, evidence: basis }));
+  const blockers = verdict.blockers.map(({ id, text, next, config }) => ({ id, text, next, config }));
+  return { passed, score, criteria, blockers, warnings, tests, ...appraisal };
+}
+
+function gather(gathering: Gathering, { signal, onProgress }: Means): Promise<Evidence> {
+  return gatherEvidence({ ...gathering, signal, onProgress: (step) => onProgress(`Running ${step}`) });
+}
+
+/** The guards and the review keep a contract honest. With none there is no bar to move, so they are shown no change. */
+async function withNoContract(evidence: Evidence, ports: Ports): Promise<Evaluation> {
+  const contract = { ...obligationsOf([]), evidence: { state: "found", evidence } } as const;
+  const verdict = await judge(
+    {
+      contract,
+      changes: [],
+      isDiffComplete: true,
+      head: ports.repo,
+      start: ports.repo,
+      acceptances: [],
+      mayAskModel: true,
+    },
+    { ...ports, config: { ...ports.config, audit: { tools: {}, required: [] } } },
+  );
   const passed = verdict.state === "success";
-  const tests = {
-    redToGreen: redToGreen(evidence),
-    unloadedBefore: evidence.tests.filter(({ before }) => before === "unloaded").map(nameOf),
-  };
-  const text =
-    obligations || !passed
-      ? verdictText(verdict, { usesModel: ports.usesModel, tokens: ports.tokensSpent() })
-      : testListing(tests);
-  return { passed, verdict, tests, text };
+  const text = passed ? listingText(evidence, verdict.warnings) : verdictText(verdict, { usesModel: false, tokens: 0 });
+  return { passed, verdict, evidence, tests: listingOf(evidence), text };
 }
 
 async function obligationsFor(
@@ -113,16 +156,4 @@ async function obligationsFor(
   if (task !== undefined && !agreement.plan.tasks.some(({ id }) => id === task))
     throw new UserError(`${folder}/plan.md has no task ${task}.`);
   return obligationsOf([{ terms: { ...agreement, ontology: agreement.spec.ontology }, task }]);
-}
-
-function testListing({ redToGreen, unloadedBefore }: { redToGreen: string[]; unloadedBefore: string[] }) {
-  const count = redToGreen.length === 1 ? "1 test fails" : `${redToGreen.length} tests fail`;
-  return blocks(
-    redToGreen.length > 0
-      ? md`### Checks pass. ${count} without this change`
-      : md`### Checks pass, but nothing is proved: no test fails without this change`,
-    list(redToGreen.map(code)),
-    unloadedBefore.length > 0 &&
-      blocks("These could not load without it, which alone shows nothing:", list(unloadedBefore.map(code))),
-  );
 }

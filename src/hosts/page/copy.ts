@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { DEFAULT_CONFIG } from "../../config/read.ts";
 import { UserError } from "../../core/errors.ts";
-import { linkInstalled } from "../../runner/copy.ts";
+import { lendInstalled } from "../../runner/copy.ts";
 import { commitOf, git } from "../../runner/git.ts";
 import { moveBranch } from "../../sandbox/branches.ts";
 import { git as sandboxGit } from "../../sandbox/git.ts";
@@ -32,7 +32,7 @@ export async function copyRepository({ sandbox }: LocalGitHub, root: string) {
   await commitOf(root, "HEAD");
   await take("HEAD", repo.defaultBranch);
   repo.jobs.set(OVERRIDES.THROUGHLINE_CHECKS_WORKFLOW, async (event) => {
-    await linkInstalled(root, event.checkout);
+    await lendInstalled(root, event.checkout);
     return checksJob(event);
   });
 

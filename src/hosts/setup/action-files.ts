@@ -1,17 +1,25 @@
 import { readFile } from "node:fs/promises";
 import type { File } from "../../core/repo.ts";
-import { ACTION_FOLDER } from "./names.ts";
+import { ACTION_FOLDER, KEEP_LAYOUT } from "./names.ts";
+
+/** The one folder that every linter, formatter, type checker and test runner leaves alone without being told to. */
+const BUNDLE = "node_modules/throughline";
 
 /** The built Action, at the paths that it has in a user's repository. */
 export async function actionFiles(): Promise<File[]> {
-  const built = ["action.yml", "dist/index.mjs", "dist/steps.mjs", "dist/licenses.txt"].map(async (name) => ({
-    path: `${ACTION_FOLDER}/${name}`,
-    text: await readFile(new URL(`../../../action/${name}`, import.meta.url), "utf8"),
+  const read = (name: string) => readFile(new URL(`../../../action/${name}`, import.meta.url), "utf8");
+  const built = ["index.mjs", "steps.mjs", "assets.json", "licenses.txt"].map(async (name) => ({
+    path: `${ACTION_FOLDER}/${BUNDLE}/${name}`,
+    text: await read(`dist/${name}`),
   }));
   return [
+    {
+      path: `${ACTION_FOLDER}/action.yml`,
+      text: KEEP_LAYOUT + (await read("action.yml")).replace("main: dist/", `main: ${BUNDLE}/`),
+    },
     ...(await Promise.all(built)),
-    // Most repositories ignore `dist`, and nobody wants the bundle in a diff.
-    { path: `${ACTION_FOLDER}/.gitignore`, text: "!dist/\n!dist/*\n" },
-    { path: `${ACTION_FOLDER}/.gitattributes`, text: "dist/* linguist-generated -diff -text\n" },
+    // Most repositories ignore that folder, and nobody wants the bundle in a diff.
+    { path: `${ACTION_FOLDER}/.gitignore`, text: "!node_modules/\n!node_modules/**\n" },
+    { path: `${ACTION_FOLDER}/.gitattributes`, text: "node_modules/** linguist-generated -diff -text\n" },
   ];
 }

@@ -2,12 +2,12 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { configIn } from "../../config/read.ts";
-import { CONFIG_PATH, type Config } from "../../config/schema.ts";
+import { CONFIG_PATH } from "../../config/schema.ts";
 import { readMapping } from "../../config/yaml.ts";
 import { describeProblem } from "../../core/problem.ts";
 import type { Repo } from "../../core/repo.ts";
 import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
-import { packagesOf } from "../../runner/detect.ts";
+import { git } from "../../runner/git.ts";
 import { actionFiles } from "./action-files.ts";
 import type { Lock } from "./lock.ts";
 import { ACTION_FOLDER, BOT_WORKFLOW, KEY_NAMES, RELAY_WORKFLOW, WORKFLOWS_FOLDER } from "./names.ts";
@@ -62,32 +62,10 @@ export async function diagnoseFiles(root: string, repo: Repo, lock: Lock | undef
   const isCopied = [checks, bot].some((workflow) => workflow?.text.includes(`./${ACTION_FOLDER}`));
   return [
     ...findings,
-    ...(await testFindings(repo, config)),
     ...(checks ? checksFindings(checks) : []),
     ...(bot ? botFindings(bot, [checks, relay]) : []),
-    ...(isCopied ? await copyFindings(root, repo) : []),
+    ...(isCopied ? await copyFindings(root) : []),
   ];
-}
-
-async function testFindings(repo: Repo, config: Config): Promise<Finding[]> {
-  const tests = (await packagesOf(repo, config.checks)).flatMap(({ test }) => test ?? []);
-  if (tests.length === 0) {
-    const isAdvice = config.verdict.minimumEvidence === "supported";
-    return [
-      {
-        fault: "No test command was found, so nothing can be proved",
-        remedy: `Set \`checks.test\` in ${CONFIG_PATH}.`,
-        isAdvice,
-      },
-    ];
-  }
-  return tests
-    .filter(({ runner, reports }) => !runner && reports.length === 0)
-    .map(({ run }) => ({
-      fault: `\`${run}\` is no runner that Throughline knows`,
-      remedy: "Unless it prints TAP, have it write JUnit and name the file in `checks.test.reports`.",
-      isAdvice: true,
-    }));
 }
 
 function checksFindings(workflow: Workflow): Finding[] {
@@ -157,9 +135,9 @@ function botFindings(workflow: Workflow, sources: readonly (Workflow | undefined
   ]);
 }
 
-async function copyFindings(root: string, repo: Repo): Promise<Finding[]> {
-  const paths = await repo.paths();
-  for (const { path, text } of (await actionFiles()).filter((file) => /\.(?:yml|mjs)$/.test(file.path))) {
+async function copyFindings(root: string): Promise<Finding[]> {
+  const paths = await git(root, "ls-files", "--cached", "--others", "--exclude-standard", "--", ACTION_FOLDER);
+  for (const { path, text } of (await actionFiles()).filter((file) => /\.(?:yml|mjs|json)$/.test(file.path))) {
     const copy = await readFile(join(root, path), "utf8").catch(() => undefined);
     if (copy === undefined) return [{ fault: `${path} is missing`, remedy: RUN_INIT }];
     if (!paths.includes(path)) return [{ fault: `git ignores ${path}`, remedy: "Add it with `git add --force`." }];

@@ -3,8 +3,12 @@ export const RELAY_WORKFLOW = "throughline-relay.yml";
 export const WORKFLOWS_FOLDER = ".github/workflows";
 
 export const ACTION_FOLDER = ".github/throughline/action";
-export const SCHEMA_PATH = ".github/throughline/config.schema.json";
+/** It has no extension, so that no formatter takes it for a file of the project. */
+export const SCHEMA_PATH = ".github/throughline/config-schema";
 export const LOCK_PATH = ".github/throughline/init.lock";
+
+/** Has Prettier leave the YAML document below it as it is, whatever style the project has chosen. */
+export const KEEP_LAYOUT = "# prettier-ignore\n---\n";
 
 export const SWEEP_INTERVAL_MS = 6 * 3_600_000;
 

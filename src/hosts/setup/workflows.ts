@@ -3,8 +3,14 @@ import { INCIDENT_LABEL, LABEL } from "../../core/labels.ts";
 import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
 import { PULL_ACTIONS } from "../relevance.ts";
-import { ACTION_FOLDER, KEY_NAMES, SWEEP_INTERVAL_MS } from "./names.ts";
-import { ACTIONS, type WorkflowStep } from "./toolchain-steps.ts";
+import type { ChecksJob } from "./checks-job.ts";
+import { ACTION_FOLDER, KEEP_LAYOUT, KEY_NAMES, SWEEP_INTERVAL_MS } from "./names.ts";
+
+/** Pinned by commit, since a tag can be moved. */
+export const ACTIONS = {
+  checkout: "actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2",
+  upload: "actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0",
+} as const;
 
 const CHECKS_NAME = "Throughline checks";
 const RELAY_NAME = "Throughline relay";
@@ -23,7 +29,7 @@ export type Setup = {
   /** A published copy of the Action, as `owner/repo@ref`. */
   readonly action?: string;
   readonly defaultBranch: string;
-  readonly toolchain: readonly WorkflowStep[];
+  readonly job: ChecksJob;
 };
 
 const expression = (text: string) => `\${{ ${text} }}`;
@@ -32,18 +38,18 @@ const OPENAI_SETTINGS = ["OPENAI_MODEL", "OPENAI_BASE_URL"]
   .map((name) => `          ${name}: ${expression(`vars.${name}`)}\n`)
   .join("");
 
-export function checksWorkflow({ action, toolchain }: Setup): string {
-  const steps = toolchain.map((step) =>
-    stringify([step], { lineWidth: 0 })
-      .replace(/uses: "(.*)"/, "uses: $1")
-      .replace(/^(?=.)/gm, "      "),
-  );
+export function checksWorkflow({ action, job }: Setup): string {
+  const checkout = {
+    uses: ACTIONS.checkout,
+    with: { "fetch-depth": 2, "persist-credentials": false, ...job.checkout },
+  };
+  const settings = Object.values(job.settings).some((value) => value !== undefined) ? indented(job.settings, 4) : "";
   return `# Runs a pull request's code, and the change's tests without the change. It gets no secret and cannot write.
-name: ${CHECKS_NAME}
+${KEEP_LAYOUT}name: ${CHECKS_NAME}
 
 on:
   pull_request:
-    paths-ignore: ["${SPECS_FOLDER}/*/spec.md", "${SPECS_FOLDER}/*/plan.md", "${SPECS_FOLDER}/*/contract.md"]
+    paths-ignore: [${SPECS_FOLDER}/*/spec.md, ${SPECS_FOLDER}/*/plan.md, ${SPECS_FOLDER}/*/contract.md]
 
 permissions:
   contents: read
@@ -56,12 +62,8 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     timeout-minutes: 60
-    steps:
-      - uses: ${ACTIONS.checkout}
-        with:
-          fetch-depth: 2
-          persist-credentials: false
-${steps.join("")}      - id: throughline
+${settings}    steps:
+${indented([checkout, ...job.steps], 6)}      - id: throughline
         uses: ${usesOf(action)}
         with:
           step: checks
@@ -76,7 +78,7 @@ ${steps.join("")}      - id: throughline
 
 export function relayWorkflow(): string {
   return `# Does nothing. These events run a pull request's own copy of a workflow, so the bot listens for this one to end.
-name: ${RELAY_NAME}
+${KEEP_LAYOUT}name: ${RELAY_NAME}
 
 on:
   pull_request:
@@ -92,7 +94,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 1
     steps:
-      - run: "true"
+      - run: exit 0
 `;
 }
 
@@ -107,7 +109,7 @@ export function botWorkflow({ provider, action, defaultBranch }: Setup): string 
   const item =
     "github.event.issue.number || inputs.item || github.event.workflow_run.pull_requests[0].number || github.run_id";
   return `# The bot. It holds the secrets, runs only from the default branch, and never runs a pull request's code.
-name: Throughline
+${KEEP_LAYOUT}name: Throughline
 
 on: # zizmor: ignore[dangerous-triggers] Nothing from the finished run is executed; its evidence is read as data.
   issues:
@@ -117,10 +119,10 @@ on: # zizmor: ignore[dangerous-triggers] Nothing from the finished run is execut
     workflows: [${CHECKS_NAME}, ${RELAY_NAME}]
     types: [completed]
   push:
-    branches: [${JSON.stringify(defaultBranch)}]
-    paths: ["${SPECS_FOLDER}/**", ".github/throughline.yml", ".github/throughline/**"]
+    branches: ${stringify([defaultBranch], { collectionStyle: "flow", flowCollectionPadding: false }).trim()}
+    paths: [${SPECS_FOLDER}/**, .github/throughline.yml, .github/throughline/**]
   schedule:
-    - cron: "23 */${SWEEP_INTERVAL_MS / 3_600_000} * * *"
+    - cron: 23 */${SWEEP_INTERVAL_MS / 3_600_000} * * *
   workflow_dispatch:
     inputs:
       item:
@@ -160,6 +162,12 @@ ${action ? "" : checkout}      - uses: ${usesOf(action)}
         env:
           THROUGHLINE_PROVIDER: ${provider}
 ${provider === "openai" ? OPENAI_SETTINGS : ""}${key ? `          ${key}: ${expression(`secrets.${key}`)} # zizmor: ignore[secrets-outside-env]\n` : ""}`;
+}
+
+function indented(value: unknown, spaces: number): string {
+  return stringify(value, { lineWidth: 0, singleQuote: true, aliasDuplicateObjects: false })
+    .replace(/uses: '(.* # .*)'/g, "uses: $1")
+    .replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 
 function usesOf(action: string | undefined): string {

@@ -18,6 +18,8 @@ export type ConductorFacts = {
   readonly thread: Thread;
   readonly tasks: readonly TaskState[];
   readonly incidents: readonly Incident[];
+  /** Files whose language is the one in which the tests will be written. */
+  readonly paths: readonly string[];
   /** The pull request of an amendment that awaits its merge. */
   readonly amendment?: number;
 };

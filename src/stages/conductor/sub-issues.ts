@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Event, Markdown, WantedSubIssue } from "../../core/wanted.ts";
+import { spellTag } from "../../ecosystems/languages.ts";
 import { tasksWithIssues } from "../../spec/added-tasks.ts";
 import { writeFile } from "../../spec/plan-file.ts";
 import { tagFor } from "../../spec/tags.ts";
@@ -19,8 +20,13 @@ const PROOF: { readonly [kind in Criterion["kind"]]: string } = {
 /** What each task asked for when the goal last looked, by which an amendment's effect is told. */
 const termsEvent = z.object({ type: z.literal("terms"), sources: z.string(), tasks: z.record(z.string(), z.string()) });
 
-/** `existing` are the tasks that have a sub-issue already. */
-export function subIssues(terms: Terms, thread: Thread, existing: readonly string[]): WantedSubIssue[] {
+/** `existing` are the tasks that have a sub-issue already. The language of `paths` says how to spell a tag. */
+export function subIssues(
+  terms: Terms,
+  thread: Thread,
+  existing: readonly string[],
+  paths: readonly string[],
+): WantedSubIssue[] {
   const amended = amendedTasks(terms, thread);
   const withIssues = [...tasksWithIssues(terms).map(({ id }) => id), ...existing];
   return inWorkOrder(terms.plan.tasks)
@@ -29,7 +35,7 @@ export function subIssues(terms: Terms, thread: Thread, existing: readonly strin
       kind: "sub-issue",
       task: task.id,
       title: plain(task.title, 120),
-      body: taskText(task, terms),
+      body: taskText(task, terms, paths),
       blockedBy: task.blockedBy,
       isAmended: amended.includes(task.id),
     }));
@@ -58,11 +64,11 @@ export function termsRecord(terms: Terms, thread: Thread): Event[] {
 }
 
 function hashOfTask(task: Task, terms: Terms): string {
-  return hashOf([task.title, task.blockedBy, taskText(task, terms)]);
+  return hashOf([task.title, task.blockedBy, taskText(task, terms, [])]);
 }
 
 /** Complete enough to hand to a coding agent unchanged. */
-function taskText(task: Task, { contract, plan, folder }: Terms): Markdown {
+function taskText(task: Task, { contract, plan, folder }: Terms, paths: readonly string[]): Markdown {
   const criteria = contract.criteria.filter(({ id }) => task.proves.includes(id));
   const stories = plan.stories.filter((story) => story.criteria.some((id) => task.proves.includes(id)));
   const section = (title: string, items: readonly Part[]) => items.length > 0 && blocks(md`### ${title}`, list(items));
@@ -71,7 +77,9 @@ function taskText(task: Task, { contract, plan, folder }: Terms): Markdown {
     task.description,
     section(
       "Done when",
-      criteria.length > 0 ? criteria.map((criterion) => criterionText(criterion, contract.issue)) : [task.verification],
+      criteria.length > 0
+        ? criteria.map((criterion) => criterionText(criterion, contract.issue, paths))
+        : [task.verification],
     ),
     section("Scenarios", stories.flatMap(({ normal, error }) => [normal, error]).filter(Boolean)),
     section("Must", contract.must),
@@ -82,7 +90,7 @@ function taskText(task: Task, { contract, plan, folder }: Terms): Markdown {
   );
 }
 
-function criterionText({ id, text, kind }: Criterion, issue: number): Markdown {
-  const tag = (kind === "new" || kind === "keep") && md`, with ${code(tagFor(issue, id))} in its name`;
+function criterionText({ id, text, kind }: Criterion, issue: number, paths: readonly string[]): Markdown {
+  const tag = (kind === "new" || kind === "keep") && md`, with ${code(spellTag(tagFor(issue, id), paths))} in its name`;
   return md`**${id}** ${text}\n  - Proof: ${PROOF[kind]}${tag}.`;
 }

@@ -1,4 +1,5 @@
 import type { Markdown } from "../../core/wanted.ts";
+import { spellTag } from "../../ecosystems/languages.ts";
 import { isHotfix } from "../../spec/added-tasks.ts";
 import { tallyOf } from "../../spec/score.ts";
 import { tagFor } from "../../spec/tags.ts";
@@ -16,6 +17,7 @@ type Progress = {
 
 type Status = Progress & {
   readonly goal: number;
+  readonly paths: readonly string[];
   readonly ready: readonly TaskState[];
   readonly handedOut: readonly TaskState[];
   readonly incidents: readonly Incident[];
@@ -67,7 +69,7 @@ export function retrospective(progress: Progress): Markdown {
   );
 }
 
-function nextStep({ goal, tasks, ready, handedOut, criteria, mode, amendment }: Status): Markdown {
+function nextStep({ goal, tasks, ready, handedOut, criteria, mode, amendment, paths }: Status): Markdown {
   const awaited = tasks.flatMap((state) => state.awaited);
   if (awaited.length > 0)
     return md`wait for the verdict on ${numbers(awaited)}, which was merged without one, or accept its criteria there`;
@@ -84,7 +86,9 @@ function nextStep({ goal, tasks, ready, handedOut, criteria, mode, amendment }: 
     .toSorted((a, b) => Number(isHotfix(b.task)) - Number(isHotfix(a.task)));
   const expected = untouched.filter((state) => handedOut.includes(state)).map(({ issue }) => issue);
   const free = untouched.filter(({ isAssigned }) => mode === undefined || isAssigned).map(({ issue }) => issue);
-  const tags = criteria.filter(({ kind }) => kind === "new" || kind === "keep").map(({ id }) => code(tagFor(goal, id)));
+  const tags = criteria
+    .filter(({ kind }) => kind === "new" || kind === "keep")
+    .map(({ id }) => code(spellTag(tagFor(goal, id), paths)));
   const steps = [
     amendment !== undefined && md`merge or close the amendment #${amendment}`,
     pulls("needs-human").length > 0 && md`answer the question on ${numbers(pulls("needs-human"))}`,

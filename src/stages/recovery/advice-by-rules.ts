@@ -1,4 +1,4 @@
-import { testFileMatcher } from "../../evidence/test-files.ts";
+import { testFileMatcher } from "../../ecosystems/test-files.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
 import type { Advice, AdviceInput } from "./advice-step.ts";
 

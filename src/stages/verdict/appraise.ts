@@ -1,7 +1,7 @@
 import type { Ports } from "../../config/ports.ts";
 import { AXES } from "../../core/axes.ts";
+import { testFileMatcher } from "../../ecosystems/test-files.ts";
 import type { Evidence } from "../../evidence/evidence.ts";
-import { testFileMatcher } from "../../evidence/test-files.ts";
 import { audit } from "./audit.ts";
 import { findInDiff } from "./citations.ts";
 import { type Diff, isProse } from "./diffs.ts";

@@ -1,9 +1,9 @@
 import type { Config } from "../../config/schema.ts";
 import type { Change } from "../../core/change.ts";
-import { CHECK_NAMES, type Evidence } from "../../evidence/evidence.ts";
-import { inBackticks } from "../../thread/markdown.ts";
+import { CHECK_NAMES, type CheckRun, type Evidence, isBlocking, nameOf } from "../../evidence/evidence.ts";
+import { clip, inBackticks } from "../../thread/markdown.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
-import type { Blocker, Submission } from "./types.ts";
+import { type Blocker, NOT_RUN, type Submission } from "./types.ts";
 
 type Found = Omit<Blocker, "fingerprint">;
 
@@ -56,20 +56,52 @@ function contractBlockers({ contract, lacksRequiredContract }: Submission, confi
   return [...spec, { id: "evidence", text: found.reason, next: found.next, isWaiting: found.state === "waiting" }];
 }
 
-function checkBlockers({ checks, counts }: Evidence, config: Config): Found[] {
-  const failures = CHECK_NAMES.flatMap((name) => {
-    const failed = checks.filter((check) => check.name === name && check.outcome !== "passed");
+/** What fails on the base too, and the tests that gave no result. Neither blocks. */
+export function notesOn({ checks, tests, gaps = [] }: Evidence, isProved: boolean): string[] {
+  const names = tests.filter(({ failsAtBase }) => failsAtBase).map((test) => ({ path: clip(nameOf(test), 120) }));
+  const steps = checks
+    .filter(({ failsAtBase, name, remedy }) => failsAtBase && (remedy || name !== "test" || names.length === 0))
+    .map(({ command, reason, remedy }) =>
+      remedy
+        ? `${inBackticks(command)} could not be run, with this change or without it: it ${reason}`
+        : `${inBackticks(command)} was already failing without this change: it ${reason}`,
+    );
+  return [
+    ...steps,
+    ...(names.length > 0 ? [`Already failing without this change: ${namesOf(names)}`] : []),
+    ...(isProved ? [] : gaps),
+  ];
+}
+
+function checkBlockers({ checks, counts, tests }: Evidence, config: Config): Found[] {
+  const blockerOf = (id: string, failed: readonly CheckRun[]): Found[] => {
+    const [first] = failed;
+    if (!first) return [];
     const text = failed.map(({ command, reason }) => `${inBackticks(command)} ${reason}`).join("; ");
-    return failed.length === 0
-      ? []
-      : [{ id: name, text, next: `make the ${name} step pass`, output: failed.map(({ output }) => output).join("\n") }];
-  });
+    const { next = `make the ${first.name} step pass`, config: lines } = first.remedy ?? {};
+    return [{ id, text, next, config: lines, output: failed.map(({ output }) => output).join("\n") }];
+  };
+  const blocking = checks.filter(isBlocking);
+  const failures = [
+    ...CHECK_NAMES.flatMap((name) =>
+      blockerOf(
+        name,
+        blocking.filter((check) => check.name === name && !check.remedy),
+      ),
+    ),
+    ...blockerOf(
+      NOT_RUN,
+      blocking.filter(({ remedy }) => remedy),
+    ),
+  ];
   const hasTestStep = checks.some(({ name }) => name === "test");
-  if (failures.some(({ id }) => id === "test")) return failures;
-  if (counts.failed > 0)
-    return [...failures, { id: "test", text: `${counts.failed} tests fail`, next: "make them pass" }];
+  if (failures.some(({ id }) => id === "test" || id === NOT_RUN)) return failures;
   const isAfterBuild = failures.some(({ id }) => id === "build");
-  if (!isAfterBuild && (hasTestStep ? counts.passed > 0 : config.verdict.minimumEvidence === "supported"))
+  const failing = tests.filter(({ after }) => after === "failed");
+  const isExcused = failing.length > 0 && failing.every(({ failsAtBase }) => failsAtBase);
+  if (counts.failed > 0 && !isExcused && !isAfterBuild)
+    return [...failures, { id: "test", text: `${counts.failed} tests fail`, next: "make them pass" }];
+  if (hasTestStep ? counts.passed > 0 : !isAfterBuild && config.verdict.minimumEvidence === "supported")
     return failures;
   const next = isAfterBuild
     ? "let the tests run"

@@ -1,7 +1,7 @@
 import type { Ports } from "../../config/ports.ts";
 import { type File, readFiles } from "../../core/repo.ts";
+import { testFileMatcher } from "../../ecosystems/test-files.ts";
 import type { TestRun } from "../../evidence/evidence.ts";
-import { testFileMatcher } from "../../evidence/test-files.ts";
 import { sourceOfTest } from "../../evidence/test-source.ts";
 import { clip } from "../../thread/markdown.ts";
 import { findInFile } from "./citations.ts";
@@ -57,6 +57,7 @@ export async function judgeCriteria(
     // A model may turn down a tagged test that passes, but it cannot overlook one that does not.
     ties: read ? [...read.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)] : tagged,
     usesModel,
+    paths: changes.map(({ path }) => path),
     changesSource: changes.some(({ path }) => !isTestFile(path) && !isProse(path)),
     assertsOnAddedCode: ({ test, entryPoints }) => assertsOnAddedCode(sourceOf(test), entryPoints, sources),
   };
@@ -83,6 +84,7 @@ export function unjudged(submission: Submission): Judgement[] {
   const proof = {
     ties: tieByTags(due, testsOf(submission)),
     usesModel: false,
+    paths: [],
     changesSource: false,
     assertsOnAddedCode: () => false,
   };

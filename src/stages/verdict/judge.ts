@@ -1,10 +1,11 @@
 import type { Ports } from "../../config/ports.ts";
 import type { CheckState } from "../../core/wanted.ts";
+import { redToGreen } from "../../evidence/evidence.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { satisfiesContract, scoreOf } from "../../spec/score.ts";
 import { describeAcceptance } from "./acceptance.ts";
 import { appraise } from "./appraise.ts";
-import { structuralBlockers } from "./blockers.ts";
+import { notesOn, structuralBlockers } from "./blockers.ts";
 import { judgeCriteria, unjudged } from "./criteria.ts";
 import { diffsOf } from "./diffs.ts";
 import { fingerprintOf } from "./fingerprint.ts";
@@ -39,12 +40,18 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
     ...(appraised?.blockers ?? []),
   ];
   const blockers = all.filter((blocker) => !waiverOf(blocker));
+  const isSatisfied = contract && satisfiesContract(criteria, ports.config.verdict.successThreshold);
+  const isProved = criteria.length > 0 ? !!isSatisfied : !!evidence && redToGreen(evidence).length > 0;
   return {
-    state: stateOf(blockers, contract && satisfiesContract(criteria, ports.config.verdict.successThreshold)),
+    state: stateOf(blockers, isSatisfied),
     score: scoreOf(criteria),
     criteria,
     blockers,
-    warnings: [...regression.warnings, ...(appraised?.warnings ?? [])],
+    warnings: [
+      ...(evidence ? notesOn(evidence, isProved) : []),
+      ...regression.warnings,
+      ...(appraised?.warnings ?? []),
+    ],
     waivers: all.flatMap((blocker) => waiverOf(blocker) ?? []),
     appraisal: appraised?.appraisal,
   };

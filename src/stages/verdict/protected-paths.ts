@@ -3,6 +3,7 @@ import picomatch from "picomatch";
 import type { Ports } from "../../config/ports.ts";
 import { CONFIG_PATH } from "../../config/schema.ts";
 import { type Change, pathsOf } from "../../core/change.ts";
+import { ECOSYSTEMS } from "../../ecosystems/index.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
 import { oneLine } from "../../thread/markdown.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
@@ -11,26 +12,10 @@ import type { Blocker, Submission } from "./types.ts";
 const isOurs = picomatch([CONFIG_PATH, ".github/throughline/**", ".github/workflows/throughline*"], { dot: true });
 const isAgreementFile = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
 const isRunnerSetting = picomatch(
-  [
-    "**/{vite,vitest,jest}.{config,workspace}.*",
-    "**/{.mocharc.*,pytest.ini,.pytest.ini,tox.ini,.npmrc,mvnw}",
-    "**/.cargo/config*",
-    "**/.mvn/**",
-  ],
+  ECOSYSTEMS.flatMap(({ runnerSettings }) => runnerSettings),
   { dot: true },
 );
-
-/** Manifests change all the time, so only the parts of them that decide how tests run are held. */
-const RUNNER_SETTINGS: { readonly [name: string]: (text: string) => unknown } = {
-  "package.json": npmSettings,
-  "pyproject.toml": (text) => text.match(/^\[tool\.pytest[\s\S]*?(?=^\[|(?![\s\S]))/gm),
-  "setup.cfg": (text) => text.match(/^\[tool:pytest\][\s\S]*?(?=^\[|(?![\s\S]))/gm),
-  "Cargo.toml": (text) => text.match(/^\s*(?:test|harness|autotests|doctest)\s*=.*/gm),
-  "pom.xml": (text) =>
-    text.match(
-      /maven-(?:surefire|failsafe)-plugin[\s\S]*?<\/plugin>|<(?:skipTests|maven\.test\.[\w.]+|testSourceDirectory)>[^<]*/g,
-    ),
-};
+const SETTINGS_IN = new Map(ECOSYSTEMS.flatMap(({ settingsIn }) => Object.entries(settingsIn)));
 
 /** The implementer may not move the bar: these files decide what is asked, and how it is checked. */
 export async function protectedPathsBlockers(submission: Submission, ports: Ports): Promise<Blocker[]> {
@@ -64,20 +49,10 @@ async function isProtected(
   }
   if (!contract) return false;
   if (isRunnerSetting(path) || path === `.github/workflows/${config.checks.workflow}`) return true;
-  const settingsIn = RUNNER_SETTINGS[posix.basename(path)];
-  if (!Object.hasOwn(RUNNER_SETTINGS, posix.basename(path)) || !settingsIn) return false;
+  const settingsIn = SETTINGS_IN.get(posix.basename(path));
+  if (!settingsIn) return false;
   const [was, is] = [await start.read(path), await head.read(path)].map((text) =>
     oneLine(JSON.stringify(settingsIn(text ?? "") ?? []).replace(/\\[nrt]| /g, "")),
   );
   return was !== is;
-}
-
-function npmSettings(manifest: string): unknown {
-  try {
-    const { scripts = {}, jest, mocha } = JSON.parse(manifest || "{}");
-    const checks = Object.entries(scripts).filter(([name]) => /^(?:pre|post)?(?:lint|build|test)\b/.test(name));
-    return [checks.sort(), jest, mocha];
-  } catch {
-    return manifest;
-  }
 }

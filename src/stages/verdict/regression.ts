@@ -1,7 +1,8 @@
 import type { Ports } from "../../config/ports.ts";
 import type { File } from "../../core/repo.ts";
+import { allowsInlineTests } from "../../ecosystems/languages.ts";
+import { testFileMatcher } from "../../ecosystems/test-files.ts";
 import { nameOf, type TestRun } from "../../evidence/evidence.ts";
-import { testFileMatcher } from "../../evidence/test-files.ts";
 import { bodyFrom, countAssertions, sourceOfTest, withoutComments } from "../../evidence/test-source.ts";
 import { tagsIn } from "../../spec/tags.ts";
 import { oneLine } from "../../thread/markdown.ts";
@@ -23,13 +24,13 @@ export async function guardEarlierProof(
   const { contract, changes, head, start } = submission;
   const isTestFile = testFileMatcher(config.checks.testFiles);
   const touched = changes.filter(
-    ({ path, previousPath = path }) => isTestFile(previousPath) || isTestFile(path) || path.endsWith(".rs"),
+    ({ path, previousPath = path }) => isTestFile(previousPath) || isTestFile(path) || allowsInlineTests(path),
   );
   const before: File[] = [];
   const after: File[] = [];
   for (const { path, previousPath = path, isRemoved, isAdded } of touched) {
     if (!isAdded) before.push({ path, text: withoutComments((await start.read(previousPath)) ?? "") });
-    if (!isRemoved && (isTestFile(path) || path.endsWith(".rs")))
+    if (!isRemoved && (isTestFile(path) || allowsInlineTests(path)))
       after.push({ path, text: withoutComments((await head.read(path)) ?? "") });
   }
 
@@ -105,7 +106,7 @@ function lossOf(
   after: readonly File[],
   runs: readonly TestRun[] | undefined,
 ): string | undefined {
-  if (runs?.some((test) => test.after === "failed")) return "now fails";
+  if (runs?.some((test) => test.after === "failed" && !test.failsAtBase)) return "now fails";
   if (runs?.some((test) => test.after === "skipped" && test.before === "passed")) return "is now skipped";
   if (was.length === 0) return undefined;
   const [old, now] = [was.join("\n"), is.join("\n")];

@@ -1,3 +1,4 @@
+import { spellTag } from "../../ecosystems/languages.ts";
 import type { TestRun } from "../../evidence/evidence.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
 import type { Tie } from "./criteria-step.ts";
@@ -10,6 +11,8 @@ export type Proof = {
   readonly ties: readonly Tie[];
   readonly changesSource: boolean;
   readonly usesModel: boolean;
+  /** The files of the change, whose language says how a tag may be spelled. */
+  readonly paths: readonly string[];
   assertsOnAddedCode(tie: Tie): boolean;
 };
 
@@ -20,9 +23,10 @@ export function showingFor({ tag, kind }: Due, proof: Proof): Showing {
   const ties = proof.ties.filter((tie) => tie.tag === tag);
   const tests = ties.map(({ test }) => test);
   if (tests.length === 0) {
+    const spelled = spellTag(tag, proof.paths);
     return proof.usesModel
       ? unproven("no test asserts this", `add a test that asserts ${tag}`)
-      : unproven(`no test has \`${tag}\` in its name`, `add a test with \`${tag}\` in its name`);
+      : unproven(`no test has \`${spelled}\` in its name`, `add a test with \`${spelled}\` in its name`);
   }
   const failing = tests.find(({ after }) => after === "failed");
   if (failing)

@@ -1,11 +1,15 @@
 import { CHECK_NAMES } from "../../evidence/evidence.ts";
 import type { Setback, Shortfall } from "../../spec/attempts.ts";
-import type { Verdict } from "./types.ts";
+import { NOT_RUN, type Verdict } from "./types.ts";
 import { labelOf } from "./wording.ts";
 
 /** Nothing, unless the verdict failed on something that another push could mend. */
 export function setbackIn({ state, score, criteria, blockers }: Verdict): Setback | undefined {
-  if (state !== "failure" || criteria.length + blockers.length === 0 || blockers.some(({ id }) => id === "evidence"))
+  if (
+    state !== "failure" ||
+    criteria.length + blockers.length === 0 ||
+    blockers.some(({ id }) => id === "evidence" || id === NOT_RUN)
+  )
     return undefined;
   const shortfalls: Shortfall[] = [
     ...criteria.flatMap((criterion) => {

@@ -60,12 +60,17 @@ export type Judgement = Due & {
   readonly provedBy?: readonly ProvingTest[];
 };
 
+/** The id of the blocker for checks that could not be run, and so say nothing about the change. */
+export const NOT_RUN = "run";
+
 /** Anything other than a criterion that stands in the way. */
 export type Blocker = {
   readonly id: string;
   readonly text: string;
   readonly next: string;
   readonly output?: string;
+  /** Lines of config that would mend it. */
+  readonly config?: string;
   readonly isWaiting?: boolean;
   /** A waiver lasts while this stays the same. */
   readonly fingerprint: string;

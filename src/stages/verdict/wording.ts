@@ -4,7 +4,7 @@ import { type Result, tallyOf } from "../../spec/score.ts";
 import { clip } from "../../thread/markdown.ts";
 import { blocks, code, details, fence, join, list, md, type Part, table } from "../../thread/safe-text.ts";
 import { describeAcceptance } from "./acceptance.ts";
-import type { Appraisal, Finding, Judgement, Verdict } from "./types.ts";
+import { type Appraisal, type Finding, type Judgement, NOT_RUN, type Verdict } from "./types.ts";
 
 const ICONS: { readonly [result in Result]: string } = {
   proved: "✅",
@@ -30,6 +30,7 @@ export function headline({ state, criteria, blockers }: Verdict, commit?: string
   if (state === "neutral") return `No contract applies${at}`;
   if (state === "pending") return `Not judged yet${at}`;
   if (first?.id === "evidence") return `No usable evidence${at}`;
+  if (first?.id === NOT_RUN) return `The checks could not be run${at}`;
   if (first && CHECK_NAMES.some((name) => name === first.id)) return `The ${first.id} step fails${at}`;
   if (criteria.length === 0) return first ? `This change is blocked${at}` : `Checks pass${at}; no criterion is due`;
 
@@ -55,6 +56,7 @@ export function verdictText(verdict: Verdict, setting: Setting): Markdown {
     list(blockers.map(({ text }) => `${text}.`)),
     isJudged && criteria.length <= 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
     nextStep(verdict, setting),
+    ...blockers.map(({ config }) => !!config && fence(clip(config, MAX_OUTPUT))),
     isJudged && criteria.length > 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
     list([
       ...majors.map(findingText),
@@ -64,7 +66,9 @@ export function verdictText(verdict: Verdict, setting: Setting): Markdown {
     !!appraisal?.retrospective.length &&
       blocks(md`**This has drifted from its plan (${appraisal.drift.toFixed(2)}).**`, list(appraisal.retrospective)),
     ...blockers.map(
-      ({ id, output }) => !!output?.trim() && details(`Output of the ${id} step`, fence(output.slice(-MAX_OUTPUT))),
+      ({ id, output }) =>
+        !!output?.trim() &&
+        details(id === NOT_RUN ? "Output" : `Output of the ${id} step`, fence(output.slice(-MAX_OUTPUT))),
     ),
     appraisal && figures(verdict.score, appraisal, setting),
     rest.length > 0 &&

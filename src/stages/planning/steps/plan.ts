@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Step } from "../../../core/step.ts";
+import { spellTag } from "../../../ecosystems/languages.ts";
 import type { Brief } from "../../../spec/brief.ts";
 import { tagFor } from "../../../spec/tags.ts";
 import { inWorkOrder, withoutConflicts } from "../../../spec/task-graph.ts";
@@ -131,7 +132,7 @@ export function taskByRules(
     files: analysis.files.map((path) => ({ path, isNew: false })),
     proves: criteria.map(({ id }) => id),
     blockedBy: number === 1 ? [] : ["T-1"],
-    verification: verificationOf(criteria, spec.issue),
+    verification: verificationOf(criteria, spec.issue, analysis.files),
     hours: null,
     domains: [],
   };
@@ -142,7 +143,13 @@ function inGroups(criteria: readonly Criterion[]): Criterion[][] {
   return criteria.flatMap((_, index) => (index % size === 0 ? [criteria.slice(index, index + size)] : []));
 }
 
-export function verificationOf(criteria: readonly Pick<Criterion, "id" | "kind">[], issue: number): string {
-  const tags = criteria.filter(({ kind }) => kind !== "manual").map(({ id }) => `\`${tagFor(issue, id)}\``);
+export function verificationOf(
+  criteria: readonly Pick<Criterion, "id" | "kind">[],
+  issue: number,
+  paths: readonly string[],
+): string {
+  const tags = criteria
+    .filter(({ kind }) => kind !== "manual")
+    .map(({ id }) => `\`${spellTag(tagFor(issue, id), paths)}\``);
   return tags.length > 0 ? `Tests with ${tags.join(", ")} in their names.` : "A maintainer accepts the result.";
 }

@@ -84,7 +84,11 @@ export function reviseByRules({ spec, plan, feedback, nextCriterion }: RevisionI
             ...lists,
             proves: ids,
             hours: task.hours ?? null,
-            verification: verificationOf(proves, spec.issue),
+            verification: verificationOf(
+              proves,
+              spec.issue,
+              task.files.map(({ path }) => path),
+            ),
           },
         ]
       : [];

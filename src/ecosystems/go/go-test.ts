@@ -1,0 +1,30 @@
+import { posix } from "node:path";
+import { escapeRegExp, NO_TEST, type Runner, type Selection } from "../runner.ts";
+import { without, words } from "../script.ts";
+import { readGo } from "./report.ts";
+
+export const goTest: Runner = {
+  name: "go test",
+  programIn: ([program, verb]) => (program === "go" && verb === "test" ? 2 : undefined),
+  canSelect: true,
+  invoke({ args, selection }) {
+    const own = without(args, {
+      switches: /^--?(?:json|failfast)$/,
+      options: selection ? /^--?(?:count|run)$/ : /^--?count$/,
+    });
+    if (!selection) return { args: [...words("-json", "-count=1"), ...own] };
+    const folders = [...new Set(selection.files.map((path) => `./${posix.dirname(path)}`))];
+    const flags = folders.length > 0 ? own.filter(({ value }) => !/^\.(?:$|\/)/.test(value)) : own;
+    return { args: [...words("-json", "-count=1", "-run", patternOf(selection)), ...flags, ...words(...folders)] };
+  },
+  read: ({ stdout }) => readGo(stdout),
+  compileErrorsIn: (output) => Array.from(output.matchAll(/([\w./-]+_test\.go):\d+:\d+: /g), ([, path = ""]) => path),
+};
+
+/** Go matches each level of a name by itself. Rows are named only to run one alone, since they may depend on each other. */
+function patternOf({ tests }: Selection): string {
+  const names = tests.map(({ titles }) =>
+    titles.slice(1, tests.length === 1 ? undefined : 2).map((title) => `^${escapeRegExp(title)}$`),
+  );
+  return [...new Set(names.map((levels) => levels.join("/")))].join("|") || NO_TEST;
+}

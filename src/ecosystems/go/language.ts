@@ -1,0 +1,28 @@
+import { posix } from "node:path";
+import type { Language } from "../ecosystem.ts";
+import { childrenOf, nameIn } from "../syntax.ts";
+
+export const language: Language = {
+  sources: /\.go$/,
+  testFiles: [],
+  spell: (tag) => tag.replace("-", "").replace(".", "_"),
+  grammars: { go: /\.go$/ },
+  // A method is a test of a suite, which testify runs as a subtest.
+  testsIn: (root) =>
+    childrenOf(root)
+      .filter(
+        (node) =>
+          /^(?:function|method)_declaration$/.test(node.type) && /^(?:Test(?!Main$)|Example|Fuzz)/.test(nameIn(node)),
+      )
+      .filter((node) => !nameIn(node).startsWith("Example") || /\/\/\s*(?:unordered )?output:/i.test(node.text))
+      .map((node) => ({
+        name: [nameIn(node)],
+        within: node.type === "method_declaration" ? ["suite"] : [],
+        text: node.text,
+      })),
+  holds({ path, tests }, [importPath = "", test, subtest]) {
+    const folder = posix.dirname(path);
+    const isNamed = tests.some(({ name: [name], within }) => name === (within.length > 0 ? subtest : test));
+    return isNamed && (folder === "." || importPath.endsWith(`/${folder}`));
+  },
+};

@@ -1,0 +1,45 @@
+import { NO_TEST, type Runner } from "../../runner.ts";
+import { programName, words } from "../../script.ts";
+import { methodsOf, readClasses } from "./junit-platform.ts";
+
+const RUNS_TESTS = ["test", "package", "verify", "install", "integration-test"];
+
+export const maven: Runner = {
+  name: "Maven",
+  programIn: ([program, ...args]) =>
+    /^mvnw?$/.test(programName(program)) &&
+    args.some((arg) => RUNS_TESTS.includes(arg)) &&
+    !args.some((arg) => /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$/.test(arg))
+      ? 1
+      : undefined,
+  canSelect: true,
+  invoke({ args, selection }) {
+    // Or else a module with a failing test would keep those that depend on it from running theirs.
+    const flags = ["--batch-mode", "--fail-at-end", "-Dmaven.test.failure.ignore=true"];
+    const reports = ["**/target/{surefire,failsafe}-reports/TEST-*.xml"];
+    if (!selection) return { args: [...args, ...words(...flags)], reports };
+    const tests = methodsOf(selection).map(({ name, method }) => (method ? `${name}#${method}` : name));
+    const narrowing = [
+      `-Dtest=${[...new Set(tests)].join(",") || NO_TEST}`,
+      "-Dsurefire.failIfNoSpecifiedTests=false",
+      "-DfailIfNoTests=false",
+      // Where surefire can repeat a failure itself, that saves starting Maven again.
+      ...(selection.isWholeFiles ? ["-Dsurefire.rerunFailingTestsCount=1"] : []),
+    ];
+    // A short run is over before the optimizing compiler pays off. The tests' own JVM is not affected.
+    return {
+      args: [...args, ...words(...flags, ...narrowing)],
+      reports,
+      options: { MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
+    };
+  },
+  read(run) {
+    const { cases, problem } = readClasses(run);
+    const hasDied = /forked VM terminated|SurefireBooterForkException|There was a timeout/.test(run.all);
+    if (hasDied || (run.failure !== undefined && cases.length > 0))
+      return { cases, problem: "stopped before its last test" };
+    return { cases, problem: run.failure === undefined && run.reports.length === 0 ? undefined : problem };
+  },
+  compileErrorsIn: (output) =>
+    Array.from(output.matchAll(/\[ERROR\] (?:file:\/\/)?(\S+\.(?:java|kt)):\s?[[(\d]/g), ([, path = ""]) => path),
+};

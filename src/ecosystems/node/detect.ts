@@ -1,0 +1,35 @@
+import type { Commands, Detected, Project } from "../ecosystem.ts";
+import { isWithin } from "../folders.ts";
+import { managerOf } from "./manager.ts";
+import { hasScript, manifestIn, membersOf } from "./manifest.ts";
+
+const SCRIPTS = { lint: ["lint"], build: ["build", "compile"], test: ["test", "test:unit", "unit", "tests"] } as const;
+
+const IN_EVERY_MEMBER: { readonly [agent: string]: string } = {
+  pnpm: "pnpm --recursive run",
+  yarn: "yarn workspaces run",
+  "yarn@berry": "yarn workspaces foreach --all run",
+};
+
+/** A package's tests cover the packages below it. A workspace whose root has no script runs each member's. */
+export async function detect(folders: readonly string[], project: Project): Promise<Detected[]> {
+  const found: Detected[] = [];
+  for (const path of folders) {
+    if (found.some((parent) => parent.test && isWithin(parent.path, path))) continue;
+    const [manifest, members, manager] = await Promise.all([
+      manifestIn(project.repo, path),
+      membersOf(path, project),
+      managerOf(project.root, path),
+    ]);
+    const commandFor = (check: keyof Commands) => {
+      const own = SCRIPTS[check].find((name) => hasScript(manifest, name));
+      if (own) return own === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${own}`;
+      const isDelegated = members.some((member) => hasScript(member.manifest, check));
+      return isDelegated
+        ? `${IN_EVERY_MEMBER[manager.agent] ?? "npm --workspaces --if-present run"} ${check}`
+        : undefined;
+    };
+    found.push({ path, lint: commandFor("lint"), build: commandFor("build"), test: commandFor("test") });
+  }
+  return found;
+}

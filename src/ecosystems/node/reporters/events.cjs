@@ -1,0 +1,59 @@
+// What the hooks share. They run inside a project's own runner, on whatever Node it uses.
+const { appendFileSync, existsSync, readFileSync } = require("node:fs");
+const { relative } = require("node:path");
+const { fileURLToPath } = require("node:url");
+
+// Tests replace these, and the clock.
+const { stringify } = JSON;
+const { now } = Date;
+const root = process.cwd();
+const report = process.env.THROUGHLINE_REPORT;
+const selectionFile = `${report}.selection`;
+const selected = existsSync(selectionFile) ? new Set(JSON.parse(readFileSync(selectionFile, "utf8")).ids) : undefined;
+
+const write = (event) => report && appendFileSync(report, `${stringify(event)}\n`);
+const pathOf = (file) => (file ? relative(root, file.startsWith("file:") ? fileURLToPath(file) : file) : undefined);
+const idOf = (file, titles) => stringify([pathOf(file), titles]);
+
+exports.now = now;
+exports.end = () => write("end");
+
+/** A runner that a test starts is no part of the suite. */
+exports.begin = () => {
+  write("begin");
+  delete process.env.THROUGHLINE_REPORT;
+};
+
+exports.isSelected = (file, titles) => !report || !selected || selected.has(idOf(file, titles));
+
+/** `selector` are the titles by which the test is selected, where it runs only as a part of another. */
+exports.record = ({ file, titles, selector = titles, error, ...rest }) =>
+  write({ id: idOf(file, selector), ...rest, titles, file: pathOf(file), error: describe(error) });
+
+function describe(error) {
+  if (error === undefined || error === null) return undefined;
+  const parts = [error.failureType, error.cause?.name ?? error.name, error.cause?.code ?? error.code, error.message];
+  return (parts.filter((part) => typeof part === "string").join(": ") || String(error)).slice(0, 2000);
+}
+
+/** The file that is declaring a test: the outermost of the project's own on the stack, up to the module that is loading. */
+exports.callingFile = () => {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Object.assign(Error, { prepareStackTrace: (_, sites) => sites, stackTraceLimit: 30 });
+  const files = new Error().stack.map((site) => site.getFileName() ?? "");
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  const isOwn = (file) =>
+    /^(?:\/|file:)/.test(file) && !/node_modules|\.zip\//.test(file) && !file.startsWith(__dirname);
+  const own = files.slice(files.findIndex(isOwn));
+  const end = own.findIndex((file) => /^(?:node:)?internal\//.test(file));
+  return (end < 0 ? own : own.slice(0, end)).filter(isOwn).pop();
+};
+
+/** A module of the runner that the project has installed. Nothing in a process that has none, such as a wrapper. */
+exports.installed = (name) => {
+  try {
+    return require(require.resolve(name, { paths: [root] }));
+  } catch {
+    return undefined;
+  }
+};

@@ -1,0 +1,158 @@
+import { posix } from "node:path";
+import type { Config } from "../config/schema.ts";
+import { CHECK_NAMES, type CheckName } from "../evidence/evidence.ts";
+import type { Commands, Ecosystem, Project, Step } from "./ecosystem.ts";
+import { isWithin } from "./folders.ts";
+import { ECOSYSTEMS } from "./index.ts";
+import { anyRunner } from "./report.ts";
+import type { Runner } from "./runner.ts";
+import { type Command, commandsIn, folderAt, valuesOf } from "./script.ts";
+
+/** A folder with checks of its own. Most repositories are one package, at `.`. */
+export type Package = {
+  readonly path: string;
+  /** Those whose manifests it has. */
+  readonly owners: readonly Ecosystem[];
+  /** Those whose tools its commands may start. A command in the config may start any. */
+  readonly ecosystems: readonly Ecosystem[];
+  /** As a person would type them. */
+  readonly commands: Commands;
+  readonly steps: readonly (Step & { readonly check: CheckName })[];
+};
+
+type Given = Pick<Config["checks"], "lint" | "build" | "test">;
+
+const MAX_SCRIPT_DEPTH = 12;
+const NOT_A_PACKAGE =
+  /(?:^|\/)(?:tests?|fixtures?|testdata|examples?|samples?|demos?|docs?|bench\w*|fuzz|vendor|third_party|node_modules|[._][^/]+)\//;
+
+/** The packages that the config lists, or else those that manifests show. Any command that is not given is detected. */
+export async function packagesOf(project: Project, checks: Config["checks"]): Promise<Package[]> {
+  const listed = checks.packages.length > 0 ? checks.packages : checks.test ? [{ ...checks, path: "." }] : [];
+  if (listed.length > 0)
+    return Promise.all(listed.map((given) => configured(folderAt(".", given.path), given, project)));
+
+  const candidates = project.paths.filter((path) => !NOT_A_PACKAGE.test(path));
+  const packages: Package[] = [];
+  for (const ecosystem of ECOSYSTEMS) {
+    const folders = new Set(
+      candidates.filter((path) => ecosystem.manifests.test(posix.basename(path))).map(posix.dirname),
+    );
+    for (const { path, ...usual } of await ecosystem.detect([...folders].sort(), project)) {
+      const given = path === "." && !packages.some((other) => other.path === ".") ? checks : {};
+      if (usual.test || path === ".") packages.push(await describe(path, [ecosystem], usual, given, project));
+    }
+  }
+  return packages.some(({ path }) => path === ".") || !(checks.lint ?? checks.build)
+    ? packages
+    : [await describe(".", [], {}, checks, project), ...packages];
+}
+
+async function configured(path: string, given: Given, project: Project): Promise<Package> {
+  const own = ECOSYSTEMS.filter(({ manifests }) =>
+    project.paths.some((file) => posix.dirname(file) === path && manifests.test(posix.basename(file))),
+  );
+  const usual = (await Promise.all(own.map(({ detect }) => detect([path], project)))).flat();
+  return describe(path, own, usual[0] ?? {}, given, project);
+}
+
+async function describe(
+  path: string,
+  owners: readonly Ecosystem[],
+  usual: Commands,
+  given: Given,
+  project: Project,
+): Promise<Package> {
+  const ecosystems = (given.lint ?? given.build ?? given.test) ? [...new Set([...owners, ...ECOSYSTEMS])] : owners;
+  const commands = {
+    lint: given.lint ?? usual.lint,
+    build: given.build ?? usual.build,
+    test: given.test?.run ?? usual.test,
+  };
+  const steps: Package["steps"][number][] = [];
+  for (const check of CHECK_NAMES) {
+    const script = commands[check];
+    if (script === undefined) continue;
+    const found =
+      check === "test"
+        ? await testSteps(script, path, given.test, ecosystems, project)
+        : (await stepsOf(script, path, project)).map((step) => ({ ...step, suite: undefined }));
+    // A `pretest` script often repeats the lint or the build.
+    const isRepeat = ({ command, suite }: Step) =>
+      !suite &&
+      steps.some(
+        (done) => done.check !== check && done.command.folder === command.folder && done.command.text === command.text,
+      );
+    steps.push(...found.filter((step) => !isRepeat(step)).map((step) => ({ ...step, check })));
+  }
+  return { path, owners, ecosystems, commands, steps };
+}
+
+/** Follows a script into the scripts that it starts. */
+export async function stepsOf(script: string, folder: string, project: Project, depth = 0): Promise<Step[]> {
+  const following = { project, stepsOf: (inner: string, at: string) => stepsOf(inner, at, project, depth + 1) };
+  const steps: Step[] = [];
+  for (const command of commandsIn(script, folder)) {
+    let followed: Step[] | undefined;
+    for (const { follow } of depth < MAX_SCRIPT_DEPTH ? ECOSYSTEMS : []) followed ??= await follow(command, following);
+    steps.push(...(followed ?? [{ command }]));
+  }
+  return steps;
+}
+
+export function isLinter({ words }: Command): boolean {
+  return ECOSYSTEMS.some((ecosystem) => ecosystem.isLinter(valuesOf(words)));
+}
+
+/** Where no step starts a known runner, any of them may be a tool that does, or that prints a report of its own. */
+async function testSteps(
+  script: string,
+  path: string,
+  given: Given["test"],
+  ecosystems: readonly Ecosystem[],
+  project: Project,
+): Promise<Step[]> {
+  if (given?.reports.length) {
+    const command = { text: script, folder: path, context: "", assignments: [], words: [], isSimple: false };
+    return [{ command, suite: { runner: anyRunner(given.reports), program: script, args: [] } }];
+  }
+  const known = await stepsOf(script, path, project);
+  const steps: Step[] = [];
+  for (const step of known) {
+    const { folder } = step.command;
+    if (known.some(({ suite, command }) => suite && isWithin(folder, command.folder))) {
+      steps.push(step);
+      continue;
+    }
+    let hidden: Awaited<ReturnType<NonNullable<Ecosystem["hiddenRunner"]>>>;
+    for (const { hiddenRunner } of ecosystems) hidden ??= await hiddenRunner?.(folder, project);
+    const suite = {
+      runner: orPrinted(hidden?.runner),
+      program: withoutAssignments(step.command),
+      args: [],
+      standing: "guess",
+    } as const;
+    steps.push(isLinter(step.command) ? step : { ...step, suite });
+    if (given || !hidden?.direct || step !== known.findLast(({ command }) => command.folder === folder)) continue;
+    for (const direct of await stepsOf(hidden.direct, folder, project))
+      steps.push({ ...direct, suite: direct.suite && { ...direct.suite, standing: "fallback" } });
+  }
+  return steps;
+}
+
+function withoutAssignments({ text, assignments }: Command): string {
+  return assignments.reduce((rest, assignment) => rest.replace(assignment, ""), text);
+}
+
+function orPrinted(runner: Runner | undefined): Runner {
+  const printed = anyRunner([]);
+  return runner
+    ? {
+        ...runner,
+        read(run) {
+          const report = runner.read(run);
+          return report.cases.length > 0 || run.reports.length > 0 ? report : printed.read(run);
+        },
+      }
+    : printed;
+}

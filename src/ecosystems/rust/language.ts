@@ -1,0 +1,67 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import type { DeclaredTest, Language, TestFile } from "../ecosystem.ts";
+import { nameIn } from "../syntax.ts";
+import { graft } from "./graft.ts";
+import { hasExample, innerDocsIn, isForTests, isTestFunction, itemsIn } from "./items.ts";
+
+export const language: Language = {
+  sources: /\.rs$/,
+  testFiles: ["**/{test,tests,*_tests}.rs"],
+  spell: (tag) => tag.toLowerCase().replace(/[-.]/g, "_"),
+  grammars: { rust: /\.rs$/ },
+  testsIn: (root) => testsIn(root, []),
+  holds,
+  inline: { sign: /#\[[^\]]*test|```/, graft },
+};
+
+function testsIn(body: Node | null, within: readonly string[]): DeclaredTest[] {
+  // Whether an example is run depends on its fence and its target, so it counts as a group that may be empty.
+  const examples = (docs: readonly Node[]) =>
+    hasExample(docs)
+      ? [{ name: ["docs"], within, text: docs.map(({ text }) => text).join(""), isGroup: true, isInline: true }]
+      : [];
+  const inner = itemsIn(body).flatMap((item): DeclaredTest[] => {
+    const { node, attributes, docs } = item;
+    const own = {
+      name: [nameIn(node)],
+      within,
+      text: [...attributes, node].map(({ text }) => text).join("\n"),
+      isInline: true,
+    };
+    if (isTestFunction(item)) return [own];
+    const inside = node.childForFieldName("body");
+    return [
+      ...examples(docs),
+      // Macros make tests that have no `fn` of their own.
+      ...(isForTests(item) ? [{ ...own, isGroup: true }] : []),
+      ...(inside?.type === "declaration_list"
+        ? testsIn(inside, node.type === "mod_item" ? [...within, nameIn(node)] : within)
+        : []),
+    ];
+  });
+  return [...examples(innerDocsIn(body)), ...inner];
+}
+
+/** The path of the module that a file is, from its crate's `src` or, for an integration test, from its target. */
+export function modulesOf(path: string): { isIntegration: boolean; modules: string[] } {
+  const [, kind, rest = path] = /^(?:.*\/)?(src)\/(.*)$/.exec(path) ?? /^(?:.*?\/)?(tests)\/(.*)$/.exec(path) ?? [];
+  const modules = rest
+    .replace(/\.rs$/, "")
+    .replace(/(?:^|\/)(?:lib|main|mod)$/, "")
+    .split("/")
+    .filter(Boolean);
+  return { isIntegration: kind === "tests", modules: modules.map((name) => name.replaceAll("-", "_")) };
+}
+
+/** A unit test is named by its target and its module's path, and a doctest by its file. */
+function holds({ path, tests }: TestFile, titles: readonly string[]): boolean {
+  const [target = "", first = ""] = titles;
+  if (target.endsWith(" docs")) return `/${path}`.endsWith(`/${first.split(" - ")[0]}`);
+  const { isIntegration, modules } = modulesOf(path);
+  const names = isIntegration ? titles : titles.slice(1);
+  const next = names[modules.length];
+  if (!modules.every((name, index) => names[index] === name)) return false;
+  const isTestFile = isIntegration || /tests?$/.test(modules.at(-1) ?? "");
+  const isDeclared = ({ within, name, text }: DeclaredTest) => (within[0] ?? name[0]) === next && !text.endsWith(";");
+  return tests.some(isDeclared) || (isTestFile && modules.length > 0 && names.length === modules.length + 1);
+}

@@ -1,0 +1,23 @@
+import type { Step } from "./ecosystem.ts";
+import type { Runner } from "./runner.ts";
+import { type Command, programName, textOf, valuesOf } from "./script.ts";
+
+/** The command as a suite, if it starts one of the runners, by itself or at the end of a known wrapper. */
+export function suiteOf(command: Command, runners: readonly Runner[], wrappers: RegExp = /^env$/): Step[] | undefined {
+  const values = valuesOf(command.words);
+  const starts = wrappers.test(programName(values[0])) ? values.keys() : [0];
+  for (const start of starts) {
+    for (const runner of runners) {
+      const length = runner.programIn(values.slice(start));
+      if (length === undefined) continue;
+      const program = textOf(command.words.slice(0, start + length));
+      return [{ command, suite: { runner, program, args: command.words.slice(start + length) } }];
+    }
+  }
+  return undefined;
+}
+
+/** For a runner that is started by its name alone. */
+export function startedBy(name: RegExp): Runner["programIn"] {
+  return ([program]) => (name.test(programName(program)) ? 1 : undefined);
+}

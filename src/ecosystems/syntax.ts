@@ -1,0 +1,55 @@
+import type { Node, Parser } from "@vscode/tree-sitter-wasm";
+import { wasmOf } from "./assets.ts";
+import type { Edit } from "./ecosystem.ts";
+
+let library: ReturnType<typeof loadLibrary> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+async function loadLibrary() {
+  const { default: treeSitter } = await import("@vscode/tree-sitter-wasm");
+  const options = { wasmBinary: await wasmOf("tree-sitter"), locateFile: (name: string) => name };
+  await treeSitter.Parser.init(options);
+  return treeSitter;
+}
+
+async function loadParser(grammar: string): Promise<Parser> {
+  library ??= loadLibrary();
+  const { Parser, Language } = await library;
+  return new Parser().setLanguage(await Language.load(await wasmOf(`tree-sitter-${grammar}`)));
+}
+
+/** A grammar is loaded when it is first needed. The tree lives outside JavaScript's heap, and only while `read` runs. */
+export async function withTree<T>(grammar: string, text: string, read: (root: Node) => T | Promise<T>): Promise<T> {
+  const parser = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, parser);
+  const tree = (await parser).parse(text);
+  if (!tree) throw new Error(`The ${grammar} parser gave no tree.`);
+  try {
+    return await read(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}
+
+export function childrenOf(node: Node | null | undefined): Node[] {
+  return node?.namedChildren.filter((child) => child !== null) ?? [];
+}
+
+export function descendantsOf(node: Node, ...types: string[]): Node[] {
+  return node.descendantsOfType(types).filter((found) => found !== null);
+}
+
+/** Outermost first. */
+export function ancestorsOf({ parent }: Node): Node[] {
+  return parent ? [...ancestorsOf(parent), parent] : [];
+}
+
+export function nameIn(node: Node): string {
+  return node.childForFieldName("name")?.text ?? "";
+}
+
+export function applyEdits(source: string, edits: readonly Edit[]): string {
+  return edits
+    .toSorted((a, b) => a.start - b.start || a.end - b.end)
+    .reduceRight((edited, { start, end, text }) => edited.slice(0, start) + text + edited.slice(end), source);
+}

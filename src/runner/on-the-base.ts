@@ -1,0 +1,162 @@
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Activation, RewoundSite } from "../ecosystems/ecosystem.ts";
+import { ECOSYSTEMS } from "../ecosystems/index.ts";
+import { graftTests } from "../ecosystems/languages.ts";
+import type { Package } from "../ecosystems/packages.ts";
+import type { Exit } from "../ecosystems/runner.ts";
+import { onlyGainsLines } from "../ecosystems/settings.ts";
+import type { TestCase } from "../evidence/test-case.ts";
+import { isSuiteResult, prepareFor, type Result, type SuiteResult } from "./after-run.ts";
+import { type Baseline, needsBaseline, runBaseline } from "./baseline.ts";
+import { type BeforeRun, runBefore, testsToRepeatIn } from "./before-run.ts";
+import { finderIn } from "./identity.ts";
+import { repeat, worthRepeating } from "./repeat.ts";
+import { type Rewind, withRewind } from "./rewind.ts";
+import { type Session, variablesOf } from "./run-step.ts";
+import { runCommand, withShell } from "./shell.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Trial } from "./trial.ts";
+
+export type Before = BeforeRun & {
+  readonly isBuilt: boolean;
+  /** The tests that went from red to green, and what became of them when they ran on the base once more. */
+  readonly turned: readonly TestCase[];
+  readonly repeats: readonly TestCase[];
+};
+
+export type OnTheBase = {
+  readonly baseline: Baseline;
+  readonly befores: ReadonlyMap<Result, Before>;
+  /** The install of the base's dependencies, if it failed. Nothing was run then, since every test might have failed. */
+  readonly failedInstall?: FailedInstall;
+};
+
+export const NOT_RUN: OnTheBase = { baseline: new Map(), befores: new Map() };
+
+class FailedInstall extends Error {
+  readonly line: string;
+  readonly exit: Exit;
+
+  constructor(line: string, exit: Exit) {
+    super(line);
+    this.line = line;
+    this.exit = exit;
+  }
+}
+
+/** The baseline and the before run. The checkout ends as the after run left it. */
+export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: readonly Result[]): Promise<OnTheBase> {
+  const suites = results.filter(isSuiteResult);
+  const wanted = new Map(
+    suites
+      .map((suite) => [suite, testsToRepeatIn(given, suite, suites)] as const)
+      .filter(([, tests]) => tests.length > 0),
+  );
+  const isRed = results.some(needsBaseline);
+  if (!isRed && wanted.size === 0) return NOT_RUN;
+
+  return withRewind(snapshot, async (rewind) => {
+    const quiet = { ...given, shell: { ...given.shell, onOutput: undefined } };
+    const reported = new Set(suites.flatMap(({ run }) => run.cases.map(({ file }) => file)));
+    const isTest = (path: string) => !given.isProduct(path) && (given.isTestFile(path) || reported.has(path));
+    await layBase(given, rewind, (path) => !isRed && isTest(path));
+    const trial = await withBaseVersions(quiet, rewind).catch((error) =>
+      error instanceof FailedInstall ? error : Promise.reject(error),
+    );
+    if (trial instanceof FailedInstall) return { ...NOT_RUN, failedInstall: trial };
+
+    let baseline: Baseline = new Map();
+    if (isRed) {
+      trial.onProgress("what failed, on the base");
+      baseline = await withShell(trial.shell, (shell) => runBaseline({ ...trial, shell }, results));
+      await rewind.reset();
+      await layBase(trial, rewind, isTest);
+    }
+    if (wanted.size === 0) return { ...NOT_RUN, baseline };
+    trial.onProgress("the tests without the change");
+    await graftInlineTests(trial);
+    return {
+      baseline,
+      befores: await withShell(trial.shell, (shell) => runAllBefore({ ...trial, shell }, rewind, results, wanted)),
+    };
+  });
+}
+
+/** Turns the checkout into the base, but for the files that are to stay, and manifests that only add dependencies. */
+async function layBase(
+  { changes, before, after, beforeCommit }: Trial,
+  rewind: Rewind,
+  stays: (path: string) => boolean,
+) {
+  const undone: string[] = [];
+  for (const { path } of changes) {
+    const isResolved = ECOSYSTEMS.some(({ resolvedOnBuild }) => resolvedOnBuild?.test(path));
+    if (!stays(path) && !(isResolved && onlyGainsLines(await before.read(path), await after.read(path))))
+      undone.push(path);
+  }
+  await rewind.restore(beforeCommit, undone);
+  await rewind.restoreSubmodules(beforeCommit, (folder) => !stays(`${folder}/file`));
+}
+
+async function graftInlineTests({ root, focus, before }: Trial): Promise<void> {
+  for (const { path, text: tests } of focus.changed.filter((file) => focus.inline.has(file.path))) {
+    const code = await before.read(path);
+    if (code !== undefined) await writeFile(join(root, path), await graftTests(path, { code, tests }));
+  }
+}
+
+/** When the change moves a dependency to another version, that may be the fix. */
+function withBaseVersions(trial: Trial, { setAside }: Rewind): Promise<Trial> {
+  return withShell(trial.shell, async (shell) => {
+    const run: RewoundSite["run"] = (line, cwd, variables) => runCommand(line, shell, { cwd, variables });
+    const activations = new Map<Package, readonly Activation[]>();
+    for (const [pkg, own] of trial.activations) {
+      const install: RewoundSite["install"] = async (line, cwd, variables) => {
+        trial.onProgress(`${line}, for the base's dependencies`);
+        const exit = await run(line, cwd, { ...variablesOf(own, cwd), ...variables });
+        if (exit.failure !== undefined) throw new FailedInstall(line, exit);
+      };
+      const site = { ...trial, changed: trial.changes.map(({ path }) => path), run, install, setAside };
+      const added: Activation[] = [];
+      for (const { installBaseVersions } of existsSync(join(trial.root, pkg.path)) ? pkg.ecosystems : [])
+        added.push((await installBaseVersions?.(pkg.path, site)) ?? {});
+      activations.set(pkg, [...own, ...added]);
+    }
+    return { ...trial, activations };
+  });
+}
+
+async function runAllBefore(
+  session: Session,
+  rewind: Rewind,
+  results: readonly Result[],
+  wanted: ReadonlyMap<SuiteResult, readonly TestCase[]>,
+): Promise<Map<Result, Before>> {
+  const build = () => prepareFor(session, results, [...wanted.keys()]);
+  let isBuilt = await build();
+  // Inline tests in a file that is new have no place in the base's code at all.
+  const files = session.focus.addedSources.filter((path) => session.focus.inline.has(path));
+  const add = async (paths: readonly string[]) => {
+    files.push(...paths);
+    await rewind.restore(session.beforeCommit, paths);
+    isBuilt = await build();
+  };
+  const befores = new Map<Result, Before>();
+  for (const [suite, tests] of wanted) {
+    const before = await runBefore(session, suite, tests, { files, add });
+    const turned = worthRepeating(suite, before);
+    const find = finderIn(before.cases);
+    // Those that died have run twice already, and so have those that their runner tried again.
+    const once = turned.filter((test) => !find(test)?.every((twin) => twin.wasRetried || before.died.includes(twin)));
+    befores.set(suite, {
+      ...before,
+      unloaded: [...files],
+      isBuilt,
+      turned,
+      repeats: await repeat(session, suite, once, "failed"),
+    });
+  }
+  return befores;
+}

@@ -1,0 +1,47 @@
+import type { TestCase } from "../evidence/test-case.ts";
+import type { SuiteResult } from "./after-run.ts";
+import { type BeforeRun, limitFor } from "./before-run.ts";
+import { finderIn, missingFrom, outcomeOf } from "./identity.ts";
+import type { Session } from "./run-step.ts";
+import { runTests, selectionOf, withTheirFiles } from "./run-tests.ts";
+
+const MAX_BY_NAME = 40;
+/** A run that cannot be narrowed is repeated only when it is this short. */
+const QUICK_MS = 1_000;
+
+/** The tests that might be taken for proof, as the after run has them. None, if repeating them would take too long. */
+export function worthRepeating({ step, run }: SuiteResult, before: BeforeRun): TestCase[] {
+  if (!step.suite.runner.canSelect && run.milliseconds > QUICK_MS) return [];
+  const find = finderIn(before.cases);
+  return run.cases.filter(
+    (test) =>
+      test.outcome === "passed" &&
+      !before.unloaded.includes(test.file ?? "") &&
+      outcomeOf(find(test) ?? []) === "failed",
+  );
+}
+
+/**
+ * Runs some tests again, to tell a flaky one. If by themselves they give nothing, or fail where they are `expected` to
+ * pass, they may depend on the others in their files, and so those are run whole.
+ */
+export async function repeat(
+  session: Session,
+  after: SuiteResult,
+  tests: readonly TestCase[],
+  expected: "passed" | "failed",
+) {
+  if (tests.length === 0) return [];
+  const all = after.run.cases;
+  const run = async (some: readonly TestCase[], isWholeFiles: boolean) => {
+    const selection = { ...selectionOf(some, all), ...(!isWholeFiles && { isWholeFiles }) };
+    return (await runTests(session, after.step, { selection, limitMs: limitFor(after, some) })).cases;
+  };
+  const whole = withTheirFiles(tests, all);
+  if (tests.length > MAX_BY_NAME) return run(whole, true);
+  const cases = await run(tests, false);
+  const find = finderIn(cases);
+  const isOff = (test: TestCase) => outcomeOf(find(test) ?? []) !== "passed";
+  const mayDepend = missingFrom(cases, tests).length === tests.length || (expected === "passed" && tests.some(isOff));
+  return mayDepend && whole.length > tests.length ? run(whole, true) : cases;
+}
