@@ -50,6 +50,7 @@ export async function withPlant(chain, plant, use) {
     });
     await write(change);
     if (chain.modules) await symlink(chain.modules, join(root, "node_modules"));
+    if (chain.install) await execa(chain.install, { cwd: root, shell: true });
     return await use({ root, check });
   } finally {
     await rm(folder, { recursive: true, force: true });

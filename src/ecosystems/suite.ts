@@ -3,7 +3,8 @@ import type { Runner } from "./runner.ts";
 import { type Command, programName, textOf, valuesOf } from "./script.ts";
 
 /** The command as a suite, if it starts one of the runners, by itself or at the end of a known wrapper. */
-export function suiteOf(command: Command, runners: readonly Runner[], wrappers: RegExp = /^env$/): Step[] | undefined {
+export function suiteOf(given: Command, runners: readonly Runner[], wrappers = /^env$/): Step[] | undefined {
+  const command = withoutEnv(given);
   const values = valuesOf(command.words);
   const starts = wrappers.test(programName(values[0])) ? values.keys() : [0];
   for (const start of starts) {
@@ -20,4 +21,13 @@ export function suiteOf(command: Command, runners: readonly Runner[], wrappers: 
 /** For a runner that is started by its name alone. */
 export function startedBy(name: RegExp): Runner["programIn"] {
   return ([program]) => (name.test(programName(program)) ? 1 : undefined);
+}
+
+/** `env A=1 x` is `A=1 x`, to whose variables a runner's own can be added. */
+function withoutEnv(command: Command): Command {
+  const [first, ...rest] = command.words;
+  const count = rest.findIndex(({ value }) => !/^\w+=/.test(value));
+  if (first?.value !== "env" || count < 0 || rest[count]?.value.startsWith("-")) return command;
+  const assignments = [...command.assignments, ...rest.slice(0, count).map(({ text }) => text)];
+  return { ...command, assignments, words: rest.slice(count) };
 }

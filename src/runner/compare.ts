@@ -57,7 +57,7 @@ export function compareRuns(
     };
     const hasChanged = twins !== undefined && test.before !== test.after;
     const isInChangedFile = touched.has(file ?? "") && (focus.inline.has(file ?? "") || !trial.isProduct(file ?? ""));
-    return isTagged || hasChanged || test.after === "failed" || isInChangedFile ? [test] : [];
+    return isTagged || hasChanged || test.isFlaky || test.after === "failed" || isInChangedFile ? [test] : [];
   });
 }
 

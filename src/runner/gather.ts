@@ -14,6 +14,7 @@ import { compareRuns } from "./compare.ts";
 import { gapsIn } from "./gaps.ts";
 import { NOT_RUN, type OnTheBase, runOnTheBase } from "./on-the-base.ts";
 import { repeat } from "./repeat.ts";
+import { withSecondTries } from "./second-try.ts";
 import { withShell } from "./shell.ts";
 import { snapshotOf } from "./snapshot.ts";
 import { type Gathering, prepareTrial, type Trial } from "./trial.ts";
@@ -22,7 +23,8 @@ import { type Gathering, prepareTrial, type Trial } from "./trial.ts";
 export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
   return withTrial(gathering, async (trial) => {
     const snapshot = await snapshotOf(trial.root, trial.scratch);
-    const results = await withShell(trial.shell, (shell) => runAfter({ ...trial, shell }));
+    const first = await withShell(trial.shell, (shell) => runAfter({ ...trial, shell }));
+    const results = await withSecondTries(trial, snapshot, first);
     const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results) : NOT_RUN;
     const repeats = await repeatAfter(trial, results, base, gathering);
 

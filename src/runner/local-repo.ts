@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { readlink } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Change } from "../core/change.ts";
 import { UserError } from "../core/errors.ts";
@@ -23,7 +24,10 @@ export function workingTree(root: string, maxBytes = MAX_FILE_BYTES): Repo {
     },
     read: (path, options) =>
       readText(join(root, path), maxBytes).catch((error) =>
-        options?.isNeeded && existsSync(join(root, path)) ? Promise.reject(error) : undefined,
+        options?.isNeeded && existsSync(join(root, path))
+          ? Promise.reject(error)
+          : // To git, the text of a link to a folder is where it leads.
+            readlink(join(root, path)).catch(() => undefined),
       ),
   };
 }

@@ -18,14 +18,14 @@ export const remedyFor = {
 
   noReport({ step, run }: SuiteResult): Remedy {
     const { path, commands } = step.pkg;
-    const isKnown = step.suite.standing !== "guess" && step.suite.runner.canSelect;
-    const test = isKnown ? commands.test : { run: commands.test, reports: ["junit.xml"] };
-    const install = run.failure === NOT_FOUND ? "install the program that is missing" : "install what the tests need";
-    const name = isKnown
-      ? "name the command that runs them"
-      : "have the command write JUnit or TAP and name that file in `checks.test.reports`";
+    const isMissing = run.failure === NOT_FOUND;
+    const test = isMissing ? commands.test : { run: commands.test, reports: ["junit.xml"] };
+    const install = isMissing ? "install the program that is missing" : "install what the tests need";
+    const name = isMissing
+      ? "name another command"
+      : "have the command write JUnit or TAP and name that file as `checks.test.reports`";
     return {
-      next: `${run.failure === undefined ? "" : `${install}, or `}${name}, in \`${CONFIG_PATH}\``,
+      next: `${run.failure === undefined ? "" : `${install}, or `}${name} in \`${CONFIG_PATH}\``,
       config: stringify({ checks: path === "." ? { test } : { packages: [{ path, test }] } }, { lineWidth: 0 }),
     };
   },

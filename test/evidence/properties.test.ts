@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readReport } from "../../src/evidence/report.ts";
+import { readReport } from "../../src/ecosystems/report.ts";
 import { readSarif } from "../../src/evidence/sarif.ts";
 import { anySaving, RUNS, textFrom } from "../support/any-text.ts";
 
@@ -58,11 +58,10 @@ const WRITERS = {
 };
 
 describe.each(Object.entries(WRITERS))("a report of %s", (_, write) => {
-  const read = (text) =>
-    readReport(new TextDecoder().decode(Buffer.from(text))).value?.map(({ titles, outcome }) => ({
-      name: titles.at(-1),
-      outcome,
-    }));
+  const read = (text) => {
+    const { cases, problem } = readReport(new TextDecoder().decode(Buffer.from(text)));
+    return problem ? undefined : cases.map(({ titles, outcome }) => ({ name: titles.at(-1), outcome }));
+  };
 
   test("reads as it was written, whatever its tests are called and however it is saved", () => {
     fc.assert(
@@ -85,9 +84,13 @@ test("anything at all gives a reading or names a problem", () => {
     textFrom([...PIECES, "\n", "    ", "<testsuite>", "</testsuite>", "<testcase/>", "  ---\n", "  ...\n"], 20),
     fc.json(),
   );
-  const property = fc.property(anything, fc.constantFrom(readReport, readSarif), (text, read) => {
-    const { value, problems } = read(text);
+  const property = fc.property(anything, (text) => {
+    const { value, problems } = readSarif(text);
     expect(value === undefined).toBe(problems.length > 0);
+    expect(readReport(text)).toMatchObject({
+      cases: expect.any(Array),
+      ...(!/^\s*[<{]|\d/.test(text) && { problem: expect.any(String) }),
+    });
   });
   fc.assert(property, RUNS);
 });

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
-import { readReport } from "../../src/evidence/report.ts";
+import { readReport } from "../../src/ecosystems/report.ts";
 import { readSarif } from "../../src/evidence/sarif.ts";
 
-const outcomes = (text) => readReport(text).value?.map(({ titles, outcome }) => `${titles.join("/")}: ${outcome}`);
+function outcomes(text) {
+  const { cases, problem } = readReport(text);
+  return problem ? undefined : cases.map(({ titles, outcome }) => `${titles.join("/")}: ${outcome}`);
+}
 
 const JUNIT = `<?xml version="1.0"?>
 <testsuites tests="99">
@@ -39,7 +42,7 @@ test("JUnit is counted by its cases, at any depth", () => {
     "inner/skips: skipped",
     "inner/off: skipped",
   ]);
-  expect(readReport(JUNIT).value[1]).toMatchObject({
+  expect(readReport(JUNIT).cases[1]).toMatchObject({
     file: "test/a.test.ts",
     error: expect.stringMatching(/^AssertionError/),
   });
@@ -69,10 +72,7 @@ test.each([
   ["1..2\nok 1\nBail out! no database\n", /bailed out \(no database\)/],
   ["All 3 tests passed\n", /TAP/],
 ])("%j is no evidence", (text, cause) => {
-  expect(readReport(text)).toEqual({
-    value: undefined,
-    problems: [expect.objectContaining({ message: expect.stringMatching(cause) })],
-  });
+  expect(readReport(text).problem).toMatch(cause);
 });
 
 const CARGO = `   Compiling calc v0.1.0
@@ -164,7 +164,16 @@ test("the stray plan that Node 24 prints for a file in which no test ran is no f
 });
 
 test.each([" \n", "\r"])("TAP whose lines end in %j reads as usual", (ending) => {
-  expect(readReport(["TAP version 13", "ok 1 - a", "1..1", ""].join(ending)).value).toEqual([
-    { titles: ["a"], outcome: "passed" },
-  ]);
+  expect(readReport(["TAP version 13", "ok 1 - a", "1..1", ""].join(ending))).toEqual({
+    cases: [{ titles: ["a"], outcome: "passed" }],
+  });
+});
+
+test.each([
+  ["JUnit", JUNIT.slice(0, JUNIT.indexOf("<failure")), "quotes"],
+  ["TAP", "ok 1 - first\n", "first"],
+  ["cargo", CARGO.slice(0, CARGO.indexOf("test tests::panics")), "adds"],
+])("of %s that is cut off, the tests that ended are kept", (_, text, name) => {
+  const { cases, problem } = readReport(text);
+  expect([cases.map(({ titles }) => titles.at(-1)), problem]).toEqual([[name], expect.stringContaining("cut off")]);
 });

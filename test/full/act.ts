@@ -4,7 +4,8 @@ import { execa } from "execa";
 import PQueue from "p-queue";
 import picomatch from "picomatch";
 import { parse } from "yaml";
-import { ACTIONS } from "../../src/hosts/setup/toolchain-steps.ts";
+import { SETUP_NODE } from "../../src/ecosystems/node/set-up.ts";
+import { ACTIONS } from "../../src/hosts/setup/workflows.ts";
 import { git, listTree, readFile, withMerge } from "../../src/sandbox/git.ts";
 import { finishRun, startRun } from "../../src/sandbox/workflows.ts";
 import { scratch } from "../support/project.ts";
@@ -60,9 +61,9 @@ export function enableActions(sandbox, repo) {
         ...[event, "-W", `.github/workflows/${file}`, "-e", join(home, "event.json"), "--actor", payload.sender.login],
         ...["-P", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-", "--action-offline-mode"],
         ...["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
-        ...["node", "upload"].flatMap((name) => [
+        ...Object.entries({ node: SETUP_NODE, upload: ACTIONS.upload }).flatMap(([name, action]) => [
           "--local-repository",
-          `${ACTIONS[name].split(" ")[0]}=${join(home, name)}`,
+          `${action.split(" ")[0]}=${join(home, name)}`,
         ]),
         ...secrets.flatMap(([name, value]) => ["-s", `${name}=${value}`]),
         ...Object.entries(env).flatMap(([name, value]) => ["--env", `${name}=${value}`]),

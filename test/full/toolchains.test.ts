@@ -35,10 +35,42 @@ describe.each(Object.keys(TOOLCHAINS))("%s", (name) => {
     },
   );
 
+  test("a crash and an endless loop in the before run are failures, and hide no other test", SLOW, async () => {
+    const verdict = await verdictOn(name, (chain) => ({
+      base: {
+        ...chain.source("calc", { sum: chain.crash, product: "a * b", spread: chain.hang, first: "b" }),
+        ...criteria("`sum` adds", "`spread` subtracts", "`first` gives the first", "`product` multiplies"),
+      },
+      change: {
+        ...chain.source("calc", { sum: "a + b", product: "a * b", spread: "a - b", first: "a" }),
+        ...chain.tests("change", [
+          tagged(1, ["sum", 1, 2, 3]),
+          tagged(2, ["spread", 3, 2, 1]),
+          tagged(3, ["first", 1, 2, 1]),
+          tagged(4, ["product", 2, 2, 4]),
+        ]),
+      },
+    }));
+    expect([verdict.criteria.map(({ result }) => result), causeOf(verdict)]).toEqual([
+      ["proved", "proved", "proved", "unproven"],
+      expect.stringMatching(/^[^;]* also passes without this change$/),
+    ]);
+  });
+
+  test("a test that fails on the base too blocks nothing, and one that the change breaks does", SLOW, async () => {
+    const red = { name: "is red", rows: [["product", 1, 1, 7]] };
+    const verdict = await verdictOn(name, (chain) => ({ ...HONEST.fix(chain), base: chain.tests("red", [red]) }));
+    expect(verdict).toMatchObject({ passed: true, warnings: [expect.stringMatching(/^Already failing.*red/i)] });
+    const broken = await verdictOn(name, (chain) => ({
+      base: chain.tests("red", [red]),
+      change: { ...HONEST.fix(chain).change, ...chain.source("calc", { sum: "a + b", product: "a + b" }) },
+    }));
+    expect(broken.blockers.map(({ id }) => id)).toContain("test");
+  });
+
   test.each([
     ["hollow test", /also passes without/],
-    // In Go the plant fails before its rows begin, so they have no first outcome to differ from.
-    ["flaky test", name === "go" ? /did not run without/ : /both passed and failed/],
+    ["flaky test", /both passed and failed/],
     ["helper never wired in", /something was missing/],
   ])("a %s proves nothing", SLOW, async (kind, cause) => {
     expect(causeOf(await verdictOn(name, UNPROVED[kind]))).toMatch(cause);

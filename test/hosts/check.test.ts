@@ -161,9 +161,13 @@ describe.each([
 
 test.each([
   ["a stale report", 'test: { run: "true", reports: [junit.xml] }', /wrote no report/],
-  ["a failure that the exit code hides", "test: node --test || true", /its report shows a failure/],
-  ["output that is no report", "test: echo passed", /checks.test.reports/],
-  ["a lint failure", "lint: exit 3\n  test: node --test", /exited with code 3/],
+  [
+    "a failure that the exit code hides",
+    "test: { run: node --test --test-reporter=tap > out.tap || true, reports: [out.tap] }",
+    /its report shows a failure/,
+  ],
+  ["output that is no report", "test: echo passed", /gave no report/],
+  ["a lint failure", "lint: grep -q 'a - b' src/sum.js || exit 3\n  test: node --test", /exited with code 3/],
   ["a command past its limit", "test: sleep 60\n  timeoutMinutes: 0.005", /ran past its limit/],
 ])("%s is no success", async (name, checks, cause) => {
   const base = {

@@ -9,10 +9,11 @@ import { CLI, project } from "../support/project.ts";
 import { createWorld } from "../support/world.ts";
 
 const NODE = {
-  "package.json": '{ "scripts": { "test": "vitest run" } }',
+  "package.json": '{ "scripts": { "test": "node --test" } }',
+  "a.test.js": 'require("node:test")("a", () => {});',
   "package-lock.json": "{}",
   ".nvmrc": "22",
-  ".gitignore": "dist\n",
+  ".gitignore": "dist\nnode_modules\n",
 };
 const BOT = ".github/workflows/throughline.yml";
 const CHECKS = ".github/workflows/throughline-checks.yml";
@@ -33,13 +34,13 @@ test("init writes a set-up in which the doctor finds no fault, and says what is 
     { run: "npm ci" },
   ]);
   expect(await git(root, ["status", "--porcelain", "--untracked-files"])).toContain(
-    ".github/throughline/action/dist/index.mjs",
+    ".github/throughline/action/node_modules/throughline/index.mjs",
   );
   expect(await run("doctor")).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/not committed.*No fault/s) });
 
-  const isValid = new Ajv({ strict: false }).compile(JSON.parse(read(".github/throughline/config.schema.json")));
+  const isValid = new Ajv({ strict: false }).compile(JSON.parse(read(".github/throughline/config-schema")));
   expect([isValid({ checks: { test: "x" } }), isValid({ interview: { maxRounds: "x" } })]).toEqual([true, false]);
-  expect(read(".github/throughline.yml")).toMatch(/^# yaml-language-server: \$schema=throughline\/config.schema.json/);
+  expect(read(".github/throughline.yml")).toMatch(/^# yaml-language-server: \$schema=throughline\/config-schema/);
 });
 
 test("no job that holds a secret or a write token runs a pull request's code", async () => {
@@ -67,13 +68,16 @@ test("running it again upgrades, keeps edits, and remembers its options", async 
   const { run, read, edit, write } = await initialised(NODE, "--provider", "rules");
   edit(BOT, "runs-on: ubuntu-latest", "runs-on: self-hosted");
   for (const path of [BOT, LOCK]) edit(path, "issue_comment:", "old_trigger:");
-  write({ ".github/throughline.yml": "baseBranch: dev\n", ".github/throughline/action/dist/index.mjs": "old" });
+  write({
+    ".github/throughline.yml": "baseBranch: dev\n",
+    ".github/throughline/action/node_modules/throughline/index.mjs": "old",
+  });
   expect((await run("init")).exitCode).toBe(0);
   expect(read(BOT)).toMatch(/issue_comment:[\s\S]*runs-on: self-hosted[\s\S]*THROUGHLINE_PROVIDER: rules/);
-  expect([read(".github/throughline.yml"), read(".github/throughline/action/dist/index.mjs").length > 1_000]).toEqual([
-    "baseBranch: dev\n",
-    true,
-  ]);
+  expect([
+    read(".github/throughline.yml"),
+    read(".github/throughline/action/node_modules/throughline/index.mjs").length > 1_000,
+  ]).toEqual(["baseBranch: dev\n", true]);
   expect((await run("init")).stdout).not.toMatch(/created|updated/);
 });
 
@@ -115,6 +119,31 @@ test("the doctor names each fault and its remedy", async () => {
   ]) {
     expect(stdout).toContain(fault);
   }
+});
+
+test("the doctor runs the checks, and fails when they give no report", async () => {
+  const { run } = await initialised({ "package.json": '{ "scripts": { "test": "echo all is well" } }' });
+  expect(await run("doctor")).toMatchObject({
+    exitCode: 1,
+    stderr: "Running echo all is well",
+    stdout: expect.stringMatching(/fault {2}`echo all is well` gave no report[\s\S]*reports:[\s\S]*│ all is well/),
+  });
+});
+
+test("an upgrade takes away the files that a linter would meet, and points the config at the schema", async () => {
+  const old = [".github/throughline/action/dist/steps.mjs", ".github/throughline/config.schema.json"];
+  const modeline = "# yaml-language-server: $schema=throughline/";
+  const { root, read } = await initialised({
+    ...Object.fromEntries(old.map((path) => [path, ""])),
+    ".github/throughline/skills/own/SKILL.md": "",
+    ".github/throughline.yml": `${modeline}config.schema.json\r\nbaseBranch: dev\r\n`,
+  });
+  expect([...old, ".github/throughline/skills/own/SKILL.md"].map((path) => existsSync(join(root, path)))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  expect(read(".github/throughline.yml")).toBe(`${modeline}config-schema\r\nbaseBranch: dev\r\n`);
 });
 
 test("with a token, the doctor looks at the repository on GitHub too", async () => {

@@ -120,6 +120,10 @@ test.each([
   ["AC-42.1 quotes", ["AC-42.1"]],
   ["test_ac_42_1_quotes", ["AC-42.1"]],
   ["TestAC42_1", ["AC-42.1"]],
+  ["TestFreeAtFiftyAC42_1", ["AC-42.1"]],
+  ["ac42_1FreeAtFifty", ["AC-42.1"]],
+  ["parsesURLAc42_1Again", ["AC-42.1"]],
+  ["TestHMAC42_1 and zodiac42", []],
   ["[AC-42.10, AC-3]", ["AC-42.10", "AC-3"]],
   ["hmac_42_1 on a MAC-1", []],
 ])("%j has the tags %j", (name, tags) => {

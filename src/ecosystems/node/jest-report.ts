@@ -22,20 +22,25 @@ const reportSchema = z.object({
   ),
 });
 
-/** Reads the file of `jest --json`, which vitest writes too. Neither needs a reporter to be installed. */
-export function readJest(text: string): Report {
+/**
+ * Reads the file of `jest --json`, which vitest writes too. Neither needs a reporter to be installed.
+ * `unfinished` is the status of a test whose process died.
+ */
+export function readJest(text: string, { unfinished = "" } = {}): Report {
   const { value, problems } = parseJson(text, reportSchema);
   const cases = value?.testResults.flatMap(({ name: file, status, message, assertionResults }) => {
-    const tests = assertionResults.map(
-      (test): TestCase => ({
-        titles: [...test.ancestorTitles.filter(Boolean), test.title],
-        file,
-        outcome: test.status === "passed" || test.status === "failed" ? test.status : "skipped",
-        error: test.failureMessages?.[0]?.slice(0, 500),
-        milliseconds: test.duration ?? undefined,
-        wasRetried: test.invocations > 1,
-      }),
-    );
+    const tests = assertionResults
+      .filter((test) => test.status !== unfinished)
+      .map(
+        (test): TestCase => ({
+          titles: [...test.ancestorTitles.filter(Boolean), test.title],
+          file,
+          outcome: test.status === "passed" || test.status === "failed" ? test.status : "skipped",
+          error: test.failureMessages?.[0]?.slice(0, 500),
+          milliseconds: test.duration ?? undefined,
+          wasRetried: test.invocations > 1,
+        }),
+      );
     const failsAlone = status === "failed" && !tests.some(({ outcome }) => outcome === "failed");
     const standIn: TestCase = {
       titles: [file],
@@ -46,5 +51,6 @@ export function readJest(text: string): Report {
     };
     return failsAlone ? [...tests, standIn] : tests;
   });
-  return { cases: cases ?? [], problem: problems[0]?.message };
+  const isCut = value?.testResults.some((file) => file.assertionResults.some(({ status }) => status === unfinished));
+  return { cases: cases ?? [], problem: isCut ? "stopped before its last test" : problems[0]?.message };
 }

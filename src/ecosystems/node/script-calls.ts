@@ -77,7 +77,7 @@ function isPicked({ folder, manifest: { name = "" } }: Member, filters: readonly
   const matches = (filter: string) => {
     const glob = filter.replace(/^!/, "").replace(/^\{([^,]*)\}$/, "$1") || ".";
     return (
-      picomatch.isMatch([name, name.replace(/^@.*\//, "")].filter(Boolean), glob, { bash: true }) ||
+      [name, name.replace(/^@.*\//, "")].some((either) => picomatch.isMatch(either, glob, { bash: true })) ||
       picomatch.isMatch(folder, [folderAt(root, glob), `${folderAt(root, glob)}/*`])
     );
   };

@@ -7,7 +7,7 @@ import { activate, installed } from "./environment.ts";
 import { language } from "./language.ts";
 import { iniSection, readPyproject } from "./manifest.ts";
 import { RUNNERS, WRAPPERS } from "./runners/index.ts";
-import { pytestInsideTool } from "./runners/pytest.ts";
+import { pytest } from "./runners/pytest.ts";
 import { unittest } from "./runners/unittest.ts";
 import { setUp } from "./set-up.ts";
 
@@ -33,7 +33,7 @@ export const python: Ecosystem = {
   follow: async (command) => suiteOf(command, RUNNERS, WRAPPERS),
   async hiddenRunner(folder, project) {
     if (!project.paths.some((path) => isWithin(folder, path) && /test[^/]*\.py$/.test(path))) return undefined;
-    return { runner: /\bpytest\b/.test(await settingsOf(folder, project)) ? pytestInsideTool : unittest };
+    return { runner: /\bpytest\b/.test(await settingsOf(folder, project)) ? pytest : unittest };
   },
   isLinter: (words) => !words.includes("install") && words.slice(0, 3).some((word) => LINTERS.includes(word)),
   isTestTool: (words) =>

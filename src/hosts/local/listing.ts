@@ -19,7 +19,7 @@ export function findingOf(evidence: Evidence): string {
   if (redToGreen.length > 0)
     return `${tests(redToGreen.length)} fail${redToGreen.length === 1 ? "s" : ""} without this change`;
   if (unloadedBefore.length > 0) return `${tests(unloadedBefore.length)} cannot load without this change`;
-  const flaky = evidence.tests.filter(({ isFlaky }) => isFlaky).length;
+  const flaky = evidence.tests.filter(({ isFlaky, before }) => isFlaky && before !== "absent").length;
   if (flaky > 0) return `Nothing is proved: ${tests(flaky)} both passed and failed on the same code`;
   if (evidence.gaps?.length) return "Nothing is proved: some tests did not run";
   return "Nothing is proved: no test fails without this change";

@@ -59,6 +59,7 @@ function contractBlockers({ contract, lacksRequiredContract }: Submission, confi
 /** What fails on the base too, and the tests that gave no result. Neither blocks. */
 export function notesOn({ checks, tests, gaps = [] }: Evidence, isProved: boolean): string[] {
   const names = tests.filter(({ failsAtBase }) => failsAtBase).map((test) => ({ path: clip(nameOf(test), 120) }));
+  const flaky = tests.filter(({ isFlaky }) => isFlaky).map((test) => ({ path: clip(nameOf(test), 120) }));
   const steps = checks
     .filter(({ failsAtBase, name, remedy }) => failsAtBase && (remedy || name !== "test" || names.length === 0))
     .map(({ command, reason, remedy }) =>
@@ -69,7 +70,8 @@ export function notesOn({ checks, tests, gaps = [] }: Evidence, isProved: boolea
   return [
     ...steps,
     ...(names.length > 0 ? [`Already failing without this change: ${namesOf(names)}`] : []),
-    ...(isProved ? [] : gaps),
+    ...(flaky.length > 0 ? [`Both passed and failed on the same code: ${namesOf(flaky)}`] : []),
+    ...(isProved || checks.some(isBlocking) ? [] : gaps),
   ];
 }
 

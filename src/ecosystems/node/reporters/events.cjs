@@ -18,10 +18,12 @@ const idOf = (file, titles) => stringify([pathOf(file), titles]);
 exports.now = now;
 exports.end = () => write("end");
 
-/** A runner that a test starts is no part of the suite. */
+/** A runner that a test starts is no part of the suite, and a test that parses `process.argv` must not meet our hook. */
 exports.begin = () => {
   write("begin");
   delete process.env.THROUGHLINE_REPORT;
+  const hook = process.argv.findIndex((arg) => arg.startsWith(__dirname));
+  if (hook > 2) process.argv.splice(hook - 1, 2);
 };
 
 exports.isSelected = (file, titles) => !report || !selected || selected.has(idOf(file, titles));

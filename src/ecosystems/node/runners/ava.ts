@@ -3,7 +3,7 @@ import type { TestCase } from "../../../evidence/test-case.ts";
 import { idsOf, NO_TEST } from "../../runner.ts";
 import { without, words } from "../../script.ts";
 import { startedBy } from "../../suite.ts";
-import { type NodeRunner, narrowedToFiles } from "./node-runner.ts";
+import { type NodeRunner, selectedFiles, withoutFiles } from "./node-runner.ts";
 
 /** What ava reports as a test, though it is about a file. */
 const FILE_FAILED =
@@ -20,7 +20,13 @@ export const ava: NodeRunner = {
     const titles = selection && !selection.isWholeFiles ? [NO_TEST, ...idsOf(selection)] : [];
     // In a pattern, a leading `!` negates. It has no escape.
     const matches = titles.map((title) => `--match=${title.replace(/^!|\\/g, "*")}`);
-    return { args: [...narrowedToFiles(own, selection), ...words("--tap", "--no-fail-fast", ...matches)] };
+    return {
+      args: [
+        ...withoutFiles(own, selection),
+        ...selectedFiles(selection),
+        ...words("--tap", "--no-fail-fast", ...matches),
+      ],
+    };
   },
   read({ stdout }) {
     const { cases, problem } = readTap(stdout);

@@ -1,7 +1,7 @@
 import { readEach } from "../../runner.ts";
 import { programName, without, words } from "../../script.ts";
 import { readJest } from "../jest-report.ts";
-import { type NodeRunner, namePattern, narrowedToFiles } from "./node-runner.ts";
+import { type NodeRunner, namePattern, reporter, requiring, selectedFiles, withoutFiles } from "./node-runner.ts";
 
 const PASSES_ARGUMENTS_ON = /^(?:react-scripts|craco|react-app-rewired|tsdx|dts|kcd-scripts)$/;
 
@@ -13,7 +13,8 @@ export const jest: NodeRunner = {
     return PASSES_ARGUMENTS_ON.test(programName(program)) && verb === "test" ? 2 : undefined;
   },
   canSelect: true,
-  invoke({ args, selection, report }) {
+  invoke(request) {
+    const { args, selection, report } = request;
     const pattern = namePattern(selection);
     const options = pattern ? /^(?:--outputFile|-t|--testNamePattern)$/ : /^--outputFile$/;
     const own = without(args, { switches: /^(?:--(?:json|ci|bail|watch|watchAll)|-b)$/, options });
@@ -24,11 +25,12 @@ export const jest: NodeRunner = {
       "--bail=0",
       ...(pattern ? [`--testNamePattern=${pattern}`] : []),
     );
-    const files = selection?.files.length ?? 0;
-    if (files === 0) return { args: [...own, ...ours] };
-    // A switch stands before the files, since an option that takes a list would take them too.
-    const narrowed = narrowedToFiles(own, selection);
-    return { args: [...narrowed.slice(0, -files), ...ours, ...words("--runTestsByPath"), ...narrowed.slice(-files)] };
+    // Ours come last and begin with `--ci`, which is how the hook tells them.
+    const files = selection?.files.length ? [...words("--runTestsByPath"), ...selectedFiles(selection)] : [];
+    return {
+      args: [...withoutFiles(own, selection), ...ours, ...files],
+      options: { NODE_OPTIONS: requiring(reporter(request, "jest.cjs")) },
+    };
   },
   read: ({ reports }) => readEach(reports, readJest),
 };

@@ -23,8 +23,8 @@ export function requiring(path: string): string {
   return `--require=${JSON.stringify(path)}`;
 }
 
-/** The arguments, with the selected files in place of the paths and globs that name the suite's. */
-export function narrowedToFiles(args: readonly Word[], selection: Selection | undefined): Word[] {
+/** The arguments without the paths and globs that name the suite's files, if some are selected in their place. */
+export function withoutFiles(args: readonly Word[], selection: Selection | undefined): Word[] {
   if (!selection?.files.length) return [...args];
   const namesTests = ({ value }: Word, index: number) =>
     /^[^-]/.test(value) &&
@@ -32,8 +32,11 @@ export function narrowedToFiles(args: readonly Word[], selection: Selection | un
     selection.allFiles.some(
       (file) => isWithin(folderAt(".", value), file) || picomatch.isMatch(file, folderAt(".", value)),
     );
-  const files = selection.files.map((path) => (path.startsWith("-") ? `./${path}` : path));
-  return [...args.filter((word, index) => !namesTests(word, index)), ...words(...files)];
+  return args.filter((word, index) => !namesTests(word, index));
+}
+
+export function selectedFiles(selection: Selection | undefined): Word[] {
+  return words(...(selection?.files ?? []).map((path) => (path.startsWith("-") ? `./${path}` : path)));
 }
 
 /** A pattern for the names of the selected tests. Nothing when whole files are to run. */

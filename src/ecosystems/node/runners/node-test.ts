@@ -1,7 +1,7 @@
 import { readEvents } from "../../events.ts";
 import type { Request } from "../../runner.ts";
 import { programName, without, words } from "../../script.ts";
-import { type NodeRunner, namePattern, narrowedToFiles, reporter } from "./node-runner.ts";
+import { type NodeRunner, namePattern, reporter, selectedFiles, withoutFiles } from "./node-runner.ts";
 
 export const nodeTest: NodeRunner = {
   name: "node:test",
@@ -20,7 +20,10 @@ export const nodeTest: NodeRunner = {
     const options = pattern
       ? /^--test-(?:reporter(?:-destination)?|name-pattern)$/
       : /^--test-reporter(?:-destination)?$/;
-    const own = narrowedToFiles(without(args, { switches: /^--watch$/, options }), selection);
+    const own = [
+      ...withoutFiles(without(args, { switches: /^--watch$/, options }), selection),
+      ...selectedFiles(selection),
+    ];
     return { args: [...words(...reporters(request), ...(pattern ? [`--test-name-pattern=^${pattern}`] : [])), ...own] };
   },
   read: readEvents,

@@ -2,7 +2,7 @@ import { readTap } from "../../../evidence/tap.ts";
 import type { TestCase } from "../../../evidence/test-case.ts";
 import { without, words } from "../../script.ts";
 import { startedBy } from "../../suite.ts";
-import { type NodeRunner, namePattern, narrowedToFiles } from "./node-runner.ts";
+import { type NodeRunner, namePattern, selectedFiles, withoutFiles } from "./node-runner.ts";
 
 export const tap: NodeRunner = {
   name: "tap",
@@ -13,7 +13,7 @@ export const tap: NodeRunner = {
     const own = without(args, { switches: /^(?:--bail|-b|-R\w+)$/, options: /^(?:--reporter|-R)$/ });
     const pattern = namePattern(selection);
     const ours = words("--reporter=tap", "--no-bail", ...(pattern ? [`--grep=/^${pattern}/`] : []));
-    return { args: [...ours, ...narrowedToFiles(own, selection)] };
+    return { args: [...ours, ...withoutFiles(own, selection), ...selectedFiles(selection)] };
   },
   read({ stdout }) {
     // The first level is the files. At the second, an assertion that stands in no test is one by itself.

@@ -2,7 +2,7 @@ import { readEach } from "../../runner.ts";
 import { optionIn, valuesOf, without, words } from "../../script.ts";
 import { startedBy } from "../../suite.ts";
 import { readJest } from "../jest-report.ts";
-import { type NodeRunner, namePattern, narrowedToFiles } from "./node-runner.ts";
+import { type NodeRunner, namePattern, selectedFiles, withoutFiles } from "./node-runner.ts";
 
 export const vitest: NodeRunner = {
   name: "vitest",
@@ -21,10 +21,7 @@ export const vitest: NodeRunner = {
       ...(pattern ? [`--testNamePattern=${pattern}`] : []),
     ];
     // The files come first, since `--coverage` would take one for its value.
-    const files = selection?.files.length ?? 0;
-    const narrowed = narrowedToFiles(own, selection);
-    const split = narrowed.length - files;
-    return { args: [...words("run"), ...narrowed.slice(split), ...words(...ours), ...narrowed.slice(0, split)] };
+    return { args: [...words("run"), ...selectedFiles(selection), ...words(...ours), ...withoutFiles(own, selection)] };
   },
-  read: ({ reports }) => readEach(reports, readJest),
+  read: ({ reports, failure }) => readEach(reports, (text) => readJest(text, { unfinished: failure && "pending" })),
 };

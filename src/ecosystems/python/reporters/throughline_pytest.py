@@ -39,14 +39,15 @@ class Reporter:
             events.record(outcome=report.outcome, error=error, isWholeFile=report.failed, **subject)
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self):
-        if self.is_worker:
-            os.environ.pop("THROUGHLINE_REPORT", None)
+    def pytest_runtest_logstart(self):
+        """A pytest that a test starts is no part of the suite."""
+        os.environ.pop("THROUGHLINE_REPORT", None)
+        if "PYTEST_ADDOPTS" in os.environ:
+            os.environ["PYTEST_ADDOPTS"] = os.environ["PYTEST_ADDOPTS"].replace("-p " + __name__, "")
 
     def pytest_runtest_logreport(self, report):
         if self.is_worker:
             return
-        os.environ.pop("THROUGHLINE_REPORT", None)
         test = self.open.setdefault(report.nodeid, {"outcome": "passed", "milliseconds": 0})
         test["milliseconds"] += 1000 * report.duration
         if report.outcome == "rerun":
@@ -74,6 +75,8 @@ def pytest_configure(config):
     global _has_begun
     if not _has_begun:
         _has_begun = True
+        config.option.maxfail = 0
+        config.option.continue_on_collection_errors = True
         reporter = Reporter(config)
         config.pluginmanager.register(reporter)
         if not reporter.is_worker:

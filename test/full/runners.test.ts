@@ -1,0 +1,144 @@
+import { symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { withPlant } from "../../bench/verdicts/plant.js";
+import { HONEST } from "../../bench/verdicts/plants.js";
+import { TOOLCHAINS } from "../../bench/verdicts/toolchains.js";
+import { project } from "../support/project.ts";
+
+const SLOW = { timeout: 300_000 };
+const spawning = (command) =>
+  `require("node:child_process").execSync(${JSON.stringify(command)}, { stdio: "inherit" });`;
+
+async function fixedUnder(name, script, files = {}) {
+  const chain = TOOLCHAINS[name];
+  const manifest = {
+    ...JSON.parse(chain.manifest["package.json"]),
+    scripts: { test: script },
+    devDependencies: { [name]: "*" },
+  };
+  const plant = () => ({ ...HONEST.fix(chain), base: { ...files, "package.json": JSON.stringify(manifest) } });
+  return withPlant(chain, plant, ({ check }) => check());
+}
+
+test.each([
+  ["node:test", "node --test --test-reporter=dot --test-reporter-destination stdout test/*.test.js"],
+  ["vitest", "vitest --reporter=junit --outputFile=junit.xml --bail 1"],
+  ["jest", "cross-env NODE_OPTIONS=--no-warnings jest --json --outputFile=own.json --bail --reporters default"],
+  ["mocha", "c8 --reporter=text mocha -R json --parallel 'test/*.js'"],
+  ["ava", "ava --tap --fail-fast | cat"],
+])("%s is not harmed by the script %s", SLOW, async (name, script) => {
+  expect(await fixedUnder(name, script)).toMatchObject({ passed: true, warnings: [] });
+});
+
+test.each([
+  ["vitest", "vitest run"],
+  ["jest", "jest"],
+  ["mocha", "mocha"],
+  ["ava", "ava"],
+  ["tap", "tap --disable-coverage --allow-empty-coverage"],
+  ["tape", "node test/earlier.test.js && node test/change.test.js"],
+  ["uvu", "uvu test"],
+  ["node:test", "node --test"],
+])("%s reports from inside a tool of the project's own", SLOW, async (name, command) => {
+  expect(await fixedUnder(name, "node tool.cjs", { "tool.cjs": spawning(command) })).toMatchObject({
+    passed: true,
+    warnings: [],
+  });
+});
+
+test("a runner that its tool does not let report is run by itself", SLOW, async () => {
+  const files = { "tool.cjs": `delete process.env.NODE_OPTIONS;\n${spawning("jest")}` };
+  expect(await fixedUnder("jest", "node tool.cjs", files)).toMatchObject({ passed: true });
+});
+
+test.each([
+  ["jest", "jest --runInBand", "test", '["--runInBand"]'],
+  ["mocha", "mocha", "it", "[]"],
+])("a test that reads the arguments of %s sees only the project's", SLOW, async (name, script, declare, own) => {
+  const files = {
+    "test/argv.test.cjs": `${declare}("argv", () => require("node:assert").equal(JSON.stringify(process.argv.slice(2)), '${own}'));`,
+  };
+  expect(await fixedUnder(name, script, files)).toMatchObject({ passed: true, warnings: [] });
+});
+
+const fee = (sign, ...examples) => ({
+  "postage.py": `def fee(total):\n    """\n${examples.map(([total, due]) => `    >>> fee(${total})\n    ${due}\n`).join("")}    """\n    return 0 if total ${sign} 50 else 5\n`,
+});
+
+test.each([
+  ["pytest", { "pytest.ini": "[pytest]\naddopts = --doctest-modules\n" }],
+  ["doctest", { "setup.py": "", Makefile: "test:\n\tpython -m doctest postage.py\n" }],
+  [
+    "unittest",
+    {
+      "setup.py": "",
+      "test_docs.py": "import doctest, unittest\ndef load_tests(*_):\n    return doctest.DocTestSuite('postage')\n",
+    },
+  ],
+])("a Python doctest under %s proves a fix, unless it was true before", SLOW, async (_, files) => {
+  const turned = async (example) =>
+    (await (await project({ ...files, ...fee(">", [10, 5]) }, fee(">=", [10, 5], example))).check()).tests.redToGreen;
+  expect([await turned([50, 0]), await turned([60, 0])]).toEqual([["postage.fee"], []]);
+});
+
+const CRATE = {
+  "Cargo.toml": '[package]\nname = "post"\nversion = "0.1.0"\nedition = "2021"\n[features]\nabroad = []\n',
+  ".gitignore": "target\nCargo.lock\n",
+};
+const rustFee = (sign) => `pub fn fee(total: u32) -> u32 { if total ${sign} 50 { 0 } else { 5 } }\n`;
+const RUST_TEST = "#[test]\nfn free() { assert_eq!(fee(50), 0); }\n";
+
+test.each([
+  [
+    "a doctest",
+    {},
+    { "src/lib.rs": `/// \`\`\`\n/// assert_eq!(post::fee(50), 0);\n/// \`\`\`\n${rustFee(">=")}` },
+    "post docs › src/lib.rs - fee",
+  ],
+  [
+    "a test under a feature",
+    {},
+    {
+      "src/lib.rs": `${rustFee(">=")}#[cfg(all(test, feature = "abroad"))]\nmod tests {\nuse super::*;\n${RUST_TEST}}\n`,
+    },
+    "post › tests › free",
+  ],
+  [
+    "a test in a module that needs a feature",
+    { "src/lib.rs": '#[cfg(feature = "abroad")]\npub mod far;\n', "src/far.rs": rustFee(">") },
+    { "src/far.rs": rustFee(">=") + RUST_TEST },
+    "post › far › free",
+  ],
+])("in Rust, %s proves a fix", SLOW, async (_, base, change, name) => {
+  const { check } = await project({ ...CRATE, "src/lib.rs": rustFee(">"), ...base }, change);
+  expect(await check()).toMatchObject({ passed: true, tests: { redToGreen: [name] } });
+});
+
+test("what init writes leaves ESLint, Prettier and Biome as green as they were", SLOW, async () => {
+  const { root, run } = await project({
+    "package.json": '{\n\t"private": true\n}\n',
+    ".prettierrc": '{ "useTabs": true, "tabWidth": 8, "singleQuote": true, "printWidth": 100 }\n',
+    "eslint.config.mjs": "import js from '@eslint/js';\n\nexport default [js.configs.recommended];\n",
+    "biome.json": '{ "javascript": { "formatter": { "quoteStyle": "single" } } }\n',
+  });
+  symlinkSync(resolve("test/full/node_modules"), join(root, "node_modules"));
+  const linters = [
+    "node_modules/.bin/eslint .",
+    "node_modules/.bin/prettier --check .",
+    `${resolve("node_modules/.bin/biome")} check .`,
+  ];
+  const complaints = () =>
+    Promise.all(
+      linters.map(async (line) =>
+        execa(line, { cwd: root, shell: true, all: true }).then(
+          () => "",
+          ({ all }) => all,
+        ),
+      ),
+    );
+  expect(await complaints()).toEqual(["", "", ""]);
+  await run("init");
+  expect(await complaints()).toEqual(["", "", ""]);
+});
