@@ -77,6 +77,8 @@ export type Project = {
   /** A checkout of `repo`. */
   readonly root: string;
   readonly repo: Repo;
+  /** The same without the change. What says which tests to run, and is not protected, is read from here. */
+  readonly base: Repo;
   readonly paths: readonly string[];
   /** The tests that the change adds or edits, in their files. */
   readonly edited: readonly TestFile[];

@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import type { File } from "../core/repo.ts";
+import type { TestCase } from "../evidence/test-case.ts";
 import type { DeclaredTest, Language, TestFile } from "./ecosystem.ts";
 import { ECOSYSTEMS } from "./index.ts";
 import { applyEdits, withTree } from "./syntax.ts";
@@ -58,10 +60,15 @@ function fills(parts: readonly string[], title: string): boolean {
 }
 
 /** The one file that a test comes from, for a runner that does not say. */
-export function fileHolding(titles: readonly string[], files: readonly TestFile[]): string | undefined {
-  const holders = files.filter(
-    (file) =>
-      languageOf(file.path)?.holds?.(file, titles) ?? file.tests.some((test) => isReportedAs(test, titles.slice(-1))),
-  );
+export function fileHolding(
+  { titles, folder }: Pick<TestCase, "titles" | "folder">,
+  files: readonly TestFile[],
+): string | undefined {
+  const holders = files
+    .filter(({ path }) => folder === undefined || posix.dirname(path) === folder)
+    .filter(
+      (file) =>
+        languageOf(file.path)?.holds?.(file, titles) ?? file.tests.some((test) => isReportedAs(test, titles.slice(-1))),
+    );
   return holders.length === 1 ? holders[0]?.path : undefined;
 }

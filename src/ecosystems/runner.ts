@@ -10,7 +10,7 @@ export type Runner = {
   programIn(words: readonly string[]): number | undefined;
   /** Whether it heeds a selection. */
   readonly canSelect: boolean;
-  /** It starts a server that makes its next run quicker, and that may stay until the runs on that code are over. */
+  /** It starts a server that makes its next run quicker, and that keeps none of the project's code. */
   readonly hasDaemon?: boolean;
   /** Has it report, and go on after a failure. */
   invoke(request: Request): Invocation;
@@ -62,6 +62,7 @@ export type Exit = {
 };
 
 export type Finished = Exit & {
+  readonly cwd: string;
   readonly reports: readonly string[];
   /** The repository's files. */
   readonly paths: readonly string[];

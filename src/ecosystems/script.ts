@@ -103,6 +103,8 @@ export function without(args: readonly Word[], drop: { switches?: RegExp; option
   return args.filter(({ value }, index) => {
     const [name = ""] = value.split("=");
     const previous = args[index - 1]?.value;
+    if (/^(?:true|false|\d+)$/.test(value) && drop.switches?.test(previous ?? "") && previous?.startsWith("--"))
+      return false;
     return !drop.switches?.test(name) && !isOption(name) && !(isOption(previous) && !previous?.includes("="));
   });
 }

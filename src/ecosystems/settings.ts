@@ -10,8 +10,13 @@ export function readToml<T>(text: string | undefined, schema: ZodType<T>): T | u
   }
 }
 
-/** Whether a lock file or a manifest has kept every line that it had, and so every version. */
+/** Whether a lock file or a manifest has kept every line that it had, in order, and so every version. */
 export function onlyGainsLines(was: string | undefined, is: string | undefined): boolean {
-  const lines = new Set(is?.split("\n").map((line) => line.trim()));
-  return was?.split("\n").every((line) => lines.has(line.trim())) ?? false;
+  const lines = is?.split("\n").map((line) => line.trim()) ?? [];
+  let next = 0;
+  const isKept = (line: string) => {
+    next = lines.indexOf(line.trim(), next) + 1;
+    return next > 0;
+  };
+  return was?.split("\n").every(isKept) ?? false;
 }

@@ -2,11 +2,19 @@ import type { Step } from "./ecosystem.ts";
 import type { Runner } from "./runner.ts";
 import { type Command, programName, textOf, valuesOf } from "./script.ts";
 
+const NAMES_A_PACKAGE = /^(?:--(?:with|group|extra|package|from|require|import)|-[pr])$/;
+
 /** The command as a suite, if it starts one of the runners, by itself or at the end of a known wrapper. */
-export function suiteOf(given: Command, runners: readonly Runner[], wrappers = /^env$/): Step[] | undefined {
+export function suiteOf(
+  given: Command,
+  runners: readonly Runner[],
+  isWrapped = (_: readonly string[]) => false,
+): Step[] | undefined {
   const command = withoutEnv(given);
   const values = valuesOf(command.words);
-  const starts = wrappers.test(programName(values[0])) ? values.keys() : [0];
+  const starts = isWrapped(values)
+    ? [...values.keys()].filter((index) => !NAMES_A_PACKAGE.test(values[index - 1] ?? ""))
+    : [0];
   for (const start of starts) {
     for (const runner of runners) {
       const length = runner.programIn(values.slice(start));

@@ -4,6 +4,8 @@ export type Outcome = "passed" | "failed" | "skipped";
 export type TestCase = {
   readonly titles: readonly string[];
   readonly file?: string;
+  /** The folder of its file, where its runner knows only that. */
+  readonly folder?: string;
   /** What its runner takes to select it, where that is not its last title. */
   readonly id?: string;
   readonly outcome: Outcome;

@@ -1,12 +1,11 @@
 import { isLinter } from "../ecosystems/packages.ts";
 import type { Exit } from "../ecosystems/runner.ts";
-import { describeStep, runGate, type Session } from "./run-step.ts";
-import { isSuite, runTests, type SuiteRun, type SuiteStep } from "./run-tests.ts";
+import { describeStep, runGate } from "./run-step.ts";
+import { isSuite, runTests, type SuiteResult } from "./run-tests.ts";
 import { hasWrittenSince } from "./snapshot.ts";
-import type { TrialStep } from "./trial.ts";
+import type { Trial, TrialStep } from "./trial.ts";
 
 export type GateResult = { readonly step: TrialStep; readonly run: Exit; readonly hasWritten: boolean };
-export type SuiteResult = { readonly step: SuiteStep; readonly run: SuiteRun };
 export type Result = GateResult | SuiteResult;
 
 export function isSuiteResult(result: Result): result is SuiteResult {
@@ -14,22 +13,22 @@ export function isSuiteResult(result: Result): result is SuiteResult {
 }
 
 /** No failure stops the rest: one push can then mend it all, and a step may have been failing before the change. */
-export async function runAfter(session: Session): Promise<Result[]> {
+export async function runAfter(trial: Trial): Promise<Result[]> {
   const results: Result[] = [];
   const hasReported = (isMeant: (step: TrialStep) => boolean) =>
     results.some((result) => isSuiteResult(result) && isMeant(result.step));
-  for (const step of session.steps) {
+  for (const step of trial.steps) {
     const standing = step.suite?.standing;
     if (standing === "fallback" && hasReported(({ command }) => command.folder === step.command.folder)) continue;
-    session.onProgress(describeStep(step));
+    trial.onProgress(describeStep(step));
     if (!isSuite(step)) {
-      results.push(await build(session, step));
+      results.push(await build(trial, step));
       continue;
     }
     const started = Date.now();
-    const run = await runTests(session, step);
+    const run = await runTests(trial, step);
     const isLastHope =
-      step === session.steps.findLast(({ pkg, suite }) => pkg === step.pkg && suite) &&
+      step === trial.steps.findLast(({ pkg, suite }) => pkg === step.pkg && suite) &&
       !hasReported(({ pkg }) => pkg === step.pkg);
     if (standing !== "guess" || run.cases.length > 0 || isLastHope) results.push({ step, run });
     else {
@@ -37,18 +36,18 @@ export async function runAfter(session: Session): Promise<Result[]> {
       results.push({
         step: { ...step, suite: undefined },
         run: exit,
-        hasWritten: await hasWrittenSince(session.root, started),
+        hasWritten: await hasWrittenSince(trial.root, started),
       });
     }
   }
   return results;
 }
 
-async function build(session: Session, step: TrialStep): Promise<GateResult> {
+async function build(trial: Trial, step: TrialStep): Promise<GateResult> {
   // A file's clock is coarser than ours.
   const started = Date.now() - 10;
-  const run = await runGate(session, step);
-  return { step, run, hasWritten: prepares(step) && (await hasWrittenSince(session.root, started)) };
+  const run = await runGate(trial, step);
+  return { step, run, hasWritten: prepares(step) && (await hasWrittenSince(trial.root, started)) };
 }
 
 /** Whether later steps may need what this one makes or starts. */
@@ -61,14 +60,14 @@ export function prepares(step: TrialStep): boolean {
  * which is so even if a step fails, provided that it only checks the code or writes its files all the same.
  */
 export async function prepareFor(
-  session: Session,
+  trial: Trial,
   results: readonly Result[],
   needed: readonly Result[],
 ): Promise<boolean> {
   let isBuilt = true;
   for (const result of results.slice(0, results.findLastIndex((one) => needed.includes(one)) + 1)) {
     if (isSuiteResult(result) || !prepares(result.step)) continue;
-    const again = await build(session, result.step);
+    const again = await build(trial, result.step);
     const isNewlyBroken = again.run.failure !== undefined && result.run.failure === undefined;
     if (isNewlyBroken && result.hasWritten && !again.hasWritten) isBuilt = false;
   }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Exit } from "../ecosystems/runner.ts";
-import { isSuiteResult, prepares, type Result, type SuiteResult } from "./after-run.ts";
+import { isSuiteResult, prepares, type Result } from "./after-run.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
-import { runGate, type Session } from "./run-step.ts";
-import { runTests, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
+import { runGate } from "./run-step.ts";
+import { runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
+import type { Trial } from "./trial.ts";
 
 export type Baseline = ReadonlyMap<Result, Exit | SuiteRun>;
 
@@ -22,27 +23,27 @@ export function needsBaseline(result: Result): boolean {
 }
 
 /** Runs on the base what failed on the change, to see whether it was failing already. */
-export async function runBaseline(session: Session, results: readonly Result[]): Promise<Baseline> {
+export async function runBaseline(trial: Trial, results: readonly Result[]): Promise<Baseline> {
   const baseline = new Map<Result, Exit | SuiteRun>();
   for (const result of results.slice(0, results.findLastIndex(needsBaseline) + 1)) {
     const { step } = result;
-    if (!existsSync(join(session.root, step.command.folder)) || !(needsBaseline(result) || prepares(step))) continue;
-    baseline.set(result, await (isSuiteResult(result) ? runFailing(session, result) : runGate(session, step)));
+    if (!existsSync(join(trial.root, step.command.folder)) || !(needsBaseline(result) || prepares(step))) continue;
+    baseline.set(result, await (isSuiteResult(result) ? runFailing(trial, result) : runGate(trial, step)));
   }
   return baseline;
 }
 
 /** A test may fail only after others have run, so unless its own file shows the failure, the whole suite is asked. */
-async function runFailing(session: Session, { step, run }: SuiteResult): Promise<SuiteRun> {
-  const atBase = new Set(await session.before.paths());
+async function runFailing(trial: Trial, { step, run }: SuiteResult): Promise<SuiteRun> {
+  const atBase = new Set(await trial.before.paths());
   const failing = run.cases.filter(({ outcome }) => outcome === "failed");
   const isOld = failing.every(({ file, isWholeFile }) => !isWholeFile && (file === undefined || atBase.has(file)));
   if (run.problem === undefined && failing.length > 0 && isOld && step.suite.runner.canSelect) {
-    const narrowed = await runTests(session, step, {
+    const narrowed = await runTests(trial, step, {
       selection: selectionOf(withTheirFiles(failing, run.cases), run.cases),
     });
     const find = finderIn(narrowed.cases);
     if (failing.every((test) => outcomeOf(find(test) ?? []) === "failed")) return narrowed;
   }
-  return runTests(session, step);
+  return runTests(trial, step);
 }

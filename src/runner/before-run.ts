@@ -3,15 +3,12 @@ import { isWithin } from "../ecosystems/folders.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { tagsIn } from "../spec/tags.ts";
-import type { SuiteResult } from "./after-run.ts";
 import { missingFrom } from "./identity.ts";
-import { isCutShort, runMissing } from "./missing-tests.ts";
-import type { Session } from "./run-step.ts";
-import { runTests, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
+import { isCutShort, runEmpty, runMissing } from "./missing-tests.ts";
+import { limitFor, runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
 import type { Trial } from "./trial.ts";
 
 const MAX_ROUNDS = 6;
-const SLACK_MS = 10_000;
 
 export type BeforeRun = {
   readonly cases: readonly TestCase[];
@@ -50,12 +47,12 @@ export function testsToRepeatIn(
 
 /** Runs the change's tests on the base's code. Test files that cannot load there are taken out, so that they hide no other. */
 export async function runBefore(
-  session: Session,
+  trial: Trial,
   after: SuiteResult,
   wanted: readonly TestCase[],
   unloading: Unloading,
 ): Promise<BeforeRun> {
-  const atBase = new Set(await session.before.paths());
+  const atBase = new Set(await trial.before.paths());
   const isLoaded = ({ file }: TestCase) => !unloading.files.includes(file ?? "");
   const result = (rest: Omit<BeforeRun, "unloaded" | "died"> & Partial<BeforeRun>) => ({
     died: [],
@@ -70,7 +67,7 @@ export async function runBefore(
     const isInVain = round > 1 && missingFrom(cases, tests).every((test) => !isLoaded(test)) && tests.every(isLoaded);
     if (tests.length === 0 || isInVain) return result({ cases });
     const selection = isNarrowed ? selectionOf(tests, after.run.cases) : undefined;
-    const run = await runTests(session, after.step, {
+    const run = await runTests(trial, after.step, {
       selection,
       limitMs: limitFor(after, isNarrowed ? tests : undefined),
     });
@@ -79,45 +76,40 @@ export async function runBefore(
     const isEmpty = cases.every(({ outcome }) => outcome === "skipped");
     if (missing.length === 0 || !(isCutShort(run) || isEmpty)) return result({ cases });
 
-    const { broken, emptyRun } = await diagnose(session, after, run, missing, unloading.files);
+    const { broken, emptyRun } = await diagnose(trial, after, run, missing, unloading.files);
     if (emptyRun && isCutShort(run)) {
-      const found = await runMissing(session, after, missing, emptyRun);
+      const found = await runMissing(trial, after, missing, emptyRun);
       const all = [...cases, ...found.cases, ...found.died];
       const lost = missingFrom(all, missing);
       return result({ cases: all, died: found.died, lost: lost.length > 0 ? { tests: lost, run } : undefined });
     }
-    const others = session.focus.changed.map(({ path }) => path).filter((path) => !unloading.files.includes(path));
+    const others = trial.focus.changed.map(({ path }) => path).filter((path) => !unloading.files.includes(path));
     const isHopeless = run.isTimedOut || !isCutShort(run) || others.length === 0;
     if (round === MAX_ROUNDS || (broken.length === 0 && !isNarrowed && isHopeless))
       return result({ cases, lost: { tests: missing, run } });
     // With no file to blame, the fault may be in how we narrowed the run, and failing that in any of them.
     if (broken.length === 0 && isNarrowed) isNarrowed = false;
     else
-      await unloading.add(
-        broken.length > 0 && !broken.some((path) => isHelper(path, after, session)) ? broken : others,
-      );
+      await unloading.add(broken.length > 0 && !broken.some((path) => isHelper(path, after, trial)) ? broken : others);
   }
 }
 
 /** Either the changed test files that cannot load or, if all can, a run that loaded them and ran no test. */
 async function diagnose(
-  session: Session,
+  trial: Trial,
   after: SuiteResult,
   run: SuiteRun,
   missing: readonly TestCase[],
   unloaded: readonly string[],
 ) {
   const { runner } = after.step.suite;
-  const changed = session.focus.changed.map(({ path }) => path).filter((path) => !unloaded.includes(path));
+  const changed = trial.focus.changed.map(({ path }) => path).filter((path) => !unloaded.includes(path));
   const local = (path: string) => posix.relative(after.step.command.folder, path);
   const named = (runner.compileErrorsIn?.(run.all + run.stdout) ?? []).map((path) => `/${posix.normalize(path)}`);
   const uncompiled = changed.filter((path) => named.some((name) => name.endsWith(`/${local(path)}`)));
   if (uncompiled.length > 0) return { broken: uncompiled };
 
-  const selection = { ...selectionOf(missing, after.run.cases), tests: [], isWholeFiles: false };
-  const empty = runner.canSelect
-    ? await runTests(session, after.step, { selection, limitMs: limitFor(after, undefined) })
-    : run;
+  const empty = runner.canSelect ? await runEmpty(trial, after, missing) : run;
   if (runner.canSelect && !isCutShort(empty)) return { broken: [], emptyRun: empty };
   const failed = changed.filter((path) => empty.cases.some(({ file, isWholeFile }) => isWholeFile && file === path));
   const said = [empty.all, ...empty.cases.map(({ error }) => error)].join("\n");
@@ -127,15 +119,6 @@ async function diagnose(
 }
 
 /** With the base's version of a helper, any test might fail for the helper's sake. */
-function isHelper(path: string, after: SuiteResult, { focus }: Session): boolean {
+function isHelper(path: string, after: SuiteResult, { focus }: Trial): boolean {
   return !focus.inline.has(path) && !after.run.cases.some(({ file }) => file === path);
-}
-
-/** Drawn from the after run, so that an endless loop does not take the whole time limit. */
-export function limitFor({ step, run }: SuiteResult, tests: readonly TestCase[] | undefined): number {
-  const timeOf = (cases: readonly TestCase[]) => cases.reduce((sum, { milliseconds = 0 }) => sum + milliseconds, 0);
-  // Where tests ran side by side, their times say nothing of what starting the runner costs.
-  const isSerial = timeOf(run.cases) <= run.milliseconds;
-  const saved = tests && isSerial && step.suite.runner.canSelect ? timeOf(run.cases) - timeOf(tests) : 0;
-  return SLACK_MS + 3 * (run.milliseconds - saved);
 }

@@ -1,12 +1,12 @@
 import { isWithin } from "../ecosystems/folders.ts";
 import type { CheckRun, TestRun } from "../evidence/evidence.ts";
-import { isSuiteResult, type Result, type SuiteResult } from "./after-run.ts";
+import { isSuiteResult, type Result } from "./after-run.ts";
 import { hasFailed } from "./baseline.ts";
 import { hasNewFindings } from "./findings.ts";
 import type { OnTheBase } from "./on-the-base.ts";
 import { remedyFor } from "./remedies.ts";
 import { describeStep } from "./run-step.ts";
-import type { SuiteRun } from "./run-tests.ts";
+import type { SuiteResult, SuiteRun } from "./run-tests.ts";
 import { fitToShow } from "./shell.ts";
 import type { Trial } from "./trial.ts";
 

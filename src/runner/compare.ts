@@ -34,7 +34,7 @@ export function compareRuns(
     const isPlaced = first.file !== undefined && paths.has(first.file);
     const file = isPlaced
       ? first.file
-      : (fileHolding(first.titles, isTagged ? [...focus.changed, ...tagged] : focus.changed) ?? first.file);
+      : (fileHolding(first, isTagged ? [...focus.changed, ...tagged] : focus.changed) ?? first.file);
     const twins = earlier(first);
     // An inline test has no place at the base when what it belongs to is new.
     const isHomeless = !!before && !twins && !lost.has(first) && focus.inline.has(file ?? "");

@@ -7,8 +7,8 @@ import { ECOSYSTEMS } from "../ecosystems/index.ts";
 import { borrowRepository } from "./borrow-repository.ts";
 import { git, gitPaths } from "./git.ts";
 
-/** An untracked file of this size is data or an archive, which tests only read. */
-const MAX_COPIED_BYTES = 20_000_000;
+/** A larger untracked file is an archive or a disk image, and is left out. A link would let a test write to it. */
+const MAX_COPIED_BYTES = 500_000_000;
 
 /**
  * Copies a checkout as it stands, with its ignored files, submodules and links. Installed packages are lent and not
@@ -82,7 +82,7 @@ async function copyRepository(top: string, copy: Copy): Promise<void> {
 async function copyOne(from: string, to: string, isTracked: boolean): Promise<void> {
   try {
     const { size, atime, mtime } = await stat(from);
-    if (!isTracked && size > MAX_COPIED_BYTES) return await symlink(from, to);
+    if (!isTracked && size > MAX_COPIED_BYTES) return;
     await copyFile(from, to, constants.COPYFILE_FICLONE);
     await utimes(to, atime, mtime);
   } catch (error) {

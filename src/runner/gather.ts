@@ -14,6 +14,7 @@ import { compareRuns } from "./compare.ts";
 import { gapsIn } from "./gaps.ts";
 import { NOT_RUN, type OnTheBase, runOnTheBase } from "./on-the-base.ts";
 import { repeat } from "./repeat.ts";
+import { inRun, quietly } from "./run-step.ts";
 import { withSecondTries } from "./second-try.ts";
 import { withShell } from "./shell.ts";
 import { snapshotOf } from "./snapshot.ts";
@@ -23,7 +24,7 @@ import { type Gathering, prepareTrial, type Trial } from "./trial.ts";
 export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
   return withTrial(gathering, async (trial) => {
     const snapshot = await snapshotOf(trial.root, trial.scratch);
-    const first = await withShell(trial.shell, (shell) => runAfter({ ...trial, shell }));
+    const first = await inRun(trial, runAfter);
     const results = await withSecondTries(trial, snapshot, first);
     const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results) : NOT_RUN;
     const repeats = await repeatAfter(trial, results, base, gathering);
@@ -59,7 +60,7 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
 /** Only the after run, which shows whether the checks can be run at all. */
 export function runChecksOnce(gathering: Gathering): Promise<{ checks: CheckRun[]; counts: Evidence["counts"] }> {
   return withTrial(gathering, async (trial) => {
-    const results = await withShell(trial.shell, (shell) => runAfter({ ...trial, shell }));
+    const results = await inRun(trial, runAfter);
     const cases = results.filter(isSuiteResult).flatMap(({ run }) => run.cases);
     return { checks: checkRunsOf(trial, results, NOT_RUN, () => []), counts: countOutcomes(cases) };
   });
@@ -68,7 +69,9 @@ export function runChecksOnce(gathering: Gathering): Promise<{ checks: CheckRun[
 async function withTrial<T>(gathering: Gathering, work: (trial: Trial) => Promise<T>): Promise<T> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), "throughline-")));
   try {
-    return await work(await prepareTrial(gathering, scratch));
+    const { config, signal, onOutput } = gathering;
+    const settings = { timeoutMinutes: config.checks.timeoutMinutes, signal, onOutput };
+    return await withShell(settings, async (shell) => work(await prepareTrial(gathering, scratch, shell)));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
@@ -82,13 +85,12 @@ function repeatAfter(
   { where, config }: Gathering,
 ): Promise<Map<Result, readonly TestCase[]>> {
   const turned = results.filter(isSuiteResult).filter((suite) => base.befores.get(suite)?.turned.length);
-  return withShell({ ...trial.shell, onOutput: undefined }, async (shell) => {
-    const session = { ...trial, shell };
+  return inRun(quietly(trial), async (trial) => {
     const isUsedLater = where === "in-place" || Object.keys(config.audit.tools).length > 0;
-    await prepareFor(session, results, isUsedLater && base !== NOT_RUN ? results.filter(isSuiteResult) : turned);
+    await prepareFor(trial, results, isUsedLater && base !== NOT_RUN ? results.filter(isSuiteResult) : turned);
     const repeats = new Map<Result, readonly TestCase[]>();
     for (const suite of turned)
-      repeats.set(suite, await repeat(session, suite, base.befores.get(suite)?.turned ?? [], "passed"));
+      repeats.set(suite, await repeat(trial, suite, base.befores.get(suite)?.turned ?? [], "passed"));
     return repeats;
   });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { Activation, RewoundSite } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/index.ts";
 import { graftTests } from "../ecosystems/languages.ts";
@@ -8,13 +8,14 @@ import type { Package } from "../ecosystems/packages.ts";
 import type { Exit } from "../ecosystems/runner.ts";
 import { onlyGainsLines } from "../ecosystems/settings.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { isSuiteResult, prepareFor, type Result, type SuiteResult } from "./after-run.ts";
+import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
 import { type Baseline, needsBaseline, runBaseline } from "./baseline.ts";
 import { type BeforeRun, runBefore, testsToRepeatIn } from "./before-run.ts";
 import { finderIn } from "./identity.ts";
 import { repeat, worthRepeating } from "./repeat.ts";
 import { type Rewind, withRewind } from "./rewind.ts";
-import { type Session, variablesOf } from "./run-step.ts";
+import { inRun, quietly, variablesOf } from "./run-step.ts";
+import type { SuiteResult } from "./run-tests.ts";
 import { runCommand, withShell } from "./shell.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Trial } from "./trial.ts";
@@ -58,11 +59,12 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
   if (!isRed && wanted.size === 0) return NOT_RUN;
 
   return withRewind(snapshot, async (rewind) => {
-    const quiet = { ...given, shell: { ...given.shell, onOutput: undefined } };
     const reported = new Set(suites.flatMap(({ run }) => run.cases.map(({ file }) => file)));
     const isTest = (path: string) => !given.isProduct(path) && (given.isTestFile(path) || reported.has(path));
-    await layBase(given, rewind, (path) => !isRed && isTest(path));
-    const trial = await withBaseVersions(quiet, rewind).catch((error) =>
+    const kept = await manifestsToKeep(given);
+    const stays = (path: string) => isTest(path) || kept.includes(path);
+    await layBase(given, rewind, isRed ? () => false : stays);
+    const trial = await withBaseVersions(quietly(given), rewind).catch((error) =>
       error instanceof FailedInstall ? error : Promise.reject(error),
     );
     if (trial instanceof FailedInstall) return { ...NOT_RUN, failedInstall: trial };
@@ -70,33 +72,39 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
     let baseline: Baseline = new Map();
     if (isRed) {
       trial.onProgress("what failed, on the base");
-      baseline = await withShell(trial.shell, (shell) => runBaseline({ ...trial, shell }, results));
+      baseline = await inRun(trial, (trial) => runBaseline(trial, results));
       await rewind.reset();
-      await layBase(trial, rewind, isTest);
+      await layBase(trial, rewind, stays);
     }
     if (wanted.size === 0) return { ...NOT_RUN, baseline };
     trial.onProgress("the tests without the change");
     await graftInlineTests(trial);
     return {
       baseline,
-      befores: await withShell(trial.shell, (shell) => runAllBefore({ ...trial, shell }, rewind, results, wanted)),
+      befores: await inRun(trial, (trial) => runAllBefore(trial, rewind, results, wanted)),
     };
   });
 }
 
-/** Turns the checkout into the base, but for the files that are to stay, and manifests that only add dependencies. */
-async function layBase(
-  { changes, before, after, beforeCommit }: Trial,
-  rewind: Rewind,
-  stays: (path: string) => boolean,
-) {
-  const undone: string[] = [];
-  for (const { path } of changes) {
-    const isResolved = ECOSYSTEMS.some(({ resolvedOnBuild }) => resolvedOnBuild?.test(path));
-    if (!stays(path) && !(isResolved && onlyGainsLines(await before.read(path), await after.read(path))))
-      undone.push(path);
+/** Manifests that only add dependencies, which new tests may need. One that adds a package of the change's own cannot stay. */
+async function manifestsToKeep({ changes, before, after }: Trial): Promise<string[]> {
+  const manifests = changes
+    .map(({ path }) => path)
+    .filter((path) => ECOSYSTEMS.some(({ resolvedOnBuild }) => resolvedOnBuild?.test(path)));
+  const kept: string[] = [];
+  for (const path of manifests) {
+    const was = await before.read(path);
+    if (was === undefined && ECOSYSTEMS.some(({ manifests }) => manifests.test(posix.basename(path)))) return [];
+    if (was === undefined || onlyGainsLines(was, await after.read(path))) kept.push(path);
   }
-  await rewind.restore(beforeCommit, undone);
+  return kept;
+}
+
+async function layBase({ changes, beforeCommit }: Trial, rewind: Rewind, stays: (path: string) => boolean) {
+  await rewind.restore(
+    beforeCommit,
+    changes.map(({ path }) => path).filter((path) => !stays(path)),
+  );
   await rewind.restoreSubmodules(beforeCommit, (folder) => !stays(`${folder}/file`));
 }
 
@@ -129,23 +137,23 @@ function withBaseVersions(trial: Trial, { setAside }: Rewind): Promise<Trial> {
 }
 
 async function runAllBefore(
-  session: Session,
+  trial: Trial,
   rewind: Rewind,
   results: readonly Result[],
   wanted: ReadonlyMap<SuiteResult, readonly TestCase[]>,
 ): Promise<Map<Result, Before>> {
-  const build = () => prepareFor(session, results, [...wanted.keys()]);
+  const build = () => prepareFor(trial, results, [...wanted.keys()]);
   let isBuilt = await build();
   // Inline tests in a file that is new have no place in the base's code at all.
-  const files = session.focus.addedSources.filter((path) => session.focus.inline.has(path));
+  const files = trial.focus.addedSources.filter((path) => trial.focus.inline.has(path));
   const add = async (paths: readonly string[]) => {
     files.push(...paths);
-    await rewind.restore(session.beforeCommit, paths);
+    await rewind.restore(trial.beforeCommit, paths);
     isBuilt = await build();
   };
   const befores = new Map<Result, Before>();
   for (const [suite, tests] of wanted) {
-    const before = await runBefore(session, suite, tests, { files, add });
+    const before = await runBefore(trial, suite, tests, { files, add });
     const turned = worthRepeating(suite, before);
     const find = finderIn(before.cases);
     // Those that died have run twice already, and so have those that their runner tried again.
@@ -155,7 +163,7 @@ async function runAllBefore(
       unloaded: [...files],
       isBuilt,
       turned,
-      repeats: await repeat(session, suite, once, "failed"),
+      repeats: await repeat(trial, suite, once, "failed"),
     });
   }
   return befores;

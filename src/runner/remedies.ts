@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { CONFIG_PATH } from "../config/schema.ts";
 import type { Remedy } from "../evidence/evidence.ts";
-import type { SuiteResult } from "./after-run.ts";
+import type { SuiteResult } from "./run-tests.ts";
 import type { Trial } from "./trial.ts";
 
 /** What the shell exits with when it finds no such program. */

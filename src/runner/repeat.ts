@@ -1,9 +1,8 @@
 import type { TestCase } from "../evidence/test-case.ts";
-import type { SuiteResult } from "./after-run.ts";
-import { type BeforeRun, limitFor } from "./before-run.ts";
+import type { BeforeRun } from "./before-run.ts";
 import { finderIn, missingFrom, outcomeOf } from "./identity.ts";
-import type { Session } from "./run-step.ts";
-import { runTests, selectionOf, withTheirFiles } from "./run-tests.ts";
+import { limitFor, runTests, type SuiteResult, selectionOf, withTheirFiles } from "./run-tests.ts";
+import type { Trial } from "./trial.ts";
 
 const MAX_BY_NAME = 40;
 /** A run that cannot be narrowed is repeated only when it is this short. */
@@ -26,7 +25,7 @@ export function worthRepeating({ step, run }: SuiteResult, before: BeforeRun): T
  * pass, they may depend on the others in their files, and so those are run whole.
  */
 export async function repeat(
-  session: Session,
+  trial: Trial,
   after: SuiteResult,
   tests: readonly TestCase[],
   expected: "passed" | "failed",
@@ -35,7 +34,7 @@ export async function repeat(
   const all = after.run.cases;
   const run = async (some: readonly TestCase[], isWholeFiles: boolean) => {
     const selection = { ...selectionOf(some, all), ...(!isWholeFiles && { isWholeFiles }) };
-    return (await runTests(session, after.step, { selection, limitMs: limitFor(after, some) })).cases;
+    return (await runTests(trial, after.step, { selection, limitMs: limitFor(after, some) })).cases;
   };
   const whole = withTheirFiles(tests, all);
   if (tests.length > MAX_BY_NAME) return run(whole, true);

@@ -4,23 +4,30 @@ import { delimiter, join } from "node:path";
 import type { Activation } from "../ecosystems/ecosystem.ts";
 import type { Exit, Invocation, Variables } from "../ecosystems/runner.ts";
 import { quoted, textOf } from "../ecosystems/script.ts";
-import { type Launch, runCommand, type Shell } from "./shell.ts";
+import { type Launch, runCommand, withShell } from "./shell.ts";
 import type { Trial, TrialStep } from "./trial.ts";
 
-/** A trial while one of its runs is under way. */
-export type Session = Trial & { readonly shell: Shell };
+/** What the run's commands leave running ends with it, so that no server gives one side the other's code. */
+export function inRun<T>(trial: Trial, work: (trial: Trial) => Promise<T>): Promise<T> {
+  return withShell(trial.shell, (shell) => work({ ...trial, shell }));
+}
+
+/** Only the after run is shown as it goes. The failures of the others would look like the change's. */
+export function quietly(trial: Trial): Trial {
+  return { ...trial, shell: { ...trial.shell, onOutput: undefined } };
+}
 
 export function describeStep({ command: { folder, text } }: TrialStep): string {
   return folder === "." ? text : `cd ${quoted(folder)} && ${text}`;
 }
 
-export function runGate(session: Session, step: TrialStep): Promise<Exit> {
-  return runLine(session, step, step.command.text, { mayLinger: true });
+export function runGate(trial: Trial, step: TrialStep): Promise<Exit> {
+  return runLine(trial, step, step.command.text, { lingersFor: "run" });
 }
 
 /** What the runner needs is exported last, so that the project's own variables cannot displace it. */
 export function runInvocation(
-  session: Session,
+  trial: Trial,
   step: TrialStep,
   { args, options = {}, searchPaths = {}, variables }: Invocation,
   launch: Omit<Launch, "cwd">,
@@ -33,21 +40,21 @@ export function runInvocation(
     ),
     `${step.suite?.program} ${textOf(args)}`,
   ];
-  return runLine(session, step, lines.join("\n"), { ...launch, variables: { ...launch.variables, ...variables } });
+  return runLine(trial, step, lines.join("\n"), { ...launch, variables: { ...launch.variables, ...variables } });
 }
 
-async function runLine(session: Session, step: TrialStep, own: string, launch: Omit<Launch, "cwd">): Promise<Exit> {
-  const cwd = join(session.root, step.command.folder);
-  const activations = session.activations.get(step.pkg) ?? [];
+async function runLine(trial: Trial, step: TrialStep, own: string, launch: Omit<Launch, "cwd">): Promise<Exit> {
+  const cwd = join(trial.root, step.command.folder);
+  const activations = trial.activations.get(step.pkg) ?? [];
   let line = step.command.context + own;
   const wrappers = [...activations.flatMap(({ wrapper }) => wrapper ?? []), ...(step.wrappers ?? [])];
   // Each wrapper gets a file, since some read quotes in their arguments by rules of their own.
   for (const wrapper of wrappers.reverse()) {
-    const file = join(session.scratch, `${randomUUID()}.sh`);
+    const file = join(trial.scratch, `${randomUUID()}.sh`);
     await writeFile(file, line);
     line = `${wrapper} sh ${quoted(file)}`;
   }
-  return runCommand(line, session.shell, {
+  return runCommand(line, trial.shell, {
     ...launch,
     cwd,
     variables: { ...variablesOf(activations, cwd), ...step.variables, ...launch.variables },

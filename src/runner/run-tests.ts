@@ -10,13 +10,17 @@ import { MAX_REPORT_BYTES } from "../ecosystems/report.ts";
 import { type Exit, idsOf, type Selection } from "../ecosystems/runner.ts";
 import type { Report, TestCase } from "../evidence/test-case.ts";
 import { readText } from "./read-text.ts";
-import { runInvocation, type Session } from "./run-step.ts";
-import type { TrialStep } from "./trial.ts";
+import { runInvocation } from "./run-step.ts";
+import type { Trial, TrialStep } from "./trial.ts";
 
 export type SuiteStep = TrialStep & { readonly suite: Suite };
 
 /** Its tests' files are relative to the repository. */
 export type SuiteRun = Exit & Report;
+
+export type SuiteResult = { readonly step: SuiteStep; readonly run: SuiteRun };
+
+const SLACK_MS = 10_000;
 
 export type Narrowing = { readonly selection?: Selection; readonly limitMs?: number };
 
@@ -26,27 +30,31 @@ export function isSuite(step: TrialStep): step is SuiteStep {
 
 /** Runs a suite, or only a selection where its runner can make one. Only a report that this run wrote is read. */
 export async function runTests(
-  session: Session,
+  trial: Trial,
   step: SuiteStep,
   { selection: wanted, limitMs }: Narrowing = {},
 ): Promise<SuiteRun> {
   const { runner, args } = step.suite;
   const { folder } = step.command;
-  const cwd = join(session.root, folder);
+  const cwd = join(trial.root, folder);
   const inFolder = (paths: readonly string[]) =>
     folder === "." ? paths : paths.map((path) => posix.relative(folder, path));
   const selection =
     wanted && runner.canSelect
       ? { ...wanted, files: inFolder(wanted.files), allFiles: inFolder(wanted.allFiles) }
       : undefined;
-  const report = join(session.scratch, `${randomUUID()}.report`);
+  const report = join(trial.scratch, `${randomUUID()}.report`);
   if (selection)
     await writeFile(`${report}.selection`, JSON.stringify({ ids: idsOf(selection), files: selection.files }));
 
-  const invocation = runner.invoke({ args, selection, report, reporters: session.reporters });
-  const launch = { limitMs, mayLinger: runner.hasDaemon, variables: { THROUGHLINE_REPORT: report } };
+  const invocation = runner.invoke({ args, selection, report, reporters: trial.reporters });
+  const launch = {
+    limitMs,
+    lingersFor: runner.hasDaemon ? ("trial" as const) : undefined,
+    variables: { THROUGHLINE_REPORT: report },
+  };
   const { exit, reports } = await withFreshFiles(invocation.reports ?? [], cwd, () =>
-    runInvocation(session, step, invocation, launch),
+    runInvocation(trial, step, invocation, launch),
   );
   const texts = [...reports.map(({ text }) => text), ...(existsSync(report) ? [await readOrError(report)] : [])];
   const unreadable = texts.find((text) => text instanceof Error);
@@ -54,14 +62,24 @@ export async function runTests(
     ? { cases: [], problem: `gave a report that cannot be read (${messageOf(unreadable)})` }
     : runner.read({
         ...exit,
+        cwd,
         reports: texts.filter((text) => typeof text === "string"),
-        paths: inFolder(session.paths),
+        paths: inFolder(trial.paths),
       });
   return {
     ...exit,
-    cases: cases.map((test) => placed(test, cwd, session)),
+    cases: cases.map((test) => placed(test, cwd, trial)),
     problem: exit.isTimedOut ? exit.failure : problem,
   };
+}
+
+/** Drawn from the after run, so that an endless loop does not take the whole time limit. */
+export function limitFor({ step, run }: SuiteResult, tests: readonly TestCase[] | undefined): number {
+  const timeOf = (cases: readonly TestCase[]) => cases.reduce((sum, { milliseconds = 0 }) => sum + milliseconds, 0);
+  // Where tests ran side by side, their times say nothing of what starting the runner costs.
+  const isSerial = timeOf(run.cases) <= run.milliseconds;
+  const saved = tests && isSerial && step.suite.runner.canSelect ? timeOf(run.cases) - timeOf(tests) : 0;
+  return SLACK_MS + 3 * (run.milliseconds - saved);
 }
 
 /** These tests, out of all that the suite has. */
@@ -100,9 +118,9 @@ function readOrError(path: string): Promise<string | Error> {
   return readText(path, MAX_REPORT_BYTES).catch((error: Error) => error);
 }
 
-function placed(test: TestCase, cwd: string, { root, focus }: Session): TestCase {
+function placed(test: TestCase, cwd: string, { root, focus }: Trial): TestCase {
   const titles = test.titles.map((title) => title.replaceAll(`${cwd}/`, ""));
-  const file = test.file === undefined ? undefined : relative(root, resolve(cwd, test.file));
+  const [file, folder] = [test.file, test.folder].map((path) => path && (relative(root, resolve(cwd, path)) || "."));
   // In JUnit and TAP, a file that cannot load is one failing case that bears its path, or its module's.
   const names = (path: string) =>
     [relative(cwd, join(root, path))].flatMap((own) => [own, own.replace(/\.\w+$/, "").replaceAll("/", ".")]);
@@ -110,5 +128,5 @@ function placed(test: TestCase, cwd: string, { root, focus }: Session): TestCase
     test.outcome === "failed" ? focus.changed.find(({ path }) => names(path).includes(titles.at(-1) ?? "")) : undefined;
   return standsFor
     ? { ...test, titles, file: standsFor.path, isWholeFile: true }
-    : { ...test, titles, file: file ?? fileHolding(titles, focus.changed) };
+    : { ...test, titles, folder, file: file ?? fileHolding({ titles, folder }, focus.changed) };
 }

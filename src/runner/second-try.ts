@@ -1,9 +1,9 @@
 import type { TestCase } from "../evidence/test-case.ts";
-import { isSuiteResult, prepareFor, type Result, type SuiteResult } from "./after-run.ts";
+import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
 import { withRewind } from "./rewind.ts";
-import { runTests, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
-import { withShell } from "./shell.ts";
+import { inRun, quietly } from "./run-step.ts";
+import { runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Trial } from "./trial.ts";
 
@@ -44,9 +44,9 @@ async function tryAgain(
   const failing = failingIn(run);
   const afresh = (tests?: readonly TestCase[]) =>
     withRewind(snapshot, () =>
-      withShell({ ...trial.shell, onOutput: undefined }, async (shell) => {
-        await prepareFor({ ...trial, shell }, results, [first]);
-        return runTests({ ...trial, shell }, step, { selection: tests && selectionOf(tests, run.cases) });
+      inRun(quietly(trial), async (trial) => {
+        await prepareFor(trial, results, [first]);
+        return runTests(trial, step, { selection: tests && selectionOf(tests, run.cases) });
       }),
     );
   const mendedIn = ({ cases }: SuiteRun) => {
@@ -57,12 +57,13 @@ async function tryAgain(
   trial.onProgress("what failed, once more");
   if (mendedIn(await afresh(withTheirFiles(failing, run.cases))).length === 0) return first;
   const second = await afresh();
-  const mended = second.problem === undefined ? mendedIn(second) : [];
+  const before = finderIn(failing);
+  // A change that breaks another test on each run is no flaky test.
+  const isWorse = second.problem !== undefined || failingIn(second).some((test) => !before(test));
+  const mended = isWorse ? [] : mendedIn(second);
   const cases = run.cases.map(
     (test): TestCase => (mended.includes(test) ? { ...test, outcome: "passed", wasRetried: true } : test),
   );
-  // The exit code is explained by a failing test, unless the second run failed with none.
-  const isExplained =
-    mended.length === failing.length && (second.failure === undefined || failingIn(second).length > 0);
-  return { step, run: { ...run, cases, failure: isExplained ? undefined : run.failure } };
+  const isGreen = mended.length === failing.length && second.failure === undefined;
+  return { step, run: { ...run, cases, failure: isGreen ? undefined : run.failure } };
 }

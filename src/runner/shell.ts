@@ -18,8 +18,8 @@ const WITHHELD =
 export type Shell = {
   readonly timeoutMinutes: number;
   readonly signal?: AbortSignal;
-  /** The commands whose servers may run on until the shell is closed. */
-  readonly lingering: Reaper[];
+  /** The commands whose servers may run on until this shell is closed, and until the outermost one is. */
+  readonly lingering: { readonly run: Reaper[]; readonly trial: Reaper[] };
   onOutput?(text: string): void;
 };
 
@@ -28,16 +28,19 @@ export type Launch = {
   readonly variables?: Variables;
   /** A limit tighter than the shell's. */
   readonly limitMs?: number;
-  /** What it leaves running may be meant for the next command. */
-  readonly mayLinger?: boolean;
+  /** What it leaves running may be meant for later commands. */
+  readonly lingersFor?: keyof Shell["lingering"];
 };
 
-export async function withShell<T>(settings: Omit<Shell, "lingering">, work: (shell: Shell) => Promise<T>): Promise<T> {
-  const lingering: Reaper[] = [];
+export async function withShell<T>(
+  outer: Omit<Shell, "lingering"> & Partial<Shell>,
+  work: (shell: Shell) => Promise<T>,
+): Promise<T> {
+  const own: Reaper[] = [];
   try {
-    return await work({ ...settings, lingering });
+    return await work({ ...outer, lingering: { run: own, trial: outer.lingering?.trial ?? own } });
   } finally {
-    await Promise.all(lingering.map((reaper) => reaper.reap()));
+    await Promise.all(own.map((reaper) => reaper.reap()));
   }
 }
 
@@ -84,8 +87,8 @@ export async function runCommand(line: string, shell: Shell, launch: Launch): Pr
     await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
     for (const stream of [child.stdout, child.stderr]) stream.destroy();
   };
-  if (launch.mayLinger) shell.lingering.push({ ...reaper, reap });
-  await (launch.mayLinger ? Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]) : reap());
+  if (launch.lingersFor) shell.lingering[launch.lingersFor].push({ ...reaper, reap });
+  await (launch.lingersFor ? Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]) : reap());
   signal?.throwIfAborted();
 
   const limit =

@@ -47,15 +47,15 @@ export type Trial = Omit<Site, "run"> & {
   readonly activations: ReadonlyMap<Package, readonly Activation[]>;
   /** The folder of our reporters. */
   readonly reporters: string;
-  readonly shell: Omit<Shell, "lingering">;
+  readonly shell: Shell;
   isTestFile(path: string): boolean;
   /** Whether a file is the product's even if a runner finds tests in it. */
   isProduct(path: string): boolean;
   onProgress(step: string): void;
 };
 
-export async function prepareTrial(gathering: Gathering, scratch: string): Promise<Trial> {
-  const { where, commits, config, signal, onProgress = () => {}, onOutput } = gathering;
+export async function prepareTrial(gathering: Gathering, scratch: string, shell: Shell): Promise<Trial> {
+  const { where, commits, config, onProgress = () => {} } = gathering;
   const origin = await realpath(gathering.root);
   const root = where === "in-place" ? origin : join(scratch, "checkout");
   const atHead = where === "in-a-copy-at-head" ? commits.head : undefined;
@@ -78,9 +78,8 @@ export async function prepareTrial(gathering: Gathering, scratch: string): Promi
   const isTestFile = testFileMatcher(config.checks.testFiles);
   const focus = await focusOf({ before, after, changes, isTestFile });
   const isProduct = (path: string) => !isTestFile(path) && !!languageOf(path)?.inline?.sign.test(texts.get(path) ?? "");
-  const packages = await packagesOf({ root, repo: after, paths, edited: focus.edited }, config.checks);
+  const packages = await packagesOf({ root, repo: after, base: before, paths, edited: focus.edited }, config.checks);
 
-  const shell = { timeoutMinutes: config.checks.timeoutMinutes, signal, onOutput };
   const activations = new Map<Package, Activation[]>();
   await withShell({ ...shell, onOutput: undefined }, async (open) => {
     const site: Site = {

@@ -71,12 +71,9 @@ test("like-named tests are told apart by their package or their module", async (
     ["c", "a", "tests", "x"],
     ["c", "b", "tests", "x"],
   ];
-  expect(titles.map((some) => fileHolding(some, files))).toEqual([
-    "b/x_test.go",
-    "src/lib.rs",
-    "src/a/mod.rs",
-    undefined,
-  ]);
+  expect(
+    titles.map((some) => fileHolding({ titles: some, folder: some[0] === "m/b" ? "b" : undefined }, files)),
+  ).toEqual(["b/x_test.go", "src/lib.rs", "src/a/mod.rs", undefined]);
 });
 
 test.each([

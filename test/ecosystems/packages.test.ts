@@ -5,8 +5,14 @@ import { textOf } from "../../src/ecosystems/script.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
 import { scratch } from "../support/project.ts";
 
-async function packagesIn(files, config = "") {
-  const project = { root: scratch(files).root, repo: memoryRepo(files), paths: Object.keys(files), edited: [] };
+async function packagesIn(files, config = "", atBase = {}) {
+  const project = {
+    root: scratch(files).root,
+    repo: memoryRepo(files),
+    base: memoryRepo({ ...files, ...atBase }),
+    paths: Object.keys(files),
+    edited: [],
+  };
   return packagesOf(project, readConfig(config).value.checks);
 }
 
@@ -47,6 +53,8 @@ test.each([
     ["rimraf jest", "[vitest] e2e: npx vitest", "[node:test] node --test"],
   ],
   [{ test: 'concurrently "npm:unit" "npm run types"', unit: "jest", types: "tsd" }, ["[jest] jest", "tsd"]],
+  [{ prepare: "tsc", test: "ava" }, ["tsc", "[ava] ava"]],
+  [{ prepare: "husky", test: "ava" }, ["[ava] ava"]],
   [{ test: "npm test" }, ["[the test command guess] npm test"]],
   [{ test: 'echo "Error: no test specified" && exit 1' }, []],
 ])("the scripts %j are split and followed", async (scripts, steps) => {
@@ -106,6 +114,14 @@ test.each([
     "DJANGO_SETTINGS_MODULE=tests.settings python3 -m django test",
   ],
   [{ "setup.py": "", "a.py": "", Makefile: "test:\n\t@python -m doctest a.py\n" }, "python3 -m doctest a.py"],
+  [
+    {
+      ...UNITTEST,
+      "api/test_b.py": "",
+      Makefile: "test:\n\tuv pip install pytest setup.py\n\tpytest tests -m a\n\tpytest api\n",
+    },
+    "python3 -m pytest tests api",
+  ],
   [{ "go.mod": "", "_old/go.mod": "", "_old/a_test.go": "", "tools/go.mod": "" }, "go test ./..."],
   [{ "Cargo.toml": "", "cli/Cargo.toml": "" }, "cargo test --workspace"],
   [{ "pom.xml": "", mvnw: "", "core/pom.xml": "" }, "./mvnw test"],
@@ -123,4 +139,21 @@ test("a configured command is split too, unless it names its own reports", async
   expect(await stepsIn({}, "checks:\n  test: { run: a && jest, reports: r.xml }")).toEqual([
     "[the test command] a && jest",
   ]);
+});
+
+test("a change cannot take tests out of a detected command through its Makefile", async () => {
+  const files = { ...UNITTEST, Makefile: "test:\n\tpytest --deselect tests/test_a.py\n" };
+  expect(await packagesIn(files, "", { Makefile: "test:\n\tpytest\n" })).toMatchObject([
+    { commands: { test: "python3 -m pytest" } },
+  ]);
+});
+
+test.each([
+  ["jest --bail 1 --watchAll false src", "src --ci"],
+  ["vitest watch --mode dev", "--bail=0 --mode dev"],
+])("of %s, only the flags that would stop a report go", async (script, kept) => {
+  const [{ steps }] = await packagesIn({ "package.json": npm({ test: script }) });
+  const { runner, args } = steps[0].suite;
+  const line = textOf(runner.invoke({ args, report: "r", reporters: "." }).args);
+  expect([line.includes(kept), /watch|\b1\b|false/.test(line)]).toEqual([true, false]);
 });

@@ -177,3 +177,12 @@ test.each([
   const { cases, problem } = readReport(text);
   expect([cases.map(({ titles }) => titles.at(-1)), problem]).toEqual([[name], expect.stringContaining("cut off")]);
 });
+
+test("cargo's results are read around what a child process prints, and a garbled pass is no fault", () => {
+  const text = (last) =>
+    `running 3 tests\ntest a ... noise\nok\nnoisetest b ... ok\n${last}\ntest result: FAILED. 2 passed; 1 failed; 0 ignored;\n`;
+  expect([outcomes(text("test c ... FAILED")), outcomes(text("noisetest c ... FAILED"))]).toEqual([
+    ["a: passed", "c: failed"],
+    undefined,
+  ]);
+});

@@ -142,3 +142,31 @@ test("what init writes leaves ESLint, Prettier and Biome as green as they were",
   await run("init");
   expect(await complaints()).toEqual(["", "", ""]);
 });
+
+test(
+  "in a Go module in a subfolder, a test of a new function is traced to its file, and its namesake is not",
+  SLOW,
+  async () => {
+    const testOf = (name, body) => `package ${name}\nimport "testing"\nfunc TestNew(t *testing.T) { ${body} }\n`;
+    const { check } = await project(
+      { "api/go.mod": "module shop\n", "api/a.go": "package shop\n", "api/old/a_test.go": testOf("old", "") },
+      { "api/a.go": "package shop\nfunc New() {}\n", "api/a_test.go": testOf("shop", "New()") },
+    );
+    expect((await check()).tests).toEqual({ redToGreen: [], unloadedBefore: ["shop › TestNew"] });
+  },
+);
+
+test("a change that adds a crate to a workspace still proves a fix in an old one", SLOW, async () => {
+  const workspace = (...members) => ({
+    "Cargo.toml": `[workspace]\nresolver = "2"\nmembers = [\n${members.map((name) => `"${name}",\n`).join("")}]\n`,
+  });
+  const crate = (name, text) => ({
+    [`${name}/Cargo.toml`]: CRATE["Cargo.toml"].replace("post", name),
+    [`${name}/src/lib.rs`]: text,
+  });
+  const { check } = await project(
+    { ...CRATE, ...workspace("old"), ...crate("old", rustFee(">")) },
+    { ...workspace("old", "fresh"), ...crate("old", rustFee(">=") + RUST_TEST), ...crate("fresh", "") },
+  );
+  expect(await check()).toMatchObject({ passed: true, tests: { redToGreen: ["old › free"] } });
+});

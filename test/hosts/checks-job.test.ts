@@ -5,7 +5,9 @@ import { parse } from "yaml";
 import { oneLegOf } from "../../src/hosts/setup/matrix.ts";
 import { project } from "../support/project.ts";
 
-const NODE = { "package.json": '{ "scripts": { "lint": "eslint .", "test": "jest" } }' };
+const NODE = {
+  "package.json": '{ "scripts": { "lint": "eslint .", "build": "tsc", "test": "jest", "ci": "npm test" } }',
+};
 const PYTHON = { "tests/test_a.py": "def test_a(): pass" };
 const ci = (text) => ({ ".github/workflows/ci.yml": text.replace(/<(.*?)>/g, "$${{ $1 }}") });
 
@@ -31,6 +33,7 @@ jobs:
     steps:
       - { uses: actions/checkout@v4, with: { submodules: true, token: "<secrets.PAT>" } }
       - { uses: actions/setup-node@v4, with: { node-version: "<matrix.node>", token: "<secrets.PAT>" } }
+      - { uses: docker/login-action@v3, with: { username: me, password: "<secrets.KEY>" } }
       - run: login <secrets.KEY>
       - run: npm run lint
       - run: |
@@ -46,11 +49,26 @@ jobs:
     services: { db: { image: "postgres" } },
     lines: ["actions/setup-node", "npm ci"],
   });
-  expect([job.env, job.steps[0].with]).toEqual([
-    { TZ: "UTC", DATABASE: "db" },
+  expect([job.env, job.steps.at(-2).env, job.steps[0].with]).toEqual([
+    { TZ: "UTC" },
+    { DATABASE: "db" },
     { "fetch-depth": 2, "persist-credentials": false, submodules: true },
   ]);
   expect(JSON.stringify(job.steps)).not.toContain("secrets");
+});
+
+test.each([
+  ["npm audit; npm run build; npm test", []],
+  [
+    "npm run build; node dist/migrate.js <github.sha>; login <secrets.KEY>; npm test",
+    ["npm run build", expect.stringMatching(/migrate.js \$\{\{ github.sha/)],
+  ],
+])("of `%s`, what is kept may fail", async (script, lines) => {
+  const job = await jobFor({
+    ...NODE,
+    ...ci(`on: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: ${script}`),
+  });
+  expect([job.lines, job.setUp.every((step) => step["continue-on-error"])]).toEqual([lines, true]);
 });
 
 test("a job that needs another's artifact is passed over for detection", async () => {

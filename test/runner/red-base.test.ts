@@ -128,3 +128,11 @@ test("moody", () => { const isWarm = fs.existsSync(mark); fs.writeFileSync(mark,
   const { check } = await project({ ...BASE, "test/moody.test.js": moody }, CHANGE);
   expect(await check()).toMatchObject({ blockers, warnings });
 });
+
+test("a change that breaks another test on each run is not taken for a flaky test", async () => {
+  const mark = JSON.stringify(`${scratch().root}/runs`);
+  const racy = `${HEAD}import fs from "node:fs";\nimport { sum } from "../src/sum.js";\nfs.appendFileSync(${mark}, ".");
+for (const name of ["first", "later"]) test(name, () => assert.ok(sum(1, 2) < 0 || (fs.statSync(${mark}).size === 1) !== (name === "first")));\n`;
+  const { check } = await project({ ...BASE, "test/racy.test.js": racy }, CHANGE);
+  expect((await check()).blockers).toMatchObject([{ id: "test" }]);
+});

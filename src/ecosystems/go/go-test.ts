@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import { escapeRegExp, NO_TEST, type Runner, type Selection } from "../runner.ts";
 import { without, words } from "../script.ts";
 import { readGo } from "./report.ts";
@@ -17,7 +18,20 @@ export const goTest: Runner = {
     const flags = folders.length > 0 ? own.filter(({ value }) => !/^\.(?:$|\/)/.test(value)) : own;
     return { args: [...words("-json", "-count=1", "-run", patternOf(selection)), ...flags, ...words(...folders)] };
   },
-  read: ({ stdout }) => readGo(stdout),
+  read({ stdout, cwd }) {
+    const { cases, problem } = readGo(stdout);
+    const manifest = join(cwd, "go.mod");
+    const module = existsSync(manifest)
+      ? /^module\s+"?([^\s"]+)/m.exec(readFileSync(manifest, "utf8"))?.[1]
+      : undefined;
+    return {
+      cases: cases.map((test) => ({
+        ...test,
+        folder: module && (posix.relative(module, test.titles[0] ?? "") || "."),
+      })),
+      problem,
+    };
+  },
   compileErrorsIn: (output) => Array.from(output.matchAll(/([\w./-]+_test\.go):\d+:\d+: /g), ([, path = ""]) => path),
 };
 

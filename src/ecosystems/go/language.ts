@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Language } from "../ecosystem.ts";
 import { childrenOf, nameIn } from "../syntax.ts";
 
@@ -20,9 +19,6 @@ export const language: Language = {
         within: node.type === "method_declaration" ? ["suite"] : [],
         text: node.text,
       })),
-  holds({ path, tests }, [importPath = "", test, subtest]) {
-    const folder = posix.dirname(path);
-    const isNamed = tests.some(({ name: [name], within }) => name === (within.length > 0 ? subtest : test));
-    return isNamed && (folder === "." || importPath.endsWith(`/${folder}`));
-  },
+  holds: ({ tests }, [, test, subtest]) =>
+    tests.some(({ name: [name], within }) => name === (within.length > 0 ? subtest : test)),
 };

@@ -3,7 +3,14 @@ import { isWithin } from "../folders.ts";
 import { managerOf } from "./manager.ts";
 import { hasScript, manifestIn, membersOf } from "./manifest.ts";
 
-const SCRIPTS = { lint: ["lint"], build: ["build", "compile"], test: ["test", "test:unit", "unit", "tests"] } as const;
+const SCRIPTS = {
+  lint: ["lint"],
+  build: ["build", "compile", "prepare"],
+  test: ["test", "test:unit", "unit", "tests"],
+} as const;
+
+/** `prepare` builds a package that has no other build, unless it is there to set up the checkout. */
+const INSTALLS_HOOKS = /husky|hook|patch-package|\bgit\b/;
 
 const IN_EVERY_MEMBER: { readonly [agent: string]: string } = {
   pnpm: "pnpm --recursive run",
@@ -22,7 +29,10 @@ export async function detect(folders: readonly string[], project: Project): Prom
       managerOf(project.root, path),
     ]);
     const commandFor = (check: keyof Commands) => {
-      const own = SCRIPTS[check].find((name) => hasScript(manifest, name));
+      const own = SCRIPTS[check].find(
+        (name) =>
+          hasScript(manifest, name) && !(name === "prepare" && INSTALLS_HOOKS.test(manifest.scripts[name] ?? "")),
+      );
       if (own) return own === "test" && manager.name !== "bun" ? `${manager.name} test` : `${manager.name} run ${own}`;
       const isDelegated = members.some((member) => hasScript(member.manifest, check));
       return isDelegated

@@ -15,7 +15,7 @@ export async function follow(given: Command, following: Following): Promise<Step
     words: given.words.flatMap((word) => (word.value === "cross-env" ? words("env") : [word])),
   };
   const values = valuesOf(command.words);
-  for (const start of WRAPPERS.test(programName(values[0])) ? values.keys() : [0]) {
+  for (const start of isWrapped(values) ? values.keys() : [0]) {
     const calls = await scriptCallsIn(command.words.slice(start), command.folder, following.project);
     if (!calls) continue;
     const wrapper = textOf(command.words.slice(0, start));
@@ -28,12 +28,21 @@ export async function follow(given: Command, following: Following): Promise<Step
     const isFaithful = command.isSimple && !ORCHESTRATORS.test(programName(values[start]));
     return isFaithful || steps.some(({ suite }) => suite) ? steps : undefined;
   }
-  return suiteOf({ ...command, words: command.words.slice(launcherIn(values)) }, RUNNERS, WRAPPERS);
+  return suiteOf({ ...command, words: command.words.slice(launcherIn(values)) }, RUNNERS, isWrapped);
+}
+
+function isWrapped([program]: readonly string[]): boolean {
+  return WRAPPERS.test(programName(program));
 }
 
 export function isLinter(all: readonly string[]): boolean {
   const [program, ...args] = all.slice(all[0] === "npx" ? 1 : launcherIn(all));
-  return LINTERS.test(programName(program)) || (/tsc$/.test(program ?? "") && args.includes("--noEmit"));
+  return (
+    program === "audit" ||
+    args[0] === "audit" ||
+    LINTERS.test(programName(program)) ||
+    (/tsc$/.test(program ?? "") && args.includes("--noEmit"))
+  );
 }
 
 /** How many words of `yarn jest` or `pnpm exec jest` only find the program, which a script's `PATH` does too. */

@@ -31,7 +31,7 @@ export const node: Ecosystem = {
 function checksIn(text: string): unknown {
   const { scripts, jest, mocha, ava, tap } = readManifest(text);
   const held = new Set(
-    Object.keys(scripts).filter((name) => /^(?:pre|post)?(?:lint|build|compile|tests?|unit)\b/.test(name)),
+    Object.keys(scripts).filter((name) => /^(?:pre|post)?(?:lint|build|compile|prepare|tests?|unit)\b/.test(name)),
   );
   for (const name of held) {
     for (const word of scripts[name]?.split(/[\s"']+/) ?? []) if (Object.hasOwn(scripts, word)) held.add(word);

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, readdir, realpath, rm, symlink } from "node:fs/promises";
+import { copyFile, cp, mkdir, readdir, realpath, rm, symlink } from "node:fs/promises";
 import { basename, isAbsolute, join, posix, relative } from "node:path";
 import type { Activation, Copy, Site } from "../ecosystem.ts";
 import { upwardsFrom } from "../folders.ts";
 
-/** Where package managers and generators keep what the installed packages need. Other hidden folders are caches. */
-const STORES = [".pnpm", ".store", ".bun", ".prisma"];
+/** Where package managers keep what the installed packages need. Other hidden folders are caches. */
+const STORES = [".pnpm", ".store", ".bun"];
+/** A build writes into these, so they are copied. */
+const GENERATED = /node_modules\/(?:\.prisma|@prisma\/client)$/;
 
 /**
  * Links each installed package, and not their folder, for two reasons: caches written there stay in the copy, and a
@@ -21,6 +23,7 @@ async function linkEach(folder: string, copy: Copy): Promise<void> {
     const path = join(folder, entry.name);
     if (entry.name === ".bin" || (entry.name.startsWith("@") && basename(folder) === "node_modules"))
       return linkEach(path, copy);
+    if (GENERATED.test(path)) return cp(join(origin, path), join(root, path), { recursive: true });
     if (entry.isFile()) return copyFile(join(origin, path), join(root, path));
     const real = await realpath(join(origin, path)).catch(() => undefined);
     if (real === undefined || (entry.name.startsWith(".") && !STORES.includes(entry.name))) return;

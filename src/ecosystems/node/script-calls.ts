@@ -16,6 +16,8 @@ const FILTER = /^(?:--filter|-F|--workspace|--scope|--include)$/;
 const TAKES_A_VALUE =
   /^(?:--(?:prefix|dir|cwd|filter|workspace|scope|include|exclude|ignore|(?:workspace-)?concurrency|reporter|jobs)|-[CFj])$/;
 const EVERY_MEMBER = ["-r", "--recursive", "--workspaces", "-ws", "--ws", "workspaces"];
+/** Without `run`, these are the manager's own, whatever scripts there are. */
+const BUILT_IN = /^(?:install|i|ci|add|audit|exec|dlx|pack|publish|version|link|config|cache|store|dedupe)$/;
 const VERBS = ["run", "run-script", "workspaces", "foreach", "recursive"];
 
 /** Nothing when the command starts no script, or does more than that. */
@@ -28,7 +30,7 @@ export async function scriptCallsIn(
   const name = programName(program?.value);
   const [first, second, ...others] = valuesOf(rest);
   if (SEQUENCERS.test(name)) return sequence(name, valuesOf(rest), folder, project);
-  if (name === "node" && first === "--run") return call("npm", rest.slice(1), folder, project);
+  if (name === "node" && first === "--run") return call("npm", [...words("run"), ...rest.slice(1)], folder, project);
   if (name === "nx") {
     const [target] = first === "run-many" ? optionIn([second ?? "", ...others], /^(?:-t|--targets?)$/) : [];
     return target === undefined ? undefined : call(name, words("--recursive", target), folder, project);
@@ -49,7 +51,9 @@ async function call(
   const all =
     manager === "npm" ? given.map((word) => (word.value === "-w" ? { ...word, value: "--workspace" } : word)) : given;
   const script = without(all, { switches: /^-/, options: TAKES_A_VALUE }).find(({ value }) => !VERBS.includes(value));
-  if (!script) return undefined;
+  const isRun = valuesOf(all).some((value) => value.startsWith("run"));
+  const isBuiltIn = (name: string) => (manager === "npm" ? !/^(?:test|t)$/.test(name) : BUILT_IN.test(name));
+  if (!script || (!isRun && isBuiltIn(script.value))) return undefined;
   // npm and the orchestrators read options after the script's name too, up to `--`. The others hand all of them on.
   const dashes = all.findIndex(({ value }) => value === "--");
   const readsOn = manager === "npm" || ORCHESTRATORS.test(manager);

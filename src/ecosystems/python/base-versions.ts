@@ -1,5 +1,6 @@
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
+import type { Node } from "@vscode/tree-sitter-wasm";
 import { glob } from "tinyglobby";
 import { z } from "zod";
 import type { Repo } from "../../core/repo.ts";
@@ -7,6 +8,7 @@ import type { Activation, RewoundSite } from "../ecosystem.ts";
 import { isWithin, nearest } from "../folders.ts";
 import { quoted } from "../script.ts";
 import { readToml } from "../settings.ts";
+import { descendantsOf, nameIn, withTree } from "../syntax.ts";
 import { iniSection, pyprojectIn, REQUIREMENTS } from "./manifest.ts";
 
 const lockSchema = z.object({
@@ -60,7 +62,12 @@ async function fromRequirements(folder: string, { root, scratch, before, after, 
   if (moved.length === 0) return undefined;
   const target = await mkdtemp(join(scratch, "python-"));
   const sources = was.filter((line) => /^(?:-[if]|--(?:no-index|(?:extra-)?index-url|find-links))\b/.test(line));
-  await writeFile(`${target}.txt`, [...sources, ...moved].join("\n"));
+  // What the moved packages depend on goes into the same folder, and must keep the versions that are pinned.
+  const pins = [...was, ...(await requiredIn(before, folder, [posix.join(folder, "requirements.txt")]))].filter(
+    (line) => /^[\w.-]+ *==/.test(line),
+  );
+  await writeFile(`${target}.pins`, pins.join("\n"));
+  await writeFile(`${target}.txt`, [...sources, `-c ${target}.pins`, ...moved].join("\n"));
   const options = `install --target ${quoted(target)} -r ${quoted(`${target}.txt`)}`;
   // An environment that uv made has no pip.
   await install(
@@ -78,10 +85,20 @@ async function requiredIn(repo: Repo, folder: string, files: readonly string[]):
     if (REQUIREMENTS.test(name) && !UNRELATED.test(name))
       lines.push(...((await repo.read(path)) ?? "").replace(/\\\r?\n/g, " ").split("\n"));
     if (name === "setup.cfg") lines.push(...(iniSection(await repo.read(path), "options").install_requires ?? []));
+    if (name === "setup.py")
+      lines.push(...(await withTree("python", (await repo.read(path)) ?? "", installRequiresIn)));
     if (name !== "pyproject.toml") continue;
-    const { project } = await pyprojectIn(repo, folder);
-    const extras = Object.entries(project?.["optional-dependencies"] ?? {}).filter(([extra]) => !UNRELATED.test(extra));
+    const { project, "dependency-groups": groups } = await pyprojectIn(repo, folder);
+    const extras = Object.entries({ ...groups, ...project?.["optional-dependencies"] }).filter(
+      ([extra]) => !UNRELATED.test(extra),
+    );
     lines.push(...(project?.dependencies ?? []), ...extras.flatMap(([, list]) => list));
   }
   return lines.map((line) => line.replace(/(?:^|\s)(?:#.*|--hash=\S+)/g, "").trim()).filter(Boolean);
+}
+
+function installRequiresIn(script: Node): string[] {
+  return descendantsOf(script, "keyword_argument")
+    .filter((argument) => nameIn(argument) === "install_requires")
+    .flatMap((argument) => descendantsOf(argument, "string_content").map(({ text }) => text));
 }

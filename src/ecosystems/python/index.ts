@@ -6,7 +6,7 @@ import { detect, settingsOf } from "./detect.ts";
 import { activate, installed } from "./environment.ts";
 import { language } from "./language.ts";
 import { iniSection, readPyproject } from "./manifest.ts";
-import { RUNNERS, WRAPPERS } from "./runners/index.ts";
+import { isWrapped, RUNNERS } from "./runners/index.ts";
 import { pytest } from "./runners/pytest.ts";
 import { unittest } from "./runners/unittest.ts";
 import { setUp } from "./set-up.ts";
@@ -30,7 +30,7 @@ export const python: Ecosystem = {
   manifests:
     /^(?:pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|(?:conftest|manage)\.py|requirements[\w-]*\.txt)$/,
   detect,
-  follow: async (command) => suiteOf(command, RUNNERS, WRAPPERS),
+  follow: async (command) => suiteOf(command, RUNNERS, isWrapped),
   async hiddenRunner(folder, project) {
     if (!project.paths.some((path) => isWithin(folder, path) && /test[^/]*\.py$/.test(path))) return undefined;
     return { runner: /\bpytest\b/.test(await settingsOf(folder, project)) ? pytest : unittest };

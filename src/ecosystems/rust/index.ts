@@ -23,7 +23,10 @@ export const rust: Ecosystem = {
     Promise.all(
       outermost(folders).map(async (path) => {
         const features = (await featuresFor(path, project)).join(",");
-        return { path, test: `cargo test --workspace${features && ` --features ${quoted(features)}`}` };
+        // With a feature turned on, nothing else would notice that the crate no longer builds without it.
+        return features === ""
+          ? { path, test: "cargo test --workspace" }
+          : { path, lint: "cargo check --workspace", test: `cargo test --workspace --features ${quoted(features)}` };
       }),
     ),
   follow: async (command) => suiteOf(command, [cargoTest]),

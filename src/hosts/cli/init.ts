@@ -43,7 +43,7 @@ export async function init(options: Options): Promise<ExitCode> {
 
   const configText = await repo.read(CONFIG_PATH, { isNeeded: true });
   const config = valueIn(CONFIG_PATH, readConfig(configText));
-  const project = { root, repo, paths: await repo.paths(), edited: [] };
+  const project = { root, repo, base: repo, paths: await repo.paths(), edited: [] };
   const packages = await packagesOf(project, config.checks);
   const setup = {
     provider,

@@ -10,6 +10,8 @@ export type ChecksJob = {
   readonly settings: { readonly [key: string]: unknown };
   readonly checkout: { readonly [input: string]: unknown };
   readonly steps: readonly WorkflowStep[];
+  /** Those of the step that ran the tests. They may use what only a step can see, such as a service's port. */
+  readonly variables?: { readonly [name: string]: unknown };
 };
 
 /** The set-up of the repository's own CI, and a detected one for each package that its job does not install. */
@@ -31,5 +33,5 @@ export async function checksJobOf(project: Project, packages: readonly Package[]
     ...(project.paths.includes(".gitmodules") && !own && { submodules: "recursive" }),
     ...own?.checkout,
   };
-  return { source: own?.source, settings: own?.settings ?? {}, checkout, steps };
+  return { source: own?.source, settings: own?.settings ?? {}, checkout, steps, variables: own?.variables };
 }

@@ -1,6 +1,6 @@
 import { isMapping } from "../../config/yaml.ts";
 
-type Leg = { readonly [key: string]: unknown };
+export type Leg = { readonly [key: string]: unknown };
 
 const UNSETTLED =
   /nightly|beta|alpha|rc|dev|pypy|graal|latest|current|tip|main|master|min|lowest|oldest|-ea\b|\dt\b|windows|mac|arm/i;

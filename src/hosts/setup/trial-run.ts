@@ -19,7 +19,7 @@ export async function diagnoseByRunning(root: string, config: Config, means: Mea
     config,
     ...means,
   });
-  if (!checks.some(({ name }) => name === "test")) {
+  if (!checks.some(({ name, outcome }) => name === "test" || (name === "build" && outcome === "failed"))) {
     const isAdvice = config.verdict.minimumEvidence === "supported";
     return [
       {
@@ -44,6 +44,12 @@ export async function diagnoseByRunning(root: string, config: Config, means: Mea
     });
   const isSilent = counts.passed === 0 && findings.every(({ isAdvice }) => isAdvice);
   return isSilent
-    ? [...findings, { fault: "No test passed", remedy: `Add one, or set \`checks.test\` in ${CONFIG_PATH}.` }]
+    ? [
+        ...findings,
+        {
+          fault: "No test passed",
+          remedy: `Mend what fails above, add a test, or set \`checks.test\` in ${CONFIG_PATH}.`,
+        },
+      ]
     : findings;
 }

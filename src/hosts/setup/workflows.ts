@@ -67,7 +67,7 @@ ${indented([checkout, ...job.steps], 6)}      - id: throughline
         uses: ${usesOf(action)}
         with:
           step: checks
-      - if: ${expression("!cancelled() && steps.throughline.outputs.evidence")}
+${job.variables ? indented({ env: job.variables }, 8) : ""}      - if: ${expression("!cancelled() && steps.throughline.outputs.evidence")}
         uses: ${ACTIONS.upload}
         with:
           name: ${EVIDENCE_ARTIFACT}

@@ -1,5 +1,6 @@
 // What the hooks share. They run inside a project's own runner, on whatever Node it uses.
 const { appendFileSync, existsSync, readFileSync } = require("node:fs");
+const Module = require("node:module");
 const { relative } = require("node:path");
 const { fileURLToPath } = require("node:url");
 
@@ -13,6 +14,7 @@ const selected = existsSync(selectionFile) ? new Set(JSON.parse(readFileSync(sel
 
 const write = (event) => report && appendFileSync(report, `${stringify(event)}\n`);
 const pathOf = (file) => (file ? relative(root, file.startsWith("file:") ? fileURLToPath(file) : file) : undefined);
+const isOwn = (file) => /^(?:\/|file:)/.test(file) && !/node_modules|\.zip\//.test(file) && !file.startsWith(__dirname);
 const idOf = (file, titles) => stringify([pathOf(file), titles]);
 
 exports.now = now;
@@ -44,8 +46,6 @@ exports.callingFile = () => {
   Object.assign(Error, { prepareStackTrace: (_, sites) => sites, stackTraceLimit: 30 });
   const files = new Error().stack.map((site) => site.getFileName() ?? "");
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  const isOwn = (file) =>
-    /^(?:\/|file:)/.test(file) && !/node_modules|\.zip\//.test(file) && !file.startsWith(__dirname);
   const own = files.slice(files.findIndex(isOwn));
   const end = own.findIndex((file) => /^(?:node:)?internal\//.test(file));
   return (end < 0 ? own : own.slice(0, end)).filter(isOwn).pop();
@@ -58,4 +58,38 @@ exports.installed = (name) => {
   } catch {
     return undefined;
   }
+};
+
+/**
+ * Some runners load every test file into one process, which the first that cannot load ends, often with an error that
+ * does not name it. Returns a function to be told of the file that is loading, and of none once it has loaded.
+ */
+const watchLoading = () => {
+  let loading;
+  process.on("exit", () => {
+    if (!loading) return;
+    exports.begin();
+    exports.record({ file: loading, titles: [loading], outcome: "failed", isWholeFile: true });
+  });
+  return (file) => {
+    loading = file;
+  };
+};
+exports.watchLoading = watchLoading;
+
+/** The same for a runner that tells nobody what it loads. An error from `import()` names its file. */
+exports.watchRequiring = () => {
+  const [setLoading, load] = [watchLoading(), Module._load];
+  Module._load = function (request, parent, ...rest) {
+    if (!isOwn(request) || isOwn(parent?.filename ?? "")) return load.call(this, request, parent, ...rest);
+    try {
+      const loaded = load.call(this, request, parent, ...rest);
+      setLoading(undefined);
+      return loaded;
+    } catch (error) {
+      // Its runner goes on to import such a file.
+      if (!/^ERR_REQUIRE_/.test(error?.code)) setLoading(request);
+      throw error;
+    }
+  };
 };

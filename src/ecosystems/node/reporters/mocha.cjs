@@ -1,5 +1,5 @@
 // Listens beside the project's own reporter.
-const { begin, end, installed, isSelected, record } = require("./events.cjs");
+const { begin, end, installed, isSelected, record, watchLoading } = require("./events.cjs");
 
 const { Runner, Suite } = installed("mocha") ?? {};
 const run = Runner?.prototype.run;
@@ -24,24 +24,13 @@ function recordFailure(runnable, error) {
   record({ file: runnable.file, titles, outcome: "failed", error: `hookFailed: ${error?.message}` });
 }
 
-/** One file that cannot load ends the process, often with an error that does not name it. */
-function watchLoading() {
-  const { emit } = Suite.prototype;
-  let loading;
+if (run) {
+  const [setLoading, emit] = [watchLoading(), Suite.prototype.emit];
   Suite.prototype.emit = function (event, ...args) {
-    if (event === "pre-require" && !isListening) loading = args[1];
-    if (event === "post-require") loading = undefined;
+    if (event === "pre-require" && !isListening) setLoading(args[1]);
+    if (event === "post-require") setLoading(undefined);
     return emit.call(this, event, ...args);
   };
-  process.on("exit", () => {
-    if (!loading) return;
-    begin();
-    record({ file: loading, titles: [loading], outcome: "failed", isWholeFile: true });
-  });
-}
-
-if (run) {
-  watchLoading();
   Runner.prototype.run = function (...args) {
     // A test of a plug-in may run a mocha of its own.
     if (!isListening) {

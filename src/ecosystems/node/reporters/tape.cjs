@@ -1,4 +1,4 @@
-const { begin, callingFile, end, installed, isSelected, now, record } = require("./events.cjs");
+const { begin, callingFile, end, installed, isSelected, now, record, watchRequiring } = require("./events.cjs");
 
 const Results = installed("tape/lib/results");
 const push = Results?.prototype.push;
@@ -28,6 +28,7 @@ function watch(test, file, titles) {
 }
 
 if (push) {
+  watchRequiring();
   Results.prototype.push = function (test) {
     if (harness === undefined) {
       harness = this;

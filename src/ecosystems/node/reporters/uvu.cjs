@@ -1,9 +1,10 @@
 // uvu has no reporters, so the tests get a `suite` and a `test` that time each handler.
 const Module = require("node:module");
 const { isMainThread } = require("node:worker_threads");
-const { begin, callingFile, end, isSelected, now, record } = require("./events.cjs");
+const { begin, callingFile, end, isSelected, now, record, watchRequiring } = require("./events.cjs");
 
 let hasBegun = false;
+let hasRun = false;
 let running = 0;
 
 function beginOnce() {
@@ -14,7 +15,7 @@ function beginOnce() {
   process.on("uncaughtExceptionMonitor", () => {
     hasCrashed = true;
   });
-  process.on("exit", () => running === 0 && !hasCrashed && end());
+  process.on("exit", (code) => running === 0 && !hasCrashed && (hasRun || code === 0) && end());
 }
 
 function watched(test, suite) {
@@ -25,6 +26,7 @@ function watched(test, suite) {
     if (declare === test.skip) return record({ ...subject, outcome: "skipped" });
     declare(name, async (context) => {
       const started = now();
+      hasRun = true;
       running += 1;
       try {
         await handler(context);
@@ -54,6 +56,7 @@ const LOADER = `export async function resolve(specifier, context, next) {
 }`;
 
 if (isMainThread) {
+  watchRequiring();
   // uvu decides when it is loaded whether to run by itself, so it must not be loaded before the tests ask for it.
   const load = Module._load;
   let wrapped;

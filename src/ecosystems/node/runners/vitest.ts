@@ -14,7 +14,10 @@ export const vitest: NodeRunner = {
     const options = pattern
       ? /^(?:--outputFile(?:\.json)?|--bail|-t|--testNamePattern)$/
       : /^--(?:outputFile(?:\.json)?|bail)$/;
-    const own = without(args, { switches: /^(?:run|watch|dev|--(?:run|watch|ui)|-w)$/, options });
+    const own = without(args.slice(Number(/^(?:run|watch|dev)$/.test(args[0]?.value ?? ""))), {
+      switches: /^(?:--(?:run|watch|ui)|-w)$/,
+      options,
+    });
     const ours = [
       ...(optionIn(valuesOf(own), /^--reporter$/).length > 0 ? [] : ["--reporter=default"]),
       ...["--reporter=json", `--outputFile.json=${report}`, "--bail=0"],

@@ -4,4 +4,7 @@ import { unittest } from "./unittest.ts";
 
 export const RUNNERS = [pytest, django, unittest];
 
-export const WRAPPERS = /^(?:env|uv|poetry|pipenv|pdm|rye|xvfb-run|time)$/;
+/** Whether the first word starts a command that follows it. `uv pip install pytest` starts none. */
+export function isWrapped([program = "", verb]: readonly string[]): boolean {
+  return /^(?:env|xvfb-run|time)$/.test(program) || (/^(?:uv|poetry|pipenv|pdm|rye)$/.test(program) && verb === "run");
+}
