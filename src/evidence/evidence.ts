@@ -93,10 +93,15 @@ export function readEvidence(text: string): Reading<Evidence> {
   return parseJson(text, evidenceSchema);
 }
 
+/** A test that two suites run is named once. */
+export function namesOfTests(tests: readonly TestRun[]): string[] {
+  return [...new Map(tests.map((test) => [`${test.file} ${nameOf(test)}`, nameOf(test)])).values()];
+}
+
 export function redToGreen({ tests }: Evidence): string[] {
-  return tests
-    .filter(
+  return namesOfTests(
+    tests.filter(
       ({ before, after, isFlaky }) => after === "passed" && !isFlaky && (before === "failed" || before === "errored"),
-    )
-    .map(nameOf);
+    ),
+  );
 }

@@ -317,3 +317,9 @@ test("a task without its issue is refused, and not ignored", async () => {
     stderr: expect.stringContaining("give the issue"),
   });
 });
+
+test("a test that two suites run is listed once", async () => {
+  const twice = { ".github/throughline.yml": "checks:\n  test: node --test && node --no-warnings --test\n" };
+  const { check } = await project({ ...BASE, ...twice }, { ...FIX, ...REAL });
+  expect((await check()).tests.redToGreen).toEqual(["AC-1 adds"]);
+});

@@ -1,5 +1,5 @@
 import type { Markdown } from "../../core/wanted.ts";
-import { type Evidence, nameOf, redToGreen } from "../../evidence/evidence.ts";
+import { type Evidence, namesOfTests, redToGreen } from "../../evidence/evidence.ts";
 import { blocks, code, list, md } from "../../thread/safe-text.ts";
 
 export type Listing = {
@@ -9,7 +9,7 @@ export type Listing = {
 
 export function listingOf(evidence: Evidence): Listing {
   const isNew = ({ before, passedAtBase }: Evidence["tests"][number]) => before === "unloaded" && !passedAtBase;
-  return { redToGreen: redToGreen(evidence), unloadedBefore: evidence.tests.filter(isNew).map(nameOf) };
+  return { redToGreen: redToGreen(evidence), unloadedBefore: namesOfTests(evidence.tests.filter(isNew)) };
 }
 
 /** What the tests show where the checks pass. "No test fails" is said only if every test that matters has run. */
