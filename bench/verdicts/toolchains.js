@@ -143,7 +143,7 @@ export const TOOLCHAINS = {
     script: "uvu test",
     header: 'import { test } from "uvu";\nimport * as assert from "uvu/assert";',
     assertion: (call, expected) => `assert.is(${call}, ${expected});`,
-    footer: "test.run();\n",
+    footer: "await null;\ntest.run();\n",
     modules: modulesOf("test/full/"),
   }),
 

@@ -25,6 +25,7 @@ export function compareRuns(
   const [earlier, earlierAgain] = [finderIn(before?.cases ?? []), finderIn(before?.repeats ?? [])];
   const [again, atBase] = [finderIn(repeats), finderIn(baseline)];
   const [paths, touched] = [new Set(trial.paths), new Set(trial.changes.map(({ path }) => path))];
+  const saidParents = new Set<TestCase>();
   const lost = new Set(before?.lost?.tests);
 
   return Array.from(groupsOf(after).values()).flatMap((group): TestRun[] => {
@@ -57,7 +58,17 @@ export function compareRuns(
     };
     const hasChanged = twins !== undefined && test.before !== test.after;
     const isInChangedFile = touched.has(file ?? "") && (focus.inline.has(file ?? "") || !trial.isProduct(file ?? ""));
-    return isTagged || hasChanged || test.isFlaky || test.after === "failed" || isInChangedFile ? [test] : [];
+    const isKept = isTagged || hasChanged || test.isFlaky || test.after === "failed" || isInChangedFile;
+    const parent = twins?.[0];
+    if (!parent || test.before !== "failed" || parent.titles.length === first.titles.length)
+      return isKept ? [test] : [];
+    // Its parent failed before it began. That is the parent's result, and says nothing of this row.
+    const isSaid = saidParents.has(parent) && test.after === "passed" && !test.isFlaky;
+    saidParents.add(parent);
+    return [
+      ...(isSaid ? [] : [{ ...test, titles: [...parent.titles] }]),
+      ...(isTagged ? [{ ...test, before: "absent" as const }] : []),
+    ];
   });
 }
 

@@ -122,6 +122,11 @@ test.each([
     },
     "python3 -m pytest tests api",
   ],
+  [{ ...UNITTEST, "run.sh": "", "tox.ini": "[testenv]\ncommands = ./run.sh test {posargs}" }, "./run.sh test"],
+  [
+    { ...UNITTEST, "shop/a.py": "", "tox.ini": "[testenv]\ncommands = pytest {envsitepackagesdir}/shop tests" },
+    "python3 -m pytest ./shop tests",
+  ],
   [{ "go.mod": "", "_old/go.mod": "", "_old/a_test.go": "", "tools/go.mod": "" }, "go test ./..."],
   [{ "Cargo.toml": "", "cli/Cargo.toml": "" }, "cargo test --workspace"],
   [{ "pom.xml": "", mvnw: "", "core/pom.xml": "" }, "./mvnw test"],

@@ -170,3 +170,14 @@ test("a change that adds a crate to a workspace still proves a fix in an old one
   );
   expect(await check()).toMatchObject({ passed: true, tests: { redToGreen: ["old › free"] } });
 });
+
+test("in Go, a test that fails before its rows begin is listed once, and its rows are not", SLOW, async () => {
+  const source = (value) => ({ "a.go": `package shop\nfunc Rows() int { return ${value} }\n` });
+  const rows =
+    'if Rows() == 0 { t.Fatal() }; for _, name := range []string{"a", "b"} { t.Run(name, func(*testing.T) {}) }';
+  const { check } = await project(
+    { "go.mod": "module shop\n", ...source(0) },
+    { ...source(2), "a_test.go": `package shop\nimport "testing"\nfunc TestTable(t *testing.T) { ${rows} }\n` },
+  );
+  expect((await check()).tests.redToGreen).toEqual(["shop › TestTable"]);
+});

@@ -25,6 +25,7 @@ test("the set-up is that of the job that runs the tests, with one leg of its mat
     ...ci(`on: [push, pull_request]
 env: { TZ: UTC, NPM_TOKEN: "<secrets.NPM>" }
 jobs:
+  legacy: { runs-on: ubuntu-latest, steps: [{ run: npx jest }] }
   style: { runs-on: ubuntu-latest, steps: [{ run: npm run lint }] }
   test:
     runs-on: <matrix.os>

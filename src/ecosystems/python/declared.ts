@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Repo } from "../../core/repo.ts";
 import type { Suite } from "../ecosystem.ts";
 import { isWithin } from "../folders.ts";
-import { commandsIn, folderAt, optionIn, valuesOf } from "../script.ts";
+import { type Command, commandsIn, folderAt, optionIn, quoted, valuesOf } from "../script.ts";
 import { suiteOf } from "../suite.ts";
 import { jobsIn } from "../workflows.ts";
 import { isWrapped, RUNNERS } from "./runners/index.ts";
@@ -13,20 +13,36 @@ const TAKES_A_PATH = /^(?:--(?:cov|ignore|rootdir|cov-config|deselect)|-[cp])$/;
 
 /** How a runner is started by tox or, failing that, by the Makefile or by CI. */
 export async function declaredSuites(folder: string, repo: Repo): Promise<Suite[]> {
-  const makefile = (await repo.read(posix.join(folder, "Makefile"))) ?? "";
-  const recipe = /^tests?:.*\n((?:\t.*\n?)+)/m.exec(makefile)?.[1]?.replace(/^\t[@-]*/gm, "") ?? "";
-  const sources = [
-    (await toxIn(repo, folder)).commands.flatMap((script) => commandsIn(script, folder)),
-    commandsIn(recipe, folder),
-    (await jobsIn(repo, await repo.paths())).flatMap(({ steps, folderOf }) =>
-      steps.flatMap((step) => (step.run ? commandsIn(step.run.replace(/\$\{\{.*?\}\}/g, "$$_"), folderOf(step)) : [])),
-    ),
-  ].map((commands) =>
-    commands
-      .filter((command) => command.folder === folder)
-      .flatMap((command) => suiteOf(command, RUNNERS, isWrapped)?.[0]?.suite ?? []),
+  const sources = (await commandsFor(folder, repo)).map((commands) =>
+    commands.flatMap((command) => suiteOf(command, RUNNERS, isWrapped)?.[0]?.suite ?? []),
   );
   return sources.find((suites) => suites.length > 0) ?? [];
+}
+
+/** A script of the project's own that one of them runs the tests with, such as `./run.sh test`. */
+export async function declaredScript(folder: string, repo: Repo): Promise<string | undefined> {
+  const paths = await repo.paths();
+  const calls = (await commandsFor(folder, repo))
+    .flat()
+    .map(({ words }) => valuesOf(words).filter((word) => !/[${}]/.test(word)));
+  const isOwn = ([program = "", script = ""]: readonly string[]) =>
+    paths.includes(folderAt(folder, /^(?:ba)?sh$/.test(program) ? script : program));
+  return calls
+    .find((call) => isOwn(call) && call.some((word) => /\btests?\b/.test(word)))
+    ?.map(quoted)
+    .join(" ");
+}
+
+async function commandsFor(folder: string, repo: Repo): Promise<Command[][]> {
+  const makefile = (await repo.read(posix.join(folder, "Makefile"))) ?? "";
+  const recipe = /^tests?:.*\n((?:\t.*\n?)+)/m.exec(makefile)?.[1]?.replace(/^\t[@-]*/gm, "") ?? "";
+  const inCi = (await jobsIn(repo, await repo.paths())).flatMap(({ steps, folderOf }) =>
+    steps.flatMap((step) => (step.run ? commandsIn(step.run.replace(/\$\{\{.*?\}\}/g, "$$_"), folderOf(step)) : [])),
+  );
+  const inTox = (await toxIn(repo, folder)).commands.flatMap((script) => commandsIn(script, folder));
+  return [inTox, commandsIn(recipe, folder), inCi].map((commands) =>
+    commands.filter((command) => command.folder === folder),
+  );
 }
 
 /** The arguments that are the same wherever the command runs. */

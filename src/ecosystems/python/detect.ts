@@ -3,7 +3,7 @@ import { readFiles } from "../../core/repo.ts";
 import type { Detected, Project, Suite } from "../ecosystem.ts";
 import { isWithin, nearest } from "../folders.ts";
 import { optionIn, quoted, textOf } from "../script.ts";
-import { declaredSuites, pickingTests, plainArguments } from "./declared.ts";
+import { declaredScript, declaredSuites, pickingTests, plainArguments } from "./declared.ts";
 import { REQUIREMENTS } from "./manifest.ts";
 import { django } from "./runners/django.ts";
 import { pytest } from "./runners/pytest.ts";
@@ -36,7 +36,12 @@ export async function detect(found: readonly string[], project: Project): Promis
   return detected;
 }
 
-export async function settingsOf(folder: string, { repo, paths }: Project): Promise<string> {
+export async function usesPytest(folder: string, project: Project): Promise<boolean> {
+  const hasConftest = project.paths.some((path) => isWithin(folder, path) && path.endsWith("conftest.py"));
+  return hasConftest || /\bpy\.?test\b/.test(await settingsOf(folder, project));
+}
+
+async function settingsOf(folder: string, { repo, paths }: Project): Promise<string> {
   const isSetting = (path: string) => SETTINGS.includes(path) || REQUIREMENTS.test(path);
   const files = await readFiles(
     repo,
@@ -57,6 +62,8 @@ async function testCommand(
     /^DJANGO_SETTINGS_MODULE=[\w.]+$/.test(line),
   );
   const python = [...variables, nearest(paths, folder, "uv.lock") ? "uv run python" : "python3"].join(" ");
+  const script = declared.length === 0 && !(await usesPytest(folder, project)) && (await declaredScript(folder, base));
+  if (script) return script;
   const doctests = declared.filter(({ program }) => program.endsWith("doctest"));
   const others = declared.filter((suite) => !doctests.includes(suite));
   const calls = [
@@ -90,8 +97,7 @@ async function asUsual(
   within: readonly string[],
   project: Project,
 ): Promise<string> {
-  if (/\bpy\.?test\b/.test(await settingsOf(folder, project)) || within.some((path) => path.endsWith("conftest.py")))
-    return "-m pytest";
+  if (await usesPytest(folder, project)) return "-m pytest";
   const script = within.find((path) => OWN_RUNNER.test(path));
   if (script !== undefined) return script;
   if (within.includes("manage.py")) return "manage.py test";

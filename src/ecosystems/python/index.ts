@@ -2,7 +2,7 @@ import type { Ecosystem } from "../ecosystem.ts";
 import { isWithin } from "../folders.ts";
 import { suiteOf } from "../suite.ts";
 import { installBaseVersions } from "./base-versions.ts";
-import { detect, settingsOf } from "./detect.ts";
+import { detect, usesPytest } from "./detect.ts";
 import { activate, installed } from "./environment.ts";
 import { language } from "./language.ts";
 import { iniSection, readPyproject } from "./manifest.ts";
@@ -33,7 +33,7 @@ export const python: Ecosystem = {
   follow: async (command) => suiteOf(command, RUNNERS, isWrapped),
   async hiddenRunner(folder, project) {
     if (!project.paths.some((path) => isWithin(folder, path) && /test[^/]*\.py$/.test(path))) return undefined;
-    return { runner: /\bpytest\b/.test(await settingsOf(folder, project)) ? pytest : unittest };
+    return { runner: (await usesPytest(folder, project)) ? pytest : unittest };
   },
   isLinter: (words) => !words.includes("install") && words.slice(0, 3).some((word) => LINTERS.includes(word)),
   isTestTool: (words) =>

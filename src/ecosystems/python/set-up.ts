@@ -29,9 +29,9 @@ export async function setUp(folder: string, project: Project): Promise<SetUp> {
 
   const install = () => {
     if (lock?.endsWith("uv.lock"))
-      return `python3 -m pip install uv && uv sync --all-packages${each("--extra", extras)}${each("--group", groups)}`;
+      return `command -v uv || pipx install uv\nuv sync --all-packages${each("--extra", extras)}${each("--group", groups)}`;
     if (lock !== undefined || (pyproject.tool.poetry && !pyproject.project))
-      return `pipx install poetry && poetry install --all-extras${each("--with", forTests(Object.keys(pyproject.tool.poetry?.group ?? {})))}`;
+      return `command -v poetry || pipx install poetry\npoetry install --all-extras${each("--with", forTests(Object.keys(pyproject.tool.poetry?.group ?? {})))}`;
     const isInstallable =
       setupPy !== undefined || pyproject.project !== undefined || pyproject["build-system"] !== undefined;
     const files = paths

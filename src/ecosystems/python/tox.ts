@@ -60,6 +60,6 @@ function substituted(line: string): string {
   return line
     .replace(/\{(?:envpython|env_python)\}/g, "python")
     .replace(/\{(?:envbindir|env_bin_dir)\}\//g, "")
-    .replace(/\{(?:toxinidir|tox_root)\}/g, ".")
+    .replace(/\{(?:toxinidir|tox_root|env_?site_?packages_?dir)\}/g, ".")
     .replace(/\{posargs:?([^{}]*)\}|\[\]/g, "$1");
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isMapping } from "../../config/yaml.ts";
 import type { Project } from "../../ecosystems/ecosystem.ts";
 import { isWithin } from "../../ecosystems/folders.ts";
@@ -7,7 +8,7 @@ import { valuesOf } from "../../ecosystems/script.ts";
 import { type Job, type JobStep, jobsIn } from "../../ecosystems/workflows.ts";
 import type { ChecksJob } from "./checks-job.ts";
 import { type Leg, oneLegOf } from "./matrix.ts";
-import { masked, type Split, splitAtTests, unmasked } from "./set-up-steps.ts";
+import { isTaskRunner, masked, type Split, splitAtTests, unmasked } from "./set-up-steps.ts";
 
 export type OwnCi = ChecksJob & {
   /** Those whose tests the job runs. */
@@ -21,19 +22,22 @@ type Entries = { readonly [key: string]: unknown };
 const SECRET = /\bsecrets\s*[.[)]|\bgithub\.token\b/;
 /** What only the rest of that workflow can supply. */
 const FROM_ELSEWHERE = /\b(?:needs|inputs)\.|download-artifact/;
-const SPECIAL = /e2e|browser|bench|fuzz|miri|msrv|wasm|nightly|release|publish|lint|integration|sanitiz/i;
+const SPECIAL =
+  /e2e|browser|bench|fuzz|miri|msrv|wasm|nightly|release|publish|lint|integration|sanitiz|docs|legacy|compat|types/i;
 
 /** The set-up of the first job that runs the tests on Ubuntu, and that can do without secrets and other jobs. */
 export async function ownCiFor(project: Project, packages: readonly Package[]): Promise<OwnCi | undefined> {
-  const rank = ({ path, id }: Job) => Number(SPECIAL.test(`${path} ${id}`));
+  const rank = ({ path, id }: Job) => (SPECIAL.test(`${posix.basename(path)} ${id}`) ? 2 : Number(!/test/i.test(id)));
   for (const job of (await jobsIn(project.repo, project.paths)).sort((a, b) => rank(a) - rank(b))) {
     const leg = oneLegOf(job.strategy?.matrix);
     if (!leg || !unmasked(masked(JSON.stringify(job["runs-on"] ?? ""), leg)).includes("ubuntu")) continue;
     const split = await splitAtTests(job, leg, project, packages);
     const taken = split && takeFrom(job, leg, split);
     if (!taken) continue;
-    const installsAsItRuns = split.run.some(({ command }) =>
-      ECOSYSTEMS.some((one) => one.installsAsItRuns?.(valuesOf(command.words))),
+    const installsAsItRuns = split.run.some(
+      ({ command }) =>
+        isTaskRunner(valuesOf(command.words)) ||
+        ECOSYSTEMS.some((one) => one.installsAsItRuns?.(valuesOf(command.words))),
     );
     return { ...taken, packages: testedBy(job, split, packages), installsAsItRuns };
   }
@@ -48,7 +52,10 @@ function takeFrom(job: Job, leg: Leg, { setUp, test }: Split): ChecksJob | undef
   const taken = {
     source: `${job.path}, job ${job.id}`,
     settings: {
-      strategy: Object.keys(leg).length > 0 ? { matrix: { include: [leg] } } : undefined,
+      strategy:
+        Object.keys(leg).length > 0
+          ? { matrix: { include: [{ ...unsetIn([...setUp, test.env, job.env]), ...leg }] } }
+          : undefined,
       ...withoutSecrets({ container, services: isMapping(services) ? withoutSecrets(services) : undefined }),
       env: withoutSecrets(job.env),
       defaults: withoutSecrets(defaults?.run) && defaults,
@@ -58,6 +65,11 @@ function takeFrom(job: Job, leg: Leg, { setUp, test }: Split): ChecksJob | undef
     variables: withoutSecrets(test.env),
   };
   return path !== undefined || FROM_ELSEWHERE.test(JSON.stringify(taken)) ? undefined : taken;
+}
+
+/** Keys that only other legs have. GitHub takes them for empty, but a linter of workflows wants them named. */
+function unsetIn(users: unknown): Leg {
+  return Object.fromEntries(Array.from(JSON.stringify(users).matchAll(/\bmatrix\.([\w-]+)/g), ([, key]) => [key, ""]));
 }
 
 /** An action that installs a tool takes a token only to be spared a rate limit. Any other needs its inputs. */

@@ -54,13 +54,17 @@ export async function splitAtTests(
   return undefined;
 }
 
+export function isTaskRunner([program]: readonly string[]): boolean {
+  return /^(?:make|just|task)$/.test(program ?? "");
+}
+
 function runsTests({ words }: Command, steps: readonly Step[]): boolean {
   const values = valuesOf(words);
   return (
     steps.some(
       ({ suite, command, variables }) => suite || (variables?.npm_lifecycle_event === "test" && !isLinter(command)),
     ) ||
-    (/^(?:make|just|task)$/.test(values[0] ?? "") && values.some((value) => /^(?:tests?|check|ci)\b/.test(value))) ||
+    (isTaskRunner(values) && values.some((value) => /^(?:tests?|check|ci|cover(?:age)?)\b/.test(value))) ||
     ECOSYSTEMS.some(({ isTestTool }) => isTestTool?.(values))
   );
 }

@@ -1,4 +1,4 @@
-// What the hooks share. They run inside a project's own runner, on whatever Node it uses.
+// What the hooks share. They run inside a project's own runner, so they keep to what Node 14 has.
 const { appendFileSync, existsSync, readFileSync } = require("node:fs");
 const Module = require("node:module");
 const { relative } = require("node:path");

@@ -17,7 +17,7 @@ function watch(test, file, titles) {
   });
   test.on("result", (result) => {
     if (typeof result === "object" && !result.ok && !result.todo && !result.skip)
-      failure ??= result.error ?? result.name;
+      failure = failure ?? result.error ?? result.name;
   });
   test.once("end", () => {
     // When the process ends early, tape fails the tests that it never began.

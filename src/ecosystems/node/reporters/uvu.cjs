@@ -63,7 +63,7 @@ if (isMainThread) {
   Module._load = function (request, ...rest) {
     const loaded = load.call(this, request, ...rest);
     if (request !== "uvu") return loaded;
-    wrapped ??= { ...loaded, ...wrap(loaded) };
+    wrapped = wrapped ?? { ...loaded, ...wrap(loaded) };
     return wrapped;
   };
   globalThis[Symbol.for("throughline.uvu")] = wrap;

@@ -1,5 +1,5 @@
 import { readEvents } from "../../events.ts";
-import { without, words } from "../../script.ts";
+import { without } from "../../script.ts";
 import { startedBy } from "../../suite.ts";
 import { type NodeRunner, reporter, requiring } from "./node-runner.ts";
 
@@ -10,8 +10,10 @@ export const uvu: NodeRunner = {
   programIn: startedBy(/^uvu$/),
   canSelect: true,
   nodeOptions: (request) => requiring(reporter(request, "uvu.cjs")),
+  // Its own `-r` would make it load the tests with `require`.
   invoke: (request) => ({
-    args: [...without(request.args, { switches: /^(?:--bail|-b)$/ }), ...words("-r", reporter(request, "uvu.cjs"))],
+    args: without(request.args, { switches: /^(?:--bail|-b)$/ }),
+    options: { NODE_OPTIONS: requiring(reporter(request, "uvu.cjs")) },
   }),
   read: readEvents,
 };
