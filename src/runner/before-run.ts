@@ -14,6 +14,8 @@ export type BeforeRun = {
   readonly cases: readonly TestCase[];
   /** Those among them that crashed their runner or never ended. */
   readonly died: readonly TestCase[];
+  /** Whether some were run apart from the others in their files, after a crash or a hang. */
+  readonly wasSplit?: boolean;
   /** Test files that could not load. In `cases`, the base's version of each stands for it. */
   readonly unloaded: readonly string[];
   /** The tests that gave no result, and the run that should have had them. */
@@ -27,7 +29,7 @@ export type Unloading = { readonly files: readonly string[]; add(paths: readonly
  * The tests of a suite that can tell something without the change: those in its files, and the tagged ones. A changed
  * helper or data file may bear on any test, and so may a change that touches no test at all.
  */
-export function testsToRepeatIn(
+export function testsToRunBefore(
   trial: Trial,
   { step, run }: SuiteResult,
   all: readonly SuiteResult[],
@@ -74,17 +76,22 @@ export async function runBefore(
     cases = run.cases;
     const missing = missingFrom(cases, tests.filter(isLoaded));
     const isEmpty = cases.every(({ outcome }) => outcome === "skipped");
-    if (missing.length === 0 || !(isCutShort(run) || isEmpty)) return result({ cases });
+    if (missing.length === 0 || !(isCutShort(run, after) || isEmpty)) return result({ cases });
 
     const { broken, emptyRun } = await diagnose(trial, after, run, missing, unloading.files);
-    if (emptyRun && isCutShort(run)) {
+    if (emptyRun && isCutShort(run, after)) {
       const found = await runMissing(trial, after, missing, emptyRun);
       const all = [...cases, ...found.cases, ...found.died];
       const lost = missingFrom(all, missing);
-      return result({ cases: all, died: found.died, lost: lost.length > 0 ? { tests: lost, run } : undefined });
+      return result({
+        cases: all,
+        died: found.died,
+        wasSplit: true,
+        lost: lost.length > 0 ? { tests: lost, run } : undefined,
+      });
     }
     const others = trial.focus.changed.map(({ path }) => path).filter((path) => !unloading.files.includes(path));
-    const isHopeless = run.isTimedOut || !isCutShort(run) || others.length === 0;
+    const isHopeless = run.isTimedOut || !isCutShort(run, after) || others.length === 0;
     if (round === MAX_ROUNDS || (broken.length === 0 && !isNarrowed && isHopeless))
       return result({ cases, lost: { tests: missing, run } });
     // With no file to blame, the fault may be in how we narrowed the run, and failing that in any of them.
@@ -105,12 +112,12 @@ async function diagnose(
   const { runner } = after.step.suite;
   const changed = trial.focus.changed.map(({ path }) => path).filter((path) => !unloaded.includes(path));
   const local = (path: string) => posix.relative(after.step.command.folder, path);
-  const named = (runner.compileErrorsIn?.(run.all + run.stdout) ?? []).map((path) => `/${posix.normalize(path)}`);
+  const named = (runner.compileErrorsIn?.(run.all) ?? []).map((path) => `/${posix.normalize(path)}`);
   const uncompiled = changed.filter((path) => named.some((name) => name.endsWith(`/${local(path)}`)));
   if (uncompiled.length > 0) return { broken: uncompiled };
 
   const empty = runner.canSelect ? await runEmpty(trial, after, missing) : run;
-  if (runner.canSelect && !isCutShort(empty)) return { broken: [], emptyRun: empty };
+  if (runner.canSelect && !isCutShort(empty, after)) return { broken: [], emptyRun: empty };
   const failed = changed.filter((path) => empty.cases.some(({ file, isWholeFile }) => isWholeFile && file === path));
   const said = [empty.all, ...empty.cases.map(({ error }) => error)].join("\n");
   return {

@@ -4,7 +4,7 @@ import { isSuiteResult, type Result } from "./after-run.ts";
 import { hasFailed } from "./baseline.ts";
 import { hasNewFindings } from "./findings.ts";
 import type { OnTheBase } from "./on-the-base.ts";
-import { remedyFor } from "./remedies.ts";
+import { isNotFound, remedyFor } from "./remedies.ts";
 import { describeStep } from "./run-step.ts";
 import type { SuiteResult, SuiteRun } from "./run-tests.ts";
 import { fitToShow } from "./shell.ts";
@@ -27,7 +27,14 @@ export function checkRunsOf(
     const failed = { ...check, outcome: "failed", reason: run.failure ?? "", output: run.output } as const;
     if (run.isTimedOut) return { ...failed, remedy: remedyFor.timeout(trial) };
     const atBase = base.baseline.get(result);
-    if (!isSuiteResult(result)) return { ...failed, failsAtBase: failedAlike(trial, result, atBase) || undefined };
+    if (!isSuiteResult(result)) {
+      const isMissing = isNotFound(run) && (!atBase || isNotFound(atBase));
+      return {
+        ...failed,
+        failsAtBase: failedAlike(trial, result, atBase) || undefined,
+        remedy: isMissing ? remedyFor.noProgram(step) : undefined,
+      };
+    }
     const outcome = outcomeOfSuite(trial, result, atBase && "cases" in atBase ? atBase : undefined, testsOf(result));
     // Tests that cannot run in a package that the change leaves alone say nothing about it.
     return {

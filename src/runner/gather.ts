@@ -89,8 +89,10 @@ function repeatAfter(
     const isUsedLater = where === "in-place" || Object.keys(config.audit.tools).length > 0;
     await prepareFor(trial, results, isUsedLater && base !== NOT_RUN ? results.filter(isSuiteResult) : turned);
     const repeats = new Map<Result, readonly TestCase[]>();
-    for (const suite of turned)
-      repeats.set(suite, await repeat(trial, suite, base.befores.get(suite)?.turned ?? [], "passed"));
+    for (const suite of turned) {
+      const { turned: tests = [], wasSplit } = base.befores.get(suite) ?? {};
+      repeats.set(suite, await repeat(trial, suite, tests, { mayNeedOthers: !wasSplit }));
+    }
     return repeats;
   });
 }

@@ -12,8 +12,9 @@ const MAX_HANGS = 6;
 const SLACK_MS = 5_000;
 
 /** Whether tests may be missing from a run for a reason other than their names. */
-export function isCutShort({ problem, cases }: SuiteRun): boolean {
-  return problem !== undefined || cases.some(({ isWholeFile }) => isWholeFile);
+export function isCutShort({ problem, cases }: SuiteRun, after: SuiteResult): boolean {
+  const failsAfterToo = ({ file }: TestCase) => after.run.cases.some((test) => test.isWholeFile && test.file === file);
+  return problem !== undefined || cases.some((test) => test.isWholeFile && !failsAfterToo(test));
 }
 
 /** Loads the files of these tests, and runs none. */
@@ -55,11 +56,11 @@ export async function runMissing(trial: Trial, after: SuiteResult, missing: read
     cases.push(...new Set(tests.flatMap((test) => find(test) ?? [])));
     const left = batch.filter((unit) => missingFrom(cases, unit).length > 0);
     const [only, ...others] = missingFrom(cases, tests);
-    if (!only || !isCutShort(run)) continue;
+    if (!only || !isCutShort(run, after)) continue;
     if (run.isTimedOut) {
       // A machine that has grown slow is no endless loop.
       emptyRun = await runEmpty(trial, after, missing);
-      if (isCutShort(emptyRun)) break;
+      if (isCutShort(emptyRun, after)) break;
       if (emptyRun.milliseconds > limitMs && !after.step.suite.runner.hasDaemon) {
         queue.unshift(batch);
         continue;

@@ -10,7 +10,7 @@ import { onlyGainsLines } from "../ecosystems/settings.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
 import { type Baseline, needsBaseline, runBaseline } from "./baseline.ts";
-import { type BeforeRun, runBefore, testsToRepeatIn } from "./before-run.ts";
+import { type BeforeRun, runBefore, testsToRunBefore } from "./before-run.ts";
 import { finderIn } from "./identity.ts";
 import { repeat, worthRepeating } from "./repeat.ts";
 import { type Rewind, withRewind } from "./rewind.ts";
@@ -52,7 +52,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
   const suites = results.filter(isSuiteResult);
   const wanted = new Map(
     suites
-      .map((suite) => [suite, testsToRepeatIn(given, suite, suites)] as const)
+      .map((suite) => [suite, testsToRunBefore(given, suite, suites)] as const)
       .filter(([, tests]) => tests.length > 0),
   );
   const isRed = results.some(needsBaseline);
@@ -72,7 +72,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
     let baseline: Baseline = new Map();
     if (isRed) {
       trial.onProgress("what failed, on the base");
-      baseline = await inRun(trial, (trial) => runBaseline(trial, results));
+      baseline = await inRun(trial, (open) => runBaseline(open, results));
       await rewind.reset();
       await layBase(trial, rewind, stays);
     }
@@ -81,7 +81,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
     await graftInlineTests(trial);
     return {
       baseline,
-      befores: await inRun(trial, (trial) => runAllBefore(trial, rewind, results, wanted)),
+      befores: await inRun(trial, (open) => runAllBefore(open, rewind, results, wanted)),
     };
   });
 }
@@ -163,7 +163,7 @@ async function runAllBefore(
       unloaded: [...files],
       isBuilt,
       turned,
-      repeats: await repeat(trial, suite, once, "failed"),
+      repeats: await repeat(trial, suite, once),
     });
   }
   return befores;

@@ -1,11 +1,14 @@
 import { stringify } from "yaml";
 import { CONFIG_PATH } from "../config/schema.ts";
+import type { Exit } from "../ecosystems/runner.ts";
 import type { Remedy } from "../evidence/evidence.ts";
 import type { SuiteResult } from "./run-tests.ts";
-import type { Trial } from "./trial.ts";
+import type { Trial, TrialStep } from "./trial.ts";
 
-/** What the shell exits with when it finds no such program. */
-const NOT_FOUND = "exited with code 127";
+/** The shell found no such program. */
+export function isNotFound({ failure }: Exit): boolean {
+  return failure === "exited with code 127";
+}
 
 /** What would let a run be made, and the lines of config that do it. */
 export const remedyFor = {
@@ -16,17 +19,24 @@ export const remedyFor = {
 
   install: (): Remedy => ({ next: "make the base's dependencies install where the checks run" }),
 
+  noProgram: (step: TrialStep): Remedy => ({
+    next: `install the program that is missing, or name another command in \`${CONFIG_PATH}\``,
+    config: configFor(step, step.pkg.commands[step.check]),
+  }),
+
   noReport({ step, run }: SuiteResult): Remedy {
-    const { path, commands } = step.pkg;
-    const isMissing = run.failure === NOT_FOUND;
-    const test = isMissing ? commands.test : { run: commands.test, reports: ["junit.xml"] };
-    const install = isMissing ? "install the program that is missing" : "install what the tests need";
-    const name = isMissing
-      ? "name another command"
-      : "have the command write JUnit or TAP and name that file as `checks.test.reports`";
+    if (isNotFound(run)) return remedyFor.noProgram(step);
+    const install = run.failure === undefined ? "" : "install what the tests need, or ";
     return {
-      next: `${run.failure === undefined ? "" : `${install}, or `}${name} in \`${CONFIG_PATH}\``,
-      config: stringify({ checks: path === "." ? { test } : { packages: [{ path, test }] } }, { lineWidth: 0 }),
+      next: `${install}have the command write JUnit or TAP and name that file in \`${CONFIG_PATH}\``,
+      config: configFor(step, { run: step.pkg.commands.test, reports: ["junit.xml"] }),
     };
   },
 };
+
+function configFor({ pkg: { path }, check }: TrialStep, value: unknown): string {
+  return stringify(
+    { checks: path === "." ? { [check]: value } : { packages: [{ path, [check]: value }] } },
+    { lineWidth: 0 },
+  );
+}

@@ -21,14 +21,14 @@ export function worthRepeating({ step, run }: SuiteResult, before: BeforeRun): T
 }
 
 /**
- * Runs some tests again, to tell a flaky one. If by themselves they give nothing, or fail where they are `expected` to
- * pass, they may depend on the others in their files, and so those are run whole.
+ * Runs some tests again, to tell a flaky one. If by themselves they give nothing, they are run with their whole files.
+ * So they are if they fail and `mayNeedOthers`, which holds only where the before run had the others too.
  */
 export async function repeat(
   trial: Trial,
   after: SuiteResult,
   tests: readonly TestCase[],
-  expected: "passed" | "failed",
+  { mayNeedOthers = false } = {},
 ) {
   if (tests.length === 0) return [];
   const all = after.run.cases;
@@ -41,6 +41,6 @@ export async function repeat(
   const cases = await run(tests, false);
   const find = finderIn(cases);
   const isOff = (test: TestCase) => outcomeOf(find(test) ?? []) !== "passed";
-  const mayDepend = missingFrom(cases, tests).length === tests.length || (expected === "passed" && tests.some(isOff));
+  const mayDepend = missingFrom(cases, tests).length === tests.length || (mayNeedOthers && tests.some(isOff));
   return mayDepend && whole.length > tests.length ? run(whole, true) : cases;
 }

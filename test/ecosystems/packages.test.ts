@@ -95,7 +95,7 @@ test.each([
   [{ "pyproject.toml": "", "uv.lock": "", "test_a.py": "" }, "uv run python -m pytest"],
   [UNITTEST, "python3 -m unittest discover -s tests"],
   [{ ...UNITTEST, "requirements-dev.txt": "pytest" }, "python3 -m pytest"],
-  [{ ...UNITTEST, "manage.py": "" }, "python3 manage.py test"],
+  [{ ...UNITTEST, "manage.py": "", "pyproject.toml": "a = 1 # pytest" }, "python3 manage.py test"],
   [{ ...UNITTEST, "runtests.py": "" }, "python3 runtests.py"],
   [
     {
@@ -126,6 +126,14 @@ test.each([
   [
     { ...UNITTEST, "shop/a.py": "", "tox.ini": "[testenv]\ncommands = pytest {envsitepackagesdir}/shop tests" },
     "python3 -m pytest ./shop tests",
+  ],
+  [
+    {
+      "src/shop/tests.py": "",
+      "pyproject.toml":
+        '[tool.hatch.envs.default]\nenv-vars.PYTHONPATH = "site"\nscripts.test = "python -m django test {args:shop}"',
+    },
+    'PYTHONPATH=site:"$PYTHONPATH" python3 -m django test shop',
   ],
   [{ "go.mod": "", "_old/go.mod": "", "_old/a_test.go": "", "tools/go.mod": "" }, "go test ./..."],
   [{ "Cargo.toml": "", "cli/Cargo.toml": "" }, "cargo test --workspace"],

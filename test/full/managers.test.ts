@@ -135,7 +135,10 @@ packages = [{ include = "shop", from = "lib" }]
           ),
         },
       });
-      expect(verdict).toMatchObject({ passed: true, tests: { redToGreen: ["A › test_sum", "A › test_upgrade"] } });
+      expect(verdict).toMatchObject({
+        passed: true,
+        tests: { redToGreen: ["test_a › A › test_sum", "test_a › A › test_upgrade"] },
+      });
     },
   );
 });

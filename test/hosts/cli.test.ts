@@ -88,3 +88,12 @@ test("validate shows the criteria that `check --contract` would take from any Ma
     /^issue.md: a valid checklist, read as:\n {2}- id: AC-1\n {4}text: One row each/,
   );
 });
+
+test("--help loads no grammar", async () => {
+  const { root } = scratch({
+    "spy.cjs":
+      'WebAssembly.instantiate = () => { throw new Error("loaded"); };\nprocess.on("exit", () => console.log(Object.keys(require.cache).join()));',
+  });
+  const { stdout } = await execa("node", ["--require", `${root}/spy.cjs`, CLI, "--help"]);
+  expect([stdout.includes("replay"), stdout.includes("tree-sitter")]).toEqual([true, false]);
+});

@@ -69,3 +69,11 @@ test("a clear, small issue is offered the short path, whose approval closes the 
   ]);
   await world.expectSettled();
 });
+
+test("in a Python project, the next step spells the tags as legal names", async () => {
+  const world = await createWorld({ files: Object.fromEntries([..."abcdef"].map((name) => [`${name}.py`, ""])) });
+  const goal = await world.reporter.openIssue(ONE_TASK_ISSUE);
+  await world.writer.comment(goal, "/tl quick");
+  await world.writer.comment(goal, "/tl approve");
+  expect(world.said(goal, "status")).toContain("`ac_1_1`, `ac_1_2` in the names");
+});

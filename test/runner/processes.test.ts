@@ -71,3 +71,13 @@ test("a test that ends its process at the base fails, and the others in its file
   );
   expect((await check()).tests).toEqual({ redToGreen: ["adds"], unloadedBefore: [] });
 });
+
+test("a test that fails only because a crash made it run alone proves nothing", async () => {
+  const tests =
+    'let isEarly;\ntest("leads", () => { isEarly = true; });\ntest("crashes", () => sum(1, 2));\ntest("follows", () => assert.ok(isEarly));';
+  const { check } = await project(
+    { ...BASE, "src/sum.js": "export const sum = () => process.exit(1);\n" },
+    { ...CHANGE, ...testOf(tests) },
+  );
+  expect((await check()).tests.redToGreen).toEqual(["crashes"]);
+});

@@ -10,6 +10,7 @@ const OLD_FINDING = { "src/legacy.js": "var a;\n" };
 test.each([
   ["a test", RED, /^Already failing without this change: `needs a database`$/],
   ["the lint", { ...OLD_FINDING, ...config(`lint: ${LINT}`) }, /grep.* was already failing/],
+  ["a linter that is not installed", config("lint: ./missing"), /`.\/missing` could not be run/],
   ["the build", config("build: exit 2"), /`exit 2` was already failing/],
   [
     "a gate in the test script",

@@ -6,24 +6,35 @@ import { type Command, commandsIn, folderAt, optionIn, quoted, valuesOf } from "
 import { suiteOf } from "../suite.ts";
 import { jobsIn } from "../workflows.ts";
 import { isWrapped, RUNNERS } from "./runners/index.ts";
+import { assignmentsOf, testTaskIn } from "./tasks.ts";
 import { toxIn } from "./tox.ts";
 
 const PICKING = ["--ignore", "--deselect", "--ds", "--doctest-glob", "--import-mode", "-m"];
 const TAKES_A_PATH = /^(?:--(?:cov|ignore|rootdir|cov-config|deselect)|-[cp])$/;
 
-/** How a runner is started by tox or, failing that, by the Makefile or by CI. */
-export async function declaredSuites(folder: string, repo: Repo): Promise<Suite[]> {
-  const sources = (await commandsFor(folder, repo)).map((commands) =>
-    commands.flatMap((command) => suiteOf(command, RUNNERS, isWrapped)?.[0]?.suite ?? []),
-  );
-  return sources.find((suites) => suites.length > 0) ?? [];
+/** The variables without which tests cannot find their code or their settings. */
+const NEEDED = /^(?:DJANGO_SETTINGS_MODULE|PYTHONPATH)=[\w./:-]+$/;
+
+type Source = { readonly commands: readonly Command[]; readonly variables: readonly string[] };
+
+/** How a runner is started by tox or, failing that, by a task in `pyproject.toml`, by the Makefile or by CI. */
+export async function declaredSuites(folder: string, repo: Repo): Promise<{ suites: Suite[]; variables: string[] }> {
+  const sources = await sourcesFor(folder, repo);
+  for (const source of sources) {
+    const steps = source.commands.flatMap((command) => suiteOf(command, RUNNERS, isWrapped) ?? []);
+    const variables = [...source.variables, ...(steps[0]?.command.assignments ?? [])].filter((line) =>
+      NEEDED.test(line),
+    );
+    if (steps.length > 0) return { suites: steps.flatMap(({ suite }) => suite ?? []), variables };
+  }
+  return { suites: [], variables: sources[0]?.variables.filter((line) => NEEDED.test(line)) ?? [] };
 }
 
 /** A script of the project's own that one of them runs the tests with, such as `./run.sh test`. */
 export async function declaredScript(folder: string, repo: Repo): Promise<string | undefined> {
   const paths = await repo.paths();
-  const calls = (await commandsFor(folder, repo))
-    .flat()
+  const calls = (await sourcesFor(folder, repo))
+    .flatMap(({ commands }) => commands)
     .map(({ words }) => valuesOf(words).filter((word) => !/[${}]/.test(word)));
   const isOwn = ([program = "", script = ""]: readonly string[]) =>
     paths.includes(folderAt(folder, /^(?:ba)?sh$/.test(program) ? script : program));
@@ -33,16 +44,27 @@ export async function declaredScript(folder: string, repo: Repo): Promise<string
     .join(" ");
 }
 
-async function commandsFor(folder: string, repo: Repo): Promise<Command[][]> {
+async function sourcesFor(folder: string, repo: Repo): Promise<Source[]> {
   const makefile = (await repo.read(posix.join(folder, "Makefile"))) ?? "";
   const recipe = /^tests?:.*\n((?:\t.*\n?)+)/m.exec(makefile)?.[1]?.replace(/^\t[@-]*/gm, "") ?? "";
-  const inCi = (await jobsIn(repo, await repo.paths())).flatMap(({ steps, folderOf }) =>
-    steps.flatMap((step) => (step.run ? commandsIn(step.run.replace(/\$\{\{.*?\}\}/g, "$$_"), folderOf(step)) : [])),
+  const local = [await toxIn(repo, folder), await testTaskIn(repo, folder), { commands: [recipe], variables: [] }];
+  const steps = (await jobsIn(repo, await repo.paths())).flatMap((job) => job.steps.map((step) => ({ job, step })));
+  const inCi = steps.flatMap(({ job, step }) =>
+    commandsIn((step.run ?? "").replace(/\$\{\{.*?\}\}/g, "$$_"), job.folderOf(step)).map((command) => ({
+      ...command,
+      assignments: [...assignmentsOf({ ...job.env, ...step.env }), ...command.assignments],
+    })),
   );
-  const inTox = (await toxIn(repo, folder)).commands.flatMap((script) => commandsIn(script, folder));
-  return [inTox, commandsIn(recipe, folder), inCi].map((commands) =>
-    commands.filter((command) => command.folder === folder),
-  );
+  return [
+    ...local.map(({ commands, variables }) => ({
+      commands: commands.flatMap((script) => commandsIn(script, folder)),
+      variables,
+    })),
+    { commands: inCi, variables: [] },
+  ].map(({ commands, variables }) => ({
+    commands: commands.filter((command) => command.folder === folder),
+    variables,
+  }));
 }
 
 /** The arguments that are the same wherever the command runs. */

@@ -7,7 +7,6 @@ import { declaredScript, declaredSuites, pickingTests, plainArguments } from "./
 import { REQUIREMENTS } from "./manifest.ts";
 import { django } from "./runners/django.ts";
 import { pytest } from "./runners/pytest.ts";
-import { toxIn } from "./tox.ts";
 
 const TEST_FILE = /(?:^|\/)(?:test_?[^/]*|[^/]*_tests?)\.py$/;
 const OWN_RUNNER = /^(?:tests\/)?run[_-]?tests?\.py$/;
@@ -28,10 +27,10 @@ export async function detect(found: readonly string[], project: Project): Promis
     );
     if (own.length === 0) continue;
     const tests = own.filter((file) => TEST_FILE.test(file));
-    const declared = await declaredSuites(path, project.base);
+    const { suites: declared } = await declaredSuites(path, project.base);
     const hasDoctests = declared.length > 0 || (await settingsOf(path, project)).includes("--doctest-");
     if (tests.length > 0 || (hasDoctests && inner.length === 0))
-      detected.push({ path, test: await testCommand(path, tests, declared, project) });
+      detected.push({ path, test: await testCommand(path, tests, project) });
   }
   return detected;
 }
@@ -47,20 +46,15 @@ async function settingsOf(folder: string, { repo, paths }: Project): Promise<str
     repo,
     paths.filter((path) => isWithin(folder, path) && isSetting(posix.relative(folder, path))),
   );
-  return files.map(({ text }) => text).join("\n");
+  return files.map(({ text }) => text.replace(/(?:^|\s)#.*/g, "")).join("\n");
 }
 
-async function testCommand(
-  folder: string,
-  tests: readonly string[],
-  declared: readonly Suite[],
-  project: Project,
-): Promise<string> {
+async function testCommand(folder: string, tests: readonly string[], project: Project): Promise<string> {
   const { base, paths } = project;
   const within = paths.filter((path) => isWithin(folder, path)).map((path) => posix.relative(folder, path));
-  const variables = (await toxIn(base, folder)).variables.filter((line) =>
-    /^DJANGO_SETTINGS_MODULE=[\w.]+$/.test(line),
-  );
+  const { suites: declared, variables: own } = await declaredSuites(folder, base);
+  // The path already leads to the checkout's own code, and must go on doing so.
+  const variables = own.map((line) => (line.startsWith("PYTHONPATH=") ? `${line}:"$PYTHONPATH"` : line));
   const python = [...variables, nearest(paths, folder, "uv.lock") ? "uv run python" : "python3"].join(" ");
   const script = declared.length === 0 && !(await usesPytest(folder, project)) && (await declaredScript(folder, base));
   if (script) return script;
@@ -85,7 +79,7 @@ function asDeclared(suites: readonly Suite[], within: readonly string[]): string
     if (suite.runner !== django) return line("-m unittest", args);
     const settings = optionIn(args, /^--settings$/).map((name) => `--settings=${name}`);
     const labels = args.filter((arg) =>
-      within.some((path) => isWithin(arg.replaceAll(".", "/"), path.replace(/\.py$/, ""))),
+      within.some((path) => isWithin(arg.replaceAll(".", "/"), path.replace(/^src\/|\.py$/g, ""))),
     );
     return line(`${/\S*manage\.py/.exec(suite.program)?.[0] ?? "-m django"} test`, [...settings, ...labels]);
   });

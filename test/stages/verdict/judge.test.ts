@@ -360,3 +360,8 @@ test("a verdict of far more than GitHub takes, in Korean, keeps its result and i
   expect(Buffer.byteLength(comment.text.markdown)).toBeGreaterThan(70_000);
   expect(within(48_000, comment.text)).toMatch(/^### 1 of 90 criteria proved[\s\S]*\*\*Next:\*\*[\s\S]*cut to fit/);
 });
+
+test("advice spells a tag as the change's language allows", async () => {
+  const { submission, ports } = setUp({ change: { "a.go": "", "a_test.go": "", "b.go": "" }, tests: [earlierRun] });
+  expect((await judge(submission, ports)).criteria[0].next).toBe("add a test with `AC9_1` in its name");
+});

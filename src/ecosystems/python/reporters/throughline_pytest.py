@@ -18,7 +18,9 @@ class Reporter:
         titles = names.split("::")
         titles[-1] += bracket + row
         file = events.path_of(os.path.join(self.root, path))
-        return {"id": nodeid, "file": file, "titles": titles if rest else [file]}
+        # A doctest's name begins with its module's already.
+        module = [] if "." in names else [os.path.splitext(os.path.basename(path))[0]]
+        return {"id": nodeid, "file": file, "titles": module + titles if rest else [file]}
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_pycollect_makemodule(self):

@@ -15,9 +15,8 @@ def _subject(test):
     example = getattr(test, "_dt_test", None)
     if example:
         return _doctest_subject(example)
-    module, _, name = test.id().rpartition(".")
     file = getattr(sys.modules.get(type(test).__module__), "__file__", None)
-    return {"id": test.id(), "file": file and events.path_of(file), "titles": [module.rpartition(".")[2], name]}
+    return {"id": test.id(), "file": file and events.path_of(file), "titles": test.id().split(".")[-3:]}
 
 
 def _doctest_subject(example):
@@ -49,7 +48,8 @@ def _record_outside_a_test(holder, outcome, error):
     module = sys.modules.get(name) or sys.modules.get(name.rpartition(".")[0])
     file = getattr(module, "__file__", None)
     error = error and "failed on setup: " + error
-    events.record(file=file and events.path_of(file), titles=[name.rpartition(".")[2]], outcome=outcome, error=error)
+    titles = name.split(".")[-1 if name in sys.modules else -2 :]
+    events.record(file=file and events.path_of(file), titles=titles, outcome=outcome, error=error)
 
 
 def _listen(result):
