@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, Lexer, LineCounter, parseDocument } from "yaml";
 import { messageOf } from "../core/errors.ts";
 import { MAX_NESTING, type Reading, TOO_DEEP, unreadable } from "../core/problem.ts";
 
@@ -13,6 +13,7 @@ export function readMapping(text: string): Reading<Mapping> {
   const lineCounter = new LineCounter();
   // Indentation pasted from a web page is made of no-break spaces, which YAML would take as part of a key.
   const source = text.replace(/\r\n?/g, "\n").replace(/\p{Zs}/gu, " ");
+  if (hasDeepBrackets(source)) return unreadable(TOO_DEEP);
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const [error] = document.errors;
   if (error?.code === "RESOURCE_EXHAUSTION") return unreadable(TOO_DEEP);
@@ -34,6 +35,17 @@ export function readMapping(text: string): Reading<Mapping> {
 
 export function isMapping(value: unknown): value is { [key: string]: unknown } {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The parser keeps a kilobyte for each open bracket, so these are counted first. */
+function hasDeepBrackets(source: string): boolean {
+  let depth = 0;
+  for (const token of new Lexer().lex(source)) {
+    if (token === "[" || token === "{") depth += 1;
+    if (token === "]" || token === "}") depth -= 1;
+    if (depth > MAX_NESTING) return true;
+  }
+  return false;
 }
 
 function isTooDeep(value: unknown, depth = 0): boolean {

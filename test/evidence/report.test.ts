@@ -178,11 +178,14 @@ test.each([
   expect([cases.map(({ titles }) => titles.at(-1)), problem]).toEqual([[name], expect.stringContaining("cut off")]);
 });
 
-test("cargo's results are read around what a child process prints, and a garbled pass is no fault", () => {
-  const text = (last) =>
-    `running 3 tests\ntest a ... noise\nok\nnoisetest b ... ok\n${last}\ntest result: FAILED. 2 passed; 1 failed; 0 ignored;\n`;
-  expect([outcomes(text("test c ... FAILED")), outcomes(text("noisetest c ... FAILED"))]).toEqual([
-    ["a: passed", "c: failed"],
-    undefined,
-  ]);
+test("cargo's results are read around what else is printed, and no failure goes unseen", () => {
+  const text = (list) =>
+    `running 3 tests\ntest a ... noise\nok\nnoisetest b ... ok\nnoisetest c ... FAILED\n${list}\ntest result: FAILED. 2 passed; 1 failed; 0 ignored;\n`;
+  expect([outcomes(text("failures:\n    c\n")), outcomes(text(""))]).toEqual([["a: passed", "c: failed"], undefined]);
+});
+
+test("a cargo target with a harness of its own counts as one failure", () => {
+  const own =
+    "     Running tests/own.rs (target/debug/deps/own-0123456789abcdef)\nerror: test failed, to rerun pass `--test own`\n";
+  expect(outcomes(CARGO + own).at(-1)).toBe("own/tests/own.rs: failed");
 });

@@ -17,6 +17,7 @@ async function runStep(name, event, env) {
     summary: "",
     "index.mjs": readFileSync(resolve("action/dist/index.mjs")),
     "steps.mjs": readFileSync(resolve("action/dist/steps.mjs")),
+    "assets.json": readFileSync(resolve("action/dist/assets.json")),
   });
   const files = {
     GITHUB_EVENT_PATH: join(root, "event.json"),

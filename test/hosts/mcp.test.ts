@@ -71,7 +71,7 @@ test("an agent takes a local goal from its interview to a verdict, and has a wro
   const progress = [];
   const onprogress = ({ message }) => progress.push(message);
   expect(await use("evaluate", { base: "main", issue: 1 }, { onprogress })).toContain("1 of 2 criteria proved");
-  expect(progress).toContain("Running npm test");
+  expect(progress).toContain("Running node --test");
   write(await sampleFiles("push-2"));
   expect(await use("evaluate", { base: "main", issue: 1 })).toContain("2 of 2 criteria proved");
 });
