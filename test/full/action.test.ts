@@ -185,6 +185,7 @@ test("what init writes for every toolchain passes actionlint and zizmor", async 
     "web/package.json": '{ "scripts": { "test": "jest" } }',
     "web/pnpm-lock.yaml": "",
     "api/go.mod": "module api",
+    "api/a_test.go": "",
     "core/Cargo.toml": "",
     "jobs/pom.xml": "<java.version>17</java.version>",
     "ml/pyproject.toml": "[project]",

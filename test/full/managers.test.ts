@@ -41,23 +41,18 @@ describe.each([
     { "pnpm-workspace.yaml": "packages: [packages/*]" },
   ],
   ["Yarn 1", { install: "yarn install", program: "yarn/bin/yarn.js" }, "*"],
-  [
-    "Yarn 4",
-    { install: "yarn install", program: "@yarnpkg/cli-dist/bin/yarn.js" },
-    "workspace:*",
-    { "yarn.lock": "", ".yarnrc.yml": "npmRegistryServer: https://registry.npmjs.org\n" },
-  ],
+  ["Yarn 4", { install: "yarn install", program: "@yarnpkg/cli-dist/bin/yarn.js" }, "workspace:*", { "yarn.lock": "" }],
 ])("a workspace under %s", (_, manager, range, files = {}) => {
   const library = (version) => JSON.stringify({ name: "lib", version: "1.0.0", dependencies: { ms: version } });
   const app = (more) =>
     JSON.stringify({
       name: "app",
       version: "1.0.0",
-      scripts: { test: "uvu test" },
-      dependencies: { lib: range, uvu: "0.5.6", ...more },
+      scripts: { test: "tape test/a.js" },
+      dependencies: { lib: range, tape: "5.9.0", ...more },
     });
   const tests = (body) => ({
-    "packages/app/test/a.js": `const { test } = require("uvu");\nconst { is } = require("uvu/assert");\nconst lib = require("lib");\n${body}\ntest.run();\n`,
+    "packages/app/test/a.js": `const test = require("tape");\nconst lib = require("lib");\n${body}\n`,
   });
   const base = {
     ...files,
@@ -65,13 +60,13 @@ describe.each([
     "packages/lib/package.json": library("2.0.0"),
     "packages/lib/index.js": 'exports.parse = require("ms");\nexports.sum = (a, b) => a - b;\n',
     "packages/app/package.json": app(),
-    ...tests('test("old", () => {});'),
+    ...tests('test("old", async () => {});'),
   };
 
   test("proves a fix in one member by a test in another", SLOW, async () => {
     const change = {
       "packages/lib/index.js": "exports.sum = (a, b) => a + b;\n",
-      ...tests('test("adds", () => is(lib.sum(1, 2), 3));'),
+      ...tests('test("adds", async (t) => t.is(lib.sum(1, 2), 3));'),
     };
     expect((await installed({ ...manager, base, change })).verdict).toMatchObject({
       passed: true,
@@ -84,7 +79,7 @@ describe.each([
       "packages/lib/package.json": library("2.1.3"),
       "packages/app/package.json": app({ "is-number": "7.0.0" }),
       ...tests(
-        'test("weeks", () => is(lib.parse("1w"), 604800000));\ntest("was true", () => is(require("is-number")(lib.parse("1s")), true));',
+        'test("weeks", async (t) => t.is(lib.parse("1w"), 604800000));\ntest("was true", async (t) => t.is(require("is-number")(lib.parse("1s")), true));',
       ),
     };
     const { verdict, shell } = await installed({ ...manager, base, change });

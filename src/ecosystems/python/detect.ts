@@ -6,6 +6,7 @@ import { optionIn, quoted, textOf } from "../script.ts";
 import { declaredScript, declaredSuites, pickingTests, plainArguments } from "./declared.ts";
 import { REQUIREMENTS } from "./manifest.ts";
 import { django } from "./runners/django.ts";
+import { doctest } from "./runners/doctest.ts";
 import { pytest } from "./runners/pytest.ts";
 
 const TEST_FILE = /(?:^|\/)(?:test_?[^/]*|[^/]*_tests?)\.py$/;
@@ -58,14 +59,14 @@ async function testCommand(folder: string, tests: readonly string[], project: Pr
   const python = [...variables, nearest(paths, folder, "uv.lock") ? "uv run python" : "python3"].join(" ");
   const script = declared.length === 0 && !(await usesPytest(folder, project)) && (await declaredScript(folder, base));
   if (script) return script;
-  const doctests = declared.filter(({ program }) => program.endsWith("doctest"));
+  const doctests = declared.filter(({ runner }) => runner === doctest);
   const others = declared.filter((suite) => !doctests.includes(suite));
   const calls = [
     ...(others.length > 0 ? asDeclared(others, within) : []),
     ...(others.length === 0 && (tests.length > 0 || doctests.length === 0)
       ? [await asUsual(folder, tests, within, project)]
       : []),
-    ...doctests.map(({ args }) => `-m doctest ${textOf(args)}`),
+    ...doctests.map(({ args }) => textOf(args)),
   ];
   return [...new Set(calls)].map((call) => `${python} ${call}`.trim()).join(" && ");
 }

@@ -7,8 +7,8 @@ export const ACTION_FOLDER = ".github/throughline/action";
 export const SCHEMA_PATH = ".github/throughline/config-schema";
 export const LOCK_PATH = ".github/throughline/init.lock";
 
-/** Has Prettier leave the YAML document below it as it is, whatever style the project has chosen. */
-export const KEEP_LAYOUT = "# prettier-ignore\n---\n";
+/** Has Biome and Prettier leave the YAML document below it as it is, whatever style the project has chosen. */
+export const KEEP_LAYOUT = "# biome-ignore-all format: generated\n# prettier-ignore\n---\n";
 
 export const SWEEP_INTERVAL_MS = 6 * 3_600_000;
 

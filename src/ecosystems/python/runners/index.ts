@@ -1,8 +1,9 @@
 import { django } from "./django.ts";
+import { doctest } from "./doctest.ts";
 import { pytest } from "./pytest.ts";
 import { unittest } from "./unittest.ts";
 
-export const RUNNERS = [pytest, django, unittest];
+export const RUNNERS = [pytest, django, unittest, doctest];
 
 /** Whether the first word starts a command that follows it. `uv pip install pytest` starts none. */
 export function isWrapped([program = "", verb]: readonly string[]): boolean {

@@ -3,10 +3,10 @@ import { readEvents } from "../../events.ts";
 import type { Runner } from "../../runner.ts";
 import { moduleIn } from "./interpreter.ts";
 
-/** Also `python -m doctest`, and any script that runs a suite of unittest's. */
+/** Also any script that runs a suite of unittest's. */
 export const unittest: Runner = {
   name: "unittest",
-  programIn: (command) => moduleIn(command, /^(?:unittest|doctest)$/),
+  programIn: (command) => moduleIn(command, /^unittest$/),
   canSelect: true,
   invoke: ({ args, reporters }) => ({
     args,
