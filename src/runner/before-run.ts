@@ -61,7 +61,7 @@ export async function runBefore(
     unloaded: unloading.files,
     ...rest,
   });
-  let isNarrowed = wanted.length < after.run.cases.length;
+  let isNarrowed = wanted !== after.run.cases;
   let cases: readonly TestCase[] = [];
 
   for (let round = 1; ; round++) {
