@@ -6,7 +6,6 @@ import type { Command, Word } from "./script.ts";
 
 /** All that is particular to one family of languages and tools. */
 export type Ecosystem = {
-  readonly name: string;
   readonly language: Language;
   /** The names of the files that make a folder one of its packages. */
   readonly manifests: RegExp;
@@ -14,8 +13,7 @@ export type Ecosystem = {
   detect(folders: readonly string[], project: Project): Promise<Detected[]>;
   /** What a command comes to, if it starts one of its runners or its scripts. */
   follow(command: Command, following: Following): Promise<Step[] | undefined>;
-  /** The runner that a tool of the project's own is likely to start, and the command that starts it without the tool. */
-  hiddenRunner?(folder: string, project: Project): Promise<{ runner: Runner; direct?: string } | undefined>;
+  hiddenRunner?(folder: string, project: Project): Promise<HiddenRunner | undefined>;
   /** Reports of its own, which `validate` and a configured command may give. */
   readonly reportFormats?: readonly ReportFormat[];
   /** Whether a command only reads the code. The before run leaves such a command out. */
@@ -105,6 +103,9 @@ export type Suite = {
   /** `guess`: it is a gate if it gives no report. `fallback`: it runs only if no guess in its folder gave one. */
   readonly standing?: "guess" | "fallback";
 };
+
+/** The runner that a tool of the project's own is likely to start, and the command that starts it without the tool. */
+export type HiddenRunner = { readonly runner: Runner; readonly direct?: string };
 
 export type Following = {
   readonly project: Project;

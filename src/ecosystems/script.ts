@@ -23,7 +23,7 @@ const SETS_UP_THE_SHELL = ["cd", "pushd", "popd", "export", "unset", "set", "sou
 /** Splits a script at `&&`, `;` and its line ends. One that cannot be parsed is a single command with no words. */
 export function commandsIn(script: string, start: string): Command[] {
   const { commands: statements, errors } = parse(script);
-  const whole = { text: script, folder: start, context: "", assignments: [], words: [], isSimple: false };
+  const whole = wholeScript(script, start);
   if (errors?.length) return [whole];
 
   const textOf = ({ pos, end }: { pos: number; end: number }) => script.slice(pos, end);
@@ -56,6 +56,10 @@ export function commandsIn(script: string, start: string): Command[] {
     });
   };
   return split(statements, whole);
+}
+
+export function wholeScript(text: string, folder: string): Command {
+  return { text, folder, context: "", assignments: [], words: [], isSimple: false };
 }
 
 function simpleIn(node: PipelineNode | undefined): Partial<Command> {

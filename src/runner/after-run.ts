@@ -1,5 +1,5 @@
-import { isLinter } from "../ecosystems/packages.ts";
 import type { Exit } from "../ecosystems/runner.ts";
+import { isLinter } from "../ecosystems/steps.ts";
 import { describeStep, runGate } from "./run-step.ts";
 import { isSuite, runTests, type SuiteResult } from "./run-tests.ts";
 import { hasWrittenSince } from "./snapshot.ts";

@@ -55,3 +55,11 @@ test("a history with no such commit says so", async () => {
     stderr: expect.stringContaining("both code and tests"),
   });
 });
+
+test("where the checks cannot be run, the table is followed by the reason", async () => {
+  const { run, write } = await history();
+  write({ ".github/throughline.yml": "checks:\n  test: ./missing\n" });
+  expect((await run("replay", "--last", "1")).stdout).toMatch(
+    /sum +The checks could not be run[\s\S]*More on[\s\S]*not found/,
+  );
+});

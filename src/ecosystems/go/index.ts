@@ -9,7 +9,6 @@ import { isGoOutput, readGo } from "./report.ts";
 const SETUP_GO = "actions/setup-go@7a3fe6cf4cb3a834922a1244abfce67bcef6a0c5 # v6.2.0";
 
 export const go: Ecosystem = {
-  name: "go",
   language,
   manifests: /^go\.mod$/,
   // `./...` stops at a module's edge, so each has its own checks. `go vet` compiles all that `go build` would.

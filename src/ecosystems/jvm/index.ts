@@ -26,7 +26,6 @@ const language: Language = {
 };
 
 export const jvm: Ecosystem = {
-  name: "jvm",
   language,
   manifests: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?)$/,
   detect: async (folders, project) =>

@@ -10,7 +10,6 @@ import { readManifest } from "./manifest.ts";
 import { setUp } from "./set-up.ts";
 
 export const node: Ecosystem = {
-  name: "node",
   language,
   manifests: /^package\.json$/,
   detect,

@@ -25,7 +25,6 @@ const LINTERS = [
 ];
 
 export const python: Ecosystem = {
-  name: "python",
   language,
   manifests:
     /^(?:pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|(?:conftest|manage)\.py|requirements[\w-]*\.txt)$/,

@@ -16,7 +16,6 @@ const targets = z.union([z.array(switches), switches.transform((one) => [one])])
 const manifestSchema = z.object({ package: targets, lib: targets, bin: targets, test: targets });
 
 export const rust: Ecosystem = {
-  name: "rust",
   language,
   manifests: /^Cargo\.toml$/,
   detect: (folders, project) =>

@@ -1,4 +1,6 @@
+import type { Markdown } from "../../core/wanted.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
+import { NOT_RUN } from "../../stages/verdict/types.ts";
 import { headline } from "../../stages/verdict/wording.ts";
 import { clip } from "../../thread/markdown.ts";
 import { blocks, code, md, table } from "../../thread/safe-text.ts";
@@ -28,8 +30,18 @@ export async function replay({ last, json }: { last: number; json?: boolean }): 
   });
   if (rows.length === 0)
     console.error(`None of the last ${MAX_COMMITS_SEARCHED.toLocaleString("en")} commits changed both code and tests.`);
-  else if (!json) console.log(`\n${renderMarkdown(summaryOf(rows).markdown, terminalOn(process.stdout), true)}`);
+  else if (!json) print(rows);
   return EXIT.fine;
+}
+
+function print(rows: readonly (Commit & Evaluation)[]): void {
+  const show = ({ markdown }: Markdown, isUnfolded = false) =>
+    console.log(`\n${renderMarkdown(markdown, terminalOn(process.stdout), isUnfolded)}`);
+  show(summaryOf(rows));
+  // A failure in the past is only history, but a run that could not be made is something to mend.
+  const stopped = rows.find(({ verdict }) => verdict.blockers.some(({ id }) => id === NOT_RUN));
+  const noted = stopped ?? rows.find(({ passed, verdict }) => passed && verdict.warnings.length > 0);
+  if (noted) show(blocks(md`More on ${noted.head.slice(0, 7)}:`, noted.text), noted === stopped);
 }
 
 function summaryOf(rows: readonly (Commit & Evaluation)[]) {
@@ -44,10 +56,8 @@ function summaryOf(rows: readonly (Commit & Evaluation)[]) {
         : headline(verdict),
     ];
   });
-  const trouble = rows.find(({ passed }) => !passed) ?? rows.find(({ verdict }) => verdict.warnings.length > 0);
   return blocks(
     md`### ${proved} of ${rows.length} commit${rows.length === 1 ? " has" : "s have"} a test that fails without the change`,
     table(["Commit", "Subject", "Evidence"], cells),
-    trouble && blocks(md`More on ${trouble.head.slice(0, 7)}:`, trouble.text),
   );
 }

@@ -1,8 +1,9 @@
 import { isMapping } from "../../config/yaml.ts";
 import type { Project, Step } from "../../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
-import { isLinter, type Package, stepsOf } from "../../ecosystems/packages.ts";
+import type { Package } from "../../ecosystems/packages.ts";
 import { type Command, commandsIn, valuesOf } from "../../ecosystems/script.ts";
+import { isLinter, stepsOf } from "../../ecosystems/steps.ts";
 import type { Job, JobStep } from "../../ecosystems/workflows.ts";
 import type { Leg } from "./matrix.ts";
 
