@@ -17,7 +17,9 @@ const inlineShippedFiles = {
 const keepStepsApart = {
   name: "keep-steps-apart",
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/steps\.js$/ }, () => ({ path: "./steps.mjs", external: true }));
+    bundler.onResolve({ filter: /^\.\/steps\.js$/ }, ({ importer }) =>
+      /action[\\/]main\.js$/.test(importer) ? { path: "./steps.mjs", external: true } : undefined,
+    );
   },
 };
 

@@ -2,7 +2,7 @@ import type { Exit } from "../ecosystems/runner.ts";
 import { isLinter } from "../ecosystems/steps.ts";
 import { describeStep, runGate } from "./run-step.ts";
 import { isSuite, runTests, type SuiteResult } from "./run-tests.ts";
-import { hasWrittenSince } from "./snapshot.ts";
+import { watchForWrites } from "./snapshot.ts";
 import type { Trial, TrialStep } from "./trial.ts";
 
 export type GateResult = { readonly step: TrialStep; readonly run: Exit; readonly hasWritten: boolean };
@@ -25,7 +25,7 @@ export async function runAfter(trial: Trial): Promise<Result[]> {
       results.push(await build(trial, step));
       continue;
     }
-    const started = Date.now();
+    const hasWritten = standing === "guess" ? await watchForWrites(trial.root) : undefined;
     const run = await runTests(trial, step);
     const isLastHope =
       step === trial.steps.findLast(({ pkg, suite }) => pkg === step.pkg && suite) &&
@@ -36,7 +36,7 @@ export async function runAfter(trial: Trial): Promise<Result[]> {
       results.push({
         step: { ...step, suite: undefined },
         run: exit,
-        hasWritten: await hasWrittenSince(trial.root, started),
+        hasWritten: !!(await hasWritten?.()),
       });
     }
   }
@@ -44,10 +44,9 @@ export async function runAfter(trial: Trial): Promise<Result[]> {
 }
 
 async function build(trial: Trial, step: TrialStep): Promise<GateResult> {
-  // A file's clock is coarser than ours.
-  const started = Date.now() - 10;
+  const hasWritten = prepares(step) ? await watchForWrites(trial.root) : undefined;
   const run = await runGate(trial, step);
-  return { step, run, hasWritten: prepares(step) && (await hasWrittenSince(trial.root, started)) };
+  return { step, run, hasWritten: !!(await hasWritten?.()) };
 }
 
 /** Whether later steps may need what this one makes or starts. */

@@ -28,11 +28,17 @@ export async function leftoversIn({ root, present }: Snapshot): Promise<string[]
   return (await entriesIn(root, (folder) => present.has(folder))).filter((path) => !present.has(path));
 }
 
-export async function hasWrittenSince(root: string, time: number): Promise<boolean> {
-  const stats = await Promise.all(
-    (await entriesIn(root)).map((path) => lstat(join(root, path)).catch(() => undefined)),
-  );
-  return stats.some((found) => found?.isFile() && found.ctimeMs >= time);
+/** Resolves to a function that tells whether any file has been written since. */
+export async function watchForWrites(root: string): Promise<() => Promise<boolean>> {
+  const stamps = async () => {
+    const all = (await entriesIn(root)).map(async (path) => {
+      const found = await lstat(join(root, path)).catch(() => undefined);
+      return found?.isFile() ? [`${path} ${found.ctimeMs} ${found.size}`] : [];
+    });
+    return (await Promise.all(all)).flat();
+  };
+  const before = new Set(await stamps());
+  return async () => (await stamps()).some((stamp) => !before.has(stamp));
 }
 
 /** Caches and installed packages are not looked into. Both runs share them, since each tool knows when its own is stale. */
