@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { File } from "../core/repo.ts";
 import type { TestCase } from "../evidence/test-case.ts";
+import { fills } from "../evidence/test-source.ts";
 import type { DeclaredTest, Language, TestFile } from "./ecosystem.ts";
 import { ECOSYSTEMS } from "./index.ts";
 import { applyEdits, withTree } from "./syntax.ts";
@@ -49,14 +50,6 @@ export function isReportedAs({ name }: DeclaredTest, titles: readonly string[]):
   return titles.some((title) =>
     name.length === 1 ? title === whole || title.split(/[[(]/, 1)[0] === whole : fills(name, title),
   );
-}
-
-function fills(parts: readonly string[], title: string): boolean {
-  const end = parts.reduce(
-    (from, part) => (title.includes(part, from) ? title.indexOf(part, from) + part.length : Infinity),
-    0,
-  );
-  return end <= title.length && title.startsWith(parts[0] ?? "") && title.endsWith(parts.at(-1) ?? "");
 }
 
 /** The one file that a test comes from, for a runner that does not say. */

@@ -30,7 +30,8 @@ function sourceOfRow(fileText: string, title: string): string | undefined {
   return undefined;
 }
 
-function fills(parts: readonly string[], title: string): boolean {
+/** Whether a title is these fixed parts, in order, with anything between them. */
+export function fills(parts: readonly string[], title: string): boolean {
   const end = parts.reduce(
     (from, part) => (title.includes(part, from) ? title.indexOf(part, from) + part.length : Infinity),
     0,

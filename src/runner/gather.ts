@@ -12,7 +12,7 @@ import { runAuditTools } from "./audit-tools.ts";
 import { checkRunsOf } from "./check-runs.ts";
 import { compareRuns } from "./compare.ts";
 import { gapsIn } from "./gaps.ts";
-import { NOT_RUN, type OnTheBase, runOnTheBase } from "./on-the-base.ts";
+import { NO_RUNS, type OnTheBase, runOnTheBase } from "./on-the-base.ts";
 import { repeat } from "./repeat.ts";
 import { inRun, quietly } from "./run-step.ts";
 import { withSecondTries } from "./second-try.ts";
@@ -26,7 +26,7 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
     const snapshot = await snapshotOf(trial.root, trial.scratch);
     const first = await inRun(trial, runAfter);
     const results = await withSecondTries(trial, snapshot, first);
-    const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results) : NOT_RUN;
+    const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results) : NO_RUNS;
     const repeats = await repeatAfter(trial, results, base, gathering);
 
     const suites = results.filter(isSuiteResult);
@@ -62,7 +62,7 @@ export function runChecksOnce(gathering: Gathering): Promise<{ checks: CheckRun[
   return withTrial(gathering, async (trial) => {
     const results = await inRun(trial, runAfter);
     const cases = results.filter(isSuiteResult).flatMap(({ run }) => run.cases);
-    return { checks: checkRunsOf(trial, results, NOT_RUN, () => []), counts: countOutcomes(cases) };
+    return { checks: checkRunsOf(trial, results, NO_RUNS, () => []), counts: countOutcomes(cases) };
   });
 }
 
@@ -87,7 +87,7 @@ function repeatAfter(
   const turned = results.filter(isSuiteResult).filter((suite) => base.befores.get(suite)?.turned.length);
   return inRun(quietly(trial), async (trial) => {
     const isUsedLater = where === "in-place" || Object.keys(config.audit.tools).length > 0;
-    await prepareFor(trial, results, isUsedLater && base !== NOT_RUN ? results.filter(isSuiteResult) : turned);
+    await prepareFor(trial, results, isUsedLater && base !== NO_RUNS ? results.filter(isSuiteResult) : turned);
     const repeats = new Map<Result, readonly TestCase[]>();
     for (const suite of turned) {
       const { turned: tests = [], wasSplit } = base.befores.get(suite) ?? {};

@@ -34,7 +34,7 @@ export type OnTheBase = {
   readonly failedInstall?: FailedInstall;
 };
 
-export const NOT_RUN: OnTheBase = { baseline: new Map(), befores: new Map() };
+export const NO_RUNS: OnTheBase = { baseline: new Map(), befores: new Map() };
 
 class FailedInstall extends Error {
   readonly line: string;
@@ -56,7 +56,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
       .filter(([, tests]) => tests.length > 0),
   );
   const isRed = results.some(needsBaseline);
-  if (!isRed && wanted.size === 0) return NOT_RUN;
+  if (!isRed && wanted.size === 0) return NO_RUNS;
 
   return withRewind(snapshot, async (rewind) => {
     const reported = new Set(suites.flatMap(({ run }) => run.cases.map(({ file }) => file)));
@@ -67,7 +67,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
     const trial = await withBaseVersions(quietly(given), rewind).catch((error) =>
       error instanceof FailedInstall ? error : Promise.reject(error),
     );
-    if (trial instanceof FailedInstall) return { ...NOT_RUN, failedInstall: trial };
+    if (trial instanceof FailedInstall) return { ...NO_RUNS, failedInstall: trial };
 
     let baseline: Baseline = new Map();
     if (isRed) {
@@ -76,7 +76,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
       await rewind.reset();
       await layBase(trial, rewind, stays);
     }
-    if (wanted.size === 0) return { ...NOT_RUN, baseline };
+    if (wanted.size === 0) return { ...NO_RUNS, baseline };
     trial.onProgress("the tests without the change");
     await graftInlineTests(trial);
     return {

@@ -42,7 +42,6 @@ export type Trial = Omit<Site, "run"> & {
   readonly paths: readonly string[];
   readonly changes: readonly Change[];
   readonly focus: Focus;
-  readonly packages: readonly Package[];
   readonly steps: readonly TrialStep[];
   readonly activations: ReadonlyMap<Package, readonly Activation[]>;
   /** The folder of our reporters. */
@@ -98,7 +97,7 @@ export async function prepareTrial(gathering: Gathering, scratch: string, shell:
   });
   const steps = packages.flatMap((pkg) => pkg.steps.map((step) => ({ ...step, pkg })));
   const code = { beforeCommit: commits.before, before, after, paths, changes, focus, isTestFile, isProduct };
-  return { root, origin, scratch, ...code, packages, steps, activations, reporters, shell, onProgress };
+  return { root, origin, scratch, ...code, steps, activations, reporters, shell, onProgress };
 }
 
 async function writeReporters(folder: string): Promise<void> {

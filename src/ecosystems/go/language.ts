@@ -1,10 +1,11 @@
 import type { Language } from "../ecosystem.ts";
+import { inCamelCase } from "../spelling.ts";
 import { childrenOf, nameIn } from "../syntax.ts";
 
 export const language: Language = {
   sources: /\.go$/,
   testFiles: [],
-  spell: (tag) => tag.replace("-", "").replace(".", "_"),
+  spell: inCamelCase,
   grammars: { go: /\.go$/ },
   // A method is a test of a suite, which testify runs as a subtest.
   testsIn: (root) =>

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Ecosystem, Language, Project } from "../ecosystem.ts";
 import { nearest, outermost } from "../folders.ts";
+import { inCamelCase } from "../spelling.ts";
 import { suiteOf } from "../suite.ts";
 import { childrenOf, descendantsOf, nameIn } from "../syntax.ts";
 import { gradle } from "./runners/gradle.ts";
@@ -11,7 +12,7 @@ const SETUP_JAVA = "actions/setup-java@be666c2fcd27ec809703dec50e508c2fdc7f6654 
 const language: Language = {
   sources: /\.(?:java|kt|groovy|scala)$/,
   testFiles: ["**/src/{*Test,testFixtures}/**"],
-  spell: (tag) => tag.replace("-", "").replace(".", "_"),
+  spell: inCamelCase,
   grammars: { java: /\.java$/ },
   testsIn: (root) =>
     descendantsOf(root, "method_declaration")

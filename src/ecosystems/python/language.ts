@@ -1,5 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { DeclaredTest, Edit, Language } from "../ecosystem.ts";
+import { inSnakeCase } from "../spelling.ts";
 import { ancestorsOf, childrenOf, descendantsOf, nameIn } from "../syntax.ts";
 
 const DEFINITIONS = ["function_definition", "class_definition"];
@@ -7,7 +8,7 @@ const DEFINITIONS = ["function_definition", "class_definition"];
 export const language: Language = {
   sources: /\.py$/,
   testFiles: ["**/{test_*,conftest,tests,*_tests}.py"],
-  spell: (tag) => tag.toLowerCase().replace(/[-.]/g, "_"),
+  spell: inSnakeCase,
   grammars: { python: /\.py$/ },
   testsIn: (root) => [...descendantsOf(root, "function_definition").flatMap(testIn), ...doctestsIn(root)],
   inline: { sign: />>>/, graft },

@@ -3,19 +3,18 @@ import { z } from "zod";
 import type { Repo } from "../../core/repo.ts";
 import { readToml } from "../settings.ts";
 
-const requirements = z
+/** The strings of a list, without the tables that may stand among them. */
+export const strings = z
   .array(z.unknown())
   .catch([])
   .transform((all) => all.filter((item) => typeof item === "string"));
-const groups = z.record(z.string(), requirements).catch({});
+const groups = z.record(z.string(), strings).catch({});
 const table = z.record(z.string(), z.unknown());
 
 const pyprojectSchema = z.object({
   "build-system": z.unknown().optional(),
   "dependency-groups": groups,
-  project: z
-    .object({ dependencies: requirements, "optional-dependencies": groups, classifiers: requirements })
-    .optional(),
+  project: z.object({ dependencies: strings, "optional-dependencies": groups, classifiers: strings }).optional(),
   tool: z
     .looseObject({
       poetry: z

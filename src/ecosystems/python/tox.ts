@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Repo } from "../../core/repo.ts";
 import { quoted } from "../script.ts";
 import { readToml } from "../settings.ts";
-import { iniSection, pyprojectIn } from "./manifest.ts";
+import { iniSection, pyprojectIn, strings } from "./manifest.ts";
 
 /** What tox's default environment installs and runs. */
 export type Tox = {
@@ -14,10 +14,6 @@ export type Tox = {
   readonly variables: readonly string[];
 };
 
-const strings = z
-  .array(z.unknown())
-  .catch([])
-  .transform((all) => all.filter((item) => typeof item === "string"));
 const tomlSchema = z.object({
   legacy_tox_ini: z.string().optional(),
   env_run_base: z

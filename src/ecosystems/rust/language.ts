@@ -1,5 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { DeclaredTest, Language, TestFile } from "../ecosystem.ts";
+import { inSnakeCase } from "../spelling.ts";
 import { nameIn } from "../syntax.ts";
 import { graft } from "./graft.ts";
 import { hasExample, innerDocsIn, isForTests, isTestFunction, itemsIn } from "./items.ts";
@@ -7,7 +8,7 @@ import { hasExample, innerDocsIn, isForTests, isTestFunction, itemsIn } from "./
 export const language: Language = {
   sources: /\.rs$/,
   testFiles: ["**/{test,tests,*_tests}.rs"],
-  spell: (tag) => tag.toLowerCase().replace(/[-.]/g, "_"),
+  spell: inSnakeCase,
   grammars: { rust: /\.rs$/ },
   testsIn: (root) => testsIn(root, []),
   holds,
