@@ -109,6 +109,18 @@ export async function describeCommit(repo: Repository, sha: string) {
   };
 }
 
+/** The commits that `head` has and `base` lacks, oldest first. */
+export async function commitsBetween(repo: Repository, base: string, head: string) {
+  const log = await ask(repo, ["log", "--reverse", "--format=%H%x00%an%x00%s", `${base}..${head}`]);
+  return (log ?? "")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => {
+      const [sha = "", author = "", subject = ""] = line.split("\0");
+      return { sha, author, subject };
+    });
+}
+
 export async function writeTree(repo: Repository, baseTree: string | undefined, files: FileChanges): Promise<string> {
   return inScratch(repo, async (folder) => {
     const index = join(folder, "index");
@@ -169,6 +181,15 @@ export async function patchesOf(repo: Repository, base: string, head: string): P
     .map((part) => (part.length <= MAX_PATCH_BYTES ? /^@@ [\s\S]*/m.exec(part)?.[0].replace(/\n$/, "") : undefined));
 }
 
+export class MergeConflict extends Refusal {
+  readonly paths: readonly string[];
+
+  constructor(paths: readonly string[]) {
+    super(405, "Pull Request is not mergeable");
+    this.paths = paths;
+  }
+}
+
 /** Checks out the merge of `head` into `base`, whose first parent is `base`. */
 export function withMerge<T>(
   repo: Repository,
@@ -180,8 +201,9 @@ export function withMerge<T>(
     await git(checkout, ["checkout", "--quiet", "--detach", merge.base]);
     await git(checkout, ["merge", "--quiet", "--no-ff", "-m", merge.message, merge.head], {
       author: merge.author,
-    }).catch(() => {
-      throw new Refusal(405, "Pull Request is not mergeable");
+    }).catch(async () => {
+      const unmerged = await git(checkout, ["diff", "--name-only", "-z", "--diff-filter=U"]);
+      throw new MergeConflict(unmerged.split("\0").filter(Boolean));
     });
     return use(checkout);
   });
