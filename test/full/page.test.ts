@@ -1,10 +1,9 @@
-import { execa } from "execa";
-import { chromium } from "playwright-core";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { git } from "../../src/sandbox/git.ts";
 import { project } from "../support/project.ts";
 import { sandboxPage } from "../support/sandbox-page.ts";
+import { openBrowser, photograph } from "./browser.ts";
 
 const TITLE = 'Orders export <img src=x onerror="window.wasRun = true">';
 const BODY = "The export is a pain to open. Can we sort that out?\n\n<script>window.wasRun = true</script>";
@@ -18,18 +17,15 @@ const REPLY = `1. Accounting can open the orders export in a spreadsheet without
 test("a person goes from an issue to a green verdict on the sandbox page", { timeout: 300_000 }, async () => {
   const { root, write } = await project(await sampleFiles("shop"));
   const url = await sandboxPage(root);
-  const browser = await chromium.launch({ executablePath: (await execa("which", ["chromium"])).stdout });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
+  const page = await openBrowser();
   page.setDefaultTimeout(90_000);
   const strays = [];
   page.on("request", (request) => request.url().startsWith(url) || strays.push(request.url()));
 
   const see = async (text, picture) => {
-    await page.getByText(text).first().waitFor();
+    await page.getByText(text).filter({ visible: true }).first().waitFor();
     await page.getByText("Idle").waitFor();
-    if (picture && process.env.SCREENSHOTS)
-      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${picture}.png`, fullPage: true });
+    if (picture) await photograph(page, picture);
   };
   const send = async (button, text = "") => {
     await page.getByLabel("Reply").fill(text);
@@ -50,6 +46,7 @@ test("a person goes from an issue to a green verdict on the sandbox page", { tim
   };
 
   await page.goto(url);
+  await see("What to try first", "home");
   await page.getByLabel("Title").fill(TITLE);
   await page.getByLabel("Description").fill(BODY);
   await page.getByRole("button", { name: "Open an issue" }).click();
@@ -65,7 +62,7 @@ test("a person goes from an issue to a green verdict on the sandbox page", { tim
   await page.getByRole("link", { name: "#2" }).click();
   await send("Review", "AC-3: `exportOrders` writes a total of 5 as 5.00.");
   await see("Redrafted");
-  await page.getByText("contract.md").last().click();
+  await page.locator("summary", { hasText: "contract.md" }).click();
   await see("throughline/contract: success", "spec");
   await send("Merge");
   await see("merged pull request");

@@ -14,6 +14,9 @@ export const OVERRIDES = {
   THROUGHLINE_CHECKS_WORKFLOW: DEFAULT_CONFIG.checks.workflow,
 };
 
+/** What the name of a branch begins with once it is pushed to the copy. */
+export const YOURS = "yours/";
+
 export type Copy = Awaited<ReturnType<typeof copyRepository>>;
 
 /** Puts the commit that is checked out at `root` on the sandbox, as `main`. The user's repository is only ever read. */
@@ -43,7 +46,7 @@ export async function copyRepository({ sandbox }: LocalGitHub, root: string) {
     /** Resolves to the branch's pull request, which is opened if there is none. */
     async push(name: string, body: string): Promise<number> {
       if (!(await branches()).includes(name)) throw new UserError(`Your repository has no branch "${name}".`);
-      const head = `yours/${name}`;
+      const head = YOURS + name;
       await take(`refs/heads/${name}`, head);
       const open = repo.issues
         .filter(isPull)

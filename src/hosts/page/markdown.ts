@@ -32,5 +32,16 @@ const handlers: Handlers = {
 };
 
 export function markdownHtml(text: string) {
-  return raw(toHtml(toHast(parseMarkdown(text).root, { handlers }), { allowDangerousHtml: true }));
+  const tree = toHast(parseMarkdown(text).root, { handlers });
+  return raw(withoutStrayEnds(toHtml(tree, { allowDangerousHtml: true })));
+}
+
+/** A `</details>` too many would end a fold of the page's own. */
+function withoutStrayEnds(markup: string): string {
+  let depth = 0;
+  return markup.replace(/<(\/?)details>/g, (tag, isEnd) => {
+    if (isEnd && depth === 0) return "";
+    depth += isEnd ? -1 : 1;
+    return tag;
+  });
 }

@@ -1,22 +1,21 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import { messageOf, UserError } from "../../core/errors.ts";
-import { LABEL } from "../../core/labels.ts";
-import { issueNumbered } from "../../sandbox/state.ts";
+import { Refusal } from "../../sandbox/state.ts";
 import type { LocalGitHub } from "../demo/local-github.ts";
-import { SCRIPT, STYLE } from "./assets.ts";
+import { assets } from "./assets.ts";
 import type { Copy } from "./copy.ts";
-import { homeView, itemView, layout } from "./views.ts";
+import { routes } from "./routes.ts";
+import { errorPage } from "./views/error.ts";
 
 const MAX_FORM_BYTES = 1_000_000;
+const NOT_FOUND = "There is no such thing in this sandbox.";
 const SELF = ["'self'"];
 
 /**
@@ -30,6 +29,7 @@ export async function servePage(github: LocalGitHub, copy: Copy, port: number) {
   );
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
   const root = `/${randomBytes(16).toString("hex")}/`;
+  const url = `http://${host}${root}`;
 
   const app = new Hono()
     .use(
@@ -47,78 +47,26 @@ export async function servePage(github: LocalGitHub, copy: Copy, port: number) {
     )
     .use(async (context, next) => {
       const { req } = context;
+      // A link home would give the secret away.
+      if (!req.path.startsWith(root)) return context.text("Open the address that `throughline sandbox` printed.", 403);
       const isOwn = req.header("host") === host && (req.method === "GET" || req.header("origin") === `http://${host}`);
-      return isOwn && req.path.startsWith(root)
-        ? next()
-        : context.text("Open the address that `throughline sandbox` printed.", 403);
+      return isOwn ? next() : context.html(errorPage(url, "Only the sandbox's own page may ask for this."), 403);
     })
-    .use(bodyLimit({ maxSize: MAX_FORM_BYTES }))
-    .route("/", pages(github, copy, root));
-  server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  return { url: `http://${host}${root}`, close: () => server.close().closeAllConnections() };
-}
-
-function pages({ sandbox, app: { queue } }: LocalGitHub, { repo, you, branches, push }: Copy, root: string): Hono {
-  const mermaid = createRequire(import.meta.url).resolve("@mermaid-js/tiny");
-  const isBusy = async () => (await queue.isBusy()) || sandbox.isBusy();
-  const version = async () =>
-    `${sandbox.wire.exchanges.filter(({ method }) => method !== "GET").length} ${await isBusy()}`;
-  const show = async (context: Context, view: () => ReturnType<typeof layout> | Promise<ReturnType<typeof layout>>) => {
-    const error = sandbox.wire.errors.map(messageOf).at(-1);
-    return context.html(
-      layout({ name: repo.name, version: await version(), isBusy: await isBusy(), error }, await view()),
-    );
-  };
-  /** `act` resolves to the item to go to. */
-  const form =
-    (act: (field: (name: string) => string, item: number) => Promise<number>) => async (context: Context) => {
-      sandbox.wire.errors.length = 0;
-      const fields = await context.req.parseBody();
-      return context.redirect(
-        root + (await act((name) => String(fields[name] ?? "").trim(), Number(context.req.param("item")))),
-        303,
-      );
-    };
-  const onItem = (act: (item: number, body: string) => unknown) =>
-    form(async (field, item) => {
-      await act(item, field("body"));
-      return item;
-    });
-  const script = { "content-type": "text/javascript; charset=utf-8", "cache-control": "max-age=3600" };
-
-  return new Hono()
-    .get(root, (context) => show(context, async () => homeView(repo, await branches())))
-    .get(`${root}:item{[0-9]+}`, (context) =>
-      show(context, () => itemView(repo, issueNumbered(repo, Number(context.req.param("item"))))),
-    )
-    .get(`${root}version`, async (context) => context.text(await version()))
-    .get(`${root}style.css`, (context) => context.body(STYLE, 200, { "content-type": "text/css" }))
-    .get(`${root}page.js`, (context) => context.body(SCRIPT, 200, script))
-    .get(`${root}mermaid.js`, async (context) => context.body(await readFile(mermaid, "utf8"), 200, script))
-    .post(
-      `${root}issues`,
-      form((field) => you.openIssue({ title: field("title"), body: field("body") }, [LABEL.tracked])),
-    )
-    .post(
-      `${root}push`,
-      form((field) => push(field("branch"), field("body"))),
-    )
-    .post(
-      `${root}:item/comment`,
-      onItem((item, body) => body && you.comment(item, body)),
-    )
-    .post(
-      `${root}:item/review`,
-      onItem((item, body) => body && you.review(item, { state: "COMMENTED", body })),
-    )
-    .post(
-      `${root}:item/merge`,
-      onItem((item, body) => {
-        if (body) you.comment(item, body);
-        return you.merge(item);
+    .use(
+      bodyLimit({
+        maxSize: MAX_FORM_BYTES,
+        onError: (context) => context.html(errorPage(url, "That is too long to send."), 413),
       }),
     )
-    .onError((error, context) =>
-      context.text(`${messageOf(error)}\n\nGo back to try again. What you typed is still there.`, 422),
-    );
+    .route(root, assets)
+    .route("/", routes(github, copy, root))
+    .notFound((context) => context.html(errorPage(url, NOT_FOUND), 404))
+    .onError(async (error, context) => {
+      const sent = await context.req.parseBody().catch(() => ({}));
+      return error instanceof Refusal && error.status === 404
+        ? context.html(errorPage(url, NOT_FOUND, sent), 404)
+        : context.html(errorPage(url, messageOf(error), sent), 422);
+    });
+  server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  return { url, close: () => server.close().closeAllConnections() };
 }
