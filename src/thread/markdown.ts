@@ -3,6 +3,7 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
 import { unmasked, withoutPathologies } from "./pathologies.ts";
+import { parseInPieces } from "./pieces.ts";
 
 // Joiners (U+200C, U+200D) and variation selectors stay: scripts and emoji need them.
 const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u202A-\u202E\u2060-\u2069\uFEFF\u{E0000}-\u{E007F}]|[^\P{Cc}\n\t]/gu;
@@ -21,7 +22,7 @@ export function normalize(text: string): string {
 /** Parses as GitHub does. Positions in the tree refer to `source`. */
 export function parseMarkdown(text: string): { source: string; root: Root } {
   const source = normalize(text);
-  const root = fromMarkdown(withoutPathologies(source), GITHUB_FLAVOUR);
+  const root = parseInPieces(withoutPathologies(source), (piece) => fromMarkdown(piece, GITHUB_FLAVOUR));
   restoreOperators(root, source);
   return { source, root };
 }

@@ -3,7 +3,7 @@ const MARK = /[*_~[\]]/g;
 const BLOCK_START = /(?=\n[ \t]*(?:\n|[-*+|] |\d+[.)] ))/;
 const DEEP_NESTING = /^( {60}|[ \t]{0,59}\t{15}|(?:[ \t]*(?:>|[-*+] |\d{1,9}[.)] )){20})(.*)$/gm;
 // Noncharacters, which no text holds, stand in for the characters at the same places in MASKED.
-const MASKED = "*_~[]>-+.)";
+const MASKED = "*_~[]>-+.)\n";
 const FIRST_MASK = 0xfdd0;
 
 /**
@@ -18,8 +18,13 @@ export function withoutPathologies(source: string): string {
     .join("");
 }
 
+/** Many lines as one, in which nothing is a mark. */
+export function maskLineEnds(text: string): string {
+  return text.replace(/[*_~[\]]|\n(?!\n*$)/g, mask);
+}
+
 export function unmasked(text: string): string {
-  return text.replace(/[\uFDD0-\uFDD9]/g, (character) => MASKED.charAt(character.charCodeAt(0) - FIRST_MASK));
+  return text.replace(/[\uFDD0-\uFDDA]/g, (character) => MASKED.charAt(character.charCodeAt(0) - FIRST_MASK));
 }
 
 function mask(character: string): string {
