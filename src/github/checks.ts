@@ -1,8 +1,8 @@
 import type { CheckState, WantedCheck } from "../core/wanted.ts";
 import { clip } from "../thread/markdown.ts";
+import { MAX_TEXT_BYTES } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import type { GitHub } from "./client.ts";
-import { MAX_TEXT_BYTES } from "./comments.ts";
 
 export const CHECK_NAME = "throughline/contract";
 

@@ -1,6 +1,6 @@
 import type { WantedComment } from "../core/wanted.ts";
 import { hashOf } from "../thread/hash.ts";
-import { appendEvents, emptyRecord, readRecord, writeRecord } from "../thread/record.ts";
+import { appendEvents, emptyRecord, readRecord, roomBeside, writeRecord } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import { type Post, postWithKey, type Thread } from "../thread/thread.ts";
 import { accountFrom, isOurs } from "./accounts.ts";
@@ -8,9 +8,6 @@ import type { GitHub } from "./client.ts";
 import { createOnce, Overtaken, unlessMissing } from "./errors.ts";
 import type { Issue } from "./issues.ts";
 import { readThread } from "./read-thread.ts";
-
-/** GitHub takes 65,536 characters, and the record takes up to 16,000 of them. */
-export const MAX_TEXT_BYTES = 48_000;
 
 /** Creates, edits or leaves the comment with the wanted key, and returns it as it then stands. */
 export async function ensureComment(
@@ -22,10 +19,11 @@ export async function ensureComment(
   const { octokit, at } = github;
   const { key, events = [] } = wanted;
   const existing = postWithKey(thread, key);
-  const text = wanted.text ? within(MAX_TEXT_BYTES, wanted.text) : (existing?.text ?? "");
+  const stored = existing?.record ?? emptyRecord(key);
+  const record = events.length > 0 ? appendEvents(stored, events, new Date()) : stored;
+  const text = within(roomBeside(record), wanted.text ?? { markdown: existing?.text ?? "" });
   if (existing && events.length === 0 && existing.text.replaceAll("\r\n", "\n").trim() === text.trim()) return existing;
 
-  const record = appendEvents(existing?.record ?? emptyRecord(key), events, new Date());
   const body = writeRecord(record, text);
   if (existing) {
     if (!existing.isJustWritten) await assertCurrent(github, existing);

@@ -1,8 +1,8 @@
 import { messageOf } from "../core/errors.ts";
 import type { WantedPullRequest } from "../core/wanted.ts";
+import { MAX_TEXT_BYTES } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import type { GitHub } from "./client.ts";
-import { MAX_TEXT_BYTES } from "./comments.ts";
 import { createOnce } from "./errors.ts";
 import { tipOf } from "./files.ts";
 import { openPullFrom, type Pull, pullFrom } from "./pulls.ts";

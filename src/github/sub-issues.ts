@@ -1,10 +1,9 @@
 import type { Markdown, WantedSubIssue } from "../core/wanted.ts";
-import { emptyRecord, writeRecord } from "../thread/record.ts";
+import { emptyRecord, MAX_TEXT_BYTES, writeRecord } from "../thread/record.ts";
 import { hasRole } from "../thread/rights.ts";
 import { within } from "../thread/safe-text.ts";
 import { isOurs, roleOf } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
-import { MAX_TEXT_BYTES } from "./comments.ts";
 import { createOnce, unlessMissing } from "./errors.ts";
 import { type Issue, issueFrom, listIssues } from "./issues.ts";
 

@@ -3,12 +3,12 @@ import { NeedsPerson } from "../core/errors.ts";
 import { RETRY } from "../core/escalation.ts";
 import type { Event } from "../core/wanted.ts";
 import { answeredEscalations } from "../thread/escalations.ts";
-import { tokensIn } from "../thread/record.ts";
+import { MODEL_CALL, tokensIn } from "../thread/record.ts";
 import { eventsIn, type Thread, tokensSpent } from "../thread/thread.ts";
 
 const BUDGET = "budget";
 
-const callEvent = z.object({ type: z.literal("model"), input: z.string(), answer: z.unknown() });
+const callEvent = z.object({ type: z.literal(MODEL_CALL), input: z.string(), answer: z.unknown() });
 
 export type Call = {
   readonly subject: string;
@@ -54,7 +54,7 @@ export function ledgerIn(books: Books, budget: number, freshTries = 0): Ledger {
       });
     },
     keep({ subject, key, tokens, answer }) {
-      books.journal.push({ type: "model", subject, input: key, tokens, answer });
+      books.journal.push({ type: MODEL_CALL, subject, input: key, tokens, answer });
     },
   };
 }

@@ -3,8 +3,13 @@ import { z } from "zod";
 import { UserError } from "../core/errors.ts";
 import type { Event } from "../core/wanted.ts";
 
+export const MODEL_CALL = "model";
+/** GitHub takes 65,536 characters in a comment, of which a record usually takes up to 16,000. */
+export const MAX_TEXT_BYTES = 48_000;
+
 const FORMAT = 1;
-const MAX_ENCODED_BYTES = 16_000;
+const USUAL_BYTES = 16_000;
+const MAX_ENCODED_BYTES = 40_000;
 const MAX_DECODED_BYTES = 2_000_000;
 const OPENING = /^<!-- throughline:(\d+):([\w.-]+):(\S*) -->\s*/;
 
@@ -45,10 +50,20 @@ export function writeRecord(record: Record, text: string): string {
   return `<!-- throughline:${FORMAT}:${record.key}:${encode(record)} -->\n${text}`;
 }
 
+/** The bytes that are left for the text beside a record. */
+export function roomBeside(record: Record): number {
+  return MAX_TEXT_BYTES - Math.max(0, encode(record).length - USUAL_BYTES);
+}
+
+/** The events that are being written are never the ones to make room. */
 export function appendEvents(record: Record, events: readonly Event[], now: Date): Record {
-  const stamped = events.map((event) => storedEvent.parse({ at: now.toISOString(), ...event }));
-  let grown = { ...record, events: [...record.events, ...stamped] };
-  while (encode(grown).length > MAX_ENCODED_BYTES) grown = compact(grown);
+  const written = fitToWrite(events.map((event) => storedEvent.parse({ at: now.toISOString(), ...event })));
+  let grown = { ...record, events: [...record.events, ...written] };
+  for (let size = encode(grown).length; size > USUAL_BYTES; size = encode(grown).length) {
+    const spare = spareEvents(grown.events, written, size > MAX_ENCODED_BYTES);
+    if (spare.length === 0) break;
+    grown = folded(grown, spare);
+  }
   return grown;
 }
 
@@ -56,23 +71,30 @@ export function tokensIn(events: readonly Event[]): number {
   return events.reduce((sum, { tokens }) => sum + (typeof tokens === "number" ? tokens : 0), 0);
 }
 
-/** Folds the older half of the superseded events into the totals or, when none is left, the largest event. */
-function compact(record: Record): Record {
-  const latest = new Set(new Map(record.events.map((event) => [`${event.type} ${event.subject}`, event])).values());
-  const superseded = record.events.filter((event) => !latest.has(event));
-  const bySize = (a: StoredEvent, b: StoredEvent) => JSON.stringify(b).length - JSON.stringify(a).length;
-  const dropped = new Set(
-    superseded.length > 0
-      ? superseded.slice(0, Math.ceil(superseded.length / 2))
-      : record.events.toSorted(bySize).slice(0, 1),
-  );
+/** A model's answer is kept only to save a call, so its event can do without it. */
+function fitToWrite(events: StoredEvent[]): StoredEvent[] {
+  const sizeOf = (some: StoredEvent[]) => encode({ ...emptyRecord(""), events: some }).length;
+  if (sizeOf(events) <= MAX_ENCODED_BYTES) return events;
+  const bare = events.map((event) => (event.type === MODEL_CALL ? { ...event, answer: undefined } : event));
+  if (sizeOf(bare) <= MAX_ENCODED_BYTES) return bare;
+  throw new UserError("There is more to record than one comment holds. Split the work into smaller issues.");
+}
+
+/** The older half of the superseded events, else the largest answer of a model, else, if it must be, the largest event. */
+function spareEvents(events: readonly StoredEvent[], written: readonly StoredEvent[], isFull: boolean): StoredEvent[] {
+  const latest = new Set(new Map(events.map((event) => [`${event.type} ${event.subject}`, event])).values());
+  const earlier = events.filter((event) => !written.includes(event));
+  const superseded = earlier.filter((event) => !latest.has(event));
+  if (superseded.length > 0) return superseded.slice(0, Math.ceil(superseded.length / 2));
+  const bySize = earlier.toSorted((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
+  return [...bySize.filter(({ type }) => type === MODEL_CALL), ...(isFull ? bySize : [])].slice(0, 1);
+}
+
+function folded({ key, events, compacted }: Record, spare: readonly StoredEvent[]): Record {
   return {
-    key: record.key,
-    events: record.events.filter((event) => !dropped.has(event)),
-    compacted: {
-      events: record.compacted.events + dropped.size,
-      tokens: record.compacted.tokens + tokensIn([...dropped]),
-    },
+    key,
+    events: events.filter((event) => !spare.includes(event)),
+    compacted: { events: compacted.events + spare.length, tokens: compacted.tokens + tokensIn(spare) },
   };
 }
 

@@ -77,19 +77,21 @@ const anyEvent = fc.record({
 const recordOf = (batches) =>
   batches.reduce((record, events) => appendEvents(record, events, new Date(0)), emptyRecord("status"));
 
-test("any record reads back as written, fits its limit, and loses no token or count to compaction", () => {
+test("any record reads back as written, fits its limit, and loses no token, count or new event to compaction", () => {
   const property = fc.property(
     fc.array(fc.array(anyEvent, { maxLength: 8 })),
     fc.string().map((text) => text.trimStart()),
     (batches, text) => {
       const record = recordOf(batches);
       expect(readRecord(writeRecord(record, text))).toEqual({ record, text });
-      expect(writeRecord(record, "").length).toBeLessThan(16_100);
+      expect(writeRecord(record, "").length).toBeLessThan(40_100);
+      const written = batches.at(-1) ?? [];
+      expect(record.events.slice(record.events.length - written.length)).toMatchObject(written);
       expect(record.compacted.tokens + tokensIn(record.events)).toBe(tokensIn(batches.flat()));
       expect(record.compacted.events + record.events.length).toBe(batches.flat().length);
     },
   );
-  fc.assert(property, { ...RUNS, numRuns: 40 });
+  fc.assert(property, { ...RUNS, numRuns: 40, endOnFailure: true });
 });
 
 test("a record whose data is damaged anywhere keeps its key and its text", () => {

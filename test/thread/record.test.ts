@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
-import { appendEvents, emptyRecord, readRecord, tokensIn, writeRecord } from "../../src/thread/record.ts";
+import { appendEvents, emptyRecord, readRecord, roomBeside, tokensIn, writeRecord } from "../../src/thread/record.ts";
 
 const NOW = new Date("2027-01-04T10:00:00Z");
 
@@ -37,8 +37,26 @@ test("compaction keeps the totals and the latest event of each kind", () => {
   expect([record.events[0].subject, record.events.at(-1).index]).toEqual(["AC-1.1", 199]);
 });
 
-test("an event too large for any record costs no other its place", () => {
-  const huge = { type: "model", tokens: 5, answer: randomBytes(30_000).toString("hex") };
-  const record = appendEvents(emptyRecord("status"), [{ type: "started" }, huge], NOW);
-  expect([record.events.map(({ type }) => type), record.compacted]).toEqual([["started"], { events: 1, tokens: 5 }]);
+const noise = (bytes) => randomBytes(bytes).toString("hex");
+const typesIn = ({ events }) => events.map(({ type }) => type);
+
+test("the event being written stays although it is the largest, and a model's kept answer makes room", () => {
+  const earlier = [{ type: "started" }, { type: "model", tokens: 5, answer: noise(4_000) }];
+  const verdict = { type: "verdict", criteria: noise(9_000) };
+  const record = appendEvents(appendEvents(emptyRecord("verdict"), earlier, NOW), [verdict], NOW);
+  expect([typesIn(record), record.compacted]).toEqual([["started", "verdict"], { events: 1, tokens: 5 }]);
+});
+
+test("a large event outlasts later writes, and the text beside it gives way", () => {
+  const large = appendEvents(emptyRecord("verdict"), [{ type: "verdict", criteria: noise(20_000) }], NOW);
+  const record = appendEvents(large, [{ type: "command" }], NOW);
+  expect(typesIn(record)).toEqual(["verdict", "command"]);
+  expect(writeRecord(record, "a".repeat(roomBeside(record))).length).toBeLessThan(65_536);
+});
+
+test("an answer too large for any record is left out of its event, and any other such event is refused", () => {
+  const started = appendEvents(emptyRecord("status"), [{ type: "started" }], NOW);
+  const record = appendEvents(started, [{ type: "model", tokens: 5, answer: noise(40_000) }], NOW);
+  expect(record.events).toMatchObject([{ type: "started" }, { type: "model", tokens: 5, answer: undefined }]);
+  expect(() => appendEvents(started, [{ type: "verdict", criteria: noise(40_000) }], NOW)).toThrow(/more to record/);
 });
