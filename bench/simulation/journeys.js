@@ -1,6 +1,6 @@
 // What people do, as steps of `[when, act]`. `when` is only what a person could see on GitHub, so a step may come early.
 import { ISSUE, REPLIES } from "../../dist/hosts/demo/journey.js";
-import { NO_REVISION } from "../../test/support/scripted-model.js";
+import { APPLIED } from "../../test/support/scripted-model.js";
 
 const GOAL = 1;
 const CLEAR_ISSUE = {
@@ -41,7 +41,7 @@ export const JOURNEYS = {
 
   "a model, a review, a pause and an acceptance": {
     script: {
-      reviser: () => ({ ...NO_REVISION, reply: "Done.", addLines: [{ list: "outOfScope", text: "Currencies." }] }),
+      reviser: () => ({ ...APPLIED, reply: "Done.", addLines: [{ list: "outOfScope", text: "Currencies." }] }),
     },
     steps: (see, people, { reporter, maintainer, propose, waiving } = people) => [
       [atOnce, () => reporter.openIssue(ISSUE)],

@@ -14,6 +14,8 @@ export type ReviewNote = {
   readonly url: string;
   readonly body: string;
   readonly role: Role;
+  /** The id of its review. */
+  readonly review: number;
   readonly place?: { readonly path: string; readonly line: number | undefined };
 };
 
@@ -28,7 +30,7 @@ export async function readReviewNotes(github: GitHub, pull: number): Promise<Rev
   const notes: ReviewNote[] = [];
   for (const { id, user, body, html_url } of reviews) {
     const role = await roleOf(github, accountFrom(user));
-    notes.push({ id: Number(id), url: html_url, body, role });
+    notes.push({ id: Number(id), url: html_url, body, role, review: Number(id) });
     for (const comment of comments.filter(
       ({ pull_request_review_id }) => Number(pull_request_review_id) === Number(id),
     )) {
@@ -37,6 +39,7 @@ export async function readReviewNotes(github: GitHub, pull: number): Promise<Rev
         url: comment.html_url,
         body: comment.body,
         role,
+        review: Number(id),
         place: { path: comment.path, line: comment.line ?? undefined },
       });
     }

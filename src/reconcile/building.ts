@@ -6,6 +6,7 @@ import { tasksWithIssues } from "../spec/added-tasks.ts";
 import type { Agreement } from "../spec/agreement.ts";
 import type { Terms } from "../spec/types.ts";
 import { dropTask } from "../stages/conductor/abort.ts";
+import { noticeOfChangedSpecs } from "../stages/conductor/changed-specs.ts";
 import { answerAtGate } from "../stages/conductor/gate.ts";
 import { triage } from "../stages/conductor/incidents.ts";
 import { conduct } from "../stages/conductor/index.ts";
@@ -53,6 +54,7 @@ export async function build(pass: Pass, owner: string, terms: Terms, merged: Agr
     tasks.every(({ deliveries, awaited }) => deliveries.length + awaited.length === 0);
   if (wasClosedByHand) return;
 
+  if (item.isOpen) await apply(pass, await noticeOfChangedSpecs(terms.contract, (await pass.settings()).base.repo));
   const amendment =
     merged?.state === "sealed"
       ? await proposeAmendment(

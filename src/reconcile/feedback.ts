@@ -1,5 +1,6 @@
 import type { Repo } from "../core/repo.ts";
 import { type ReviewNote, readReviewNotes } from "../github/reviews.ts";
+import { partsOfFeedback } from "../stages/planning/feedback-parts.ts";
 import type { Feedback } from "../stages/planning/steps/revision.ts";
 import { parseCommands } from "../thread/command-parser.ts";
 import { commentsThatRan } from "../thread/commands.ts";
@@ -21,7 +22,7 @@ export async function feedbackOn(
   return feedbackIn([...onGoal, ...onPull, ...(await readReviewNotes(pass.github, pull.number))], head);
 }
 
-/** Writers' own words, without the command that brought them. `head` holds the lines that notes are placed on. */
+/** Writers' own words, without the command that brought them, if they ask for anything. `head` holds the lines that notes are placed on. */
 export async function feedbackIn(notes: readonly (Remark | ReviewNote)[], head?: Repo): Promise<Feedback[]> {
   const feedback: Feedback[] = [];
   for (const note of notes) {
@@ -31,10 +32,10 @@ export async function feedbackIn(notes: readonly (Remark | ReviewNote)[], head?:
       .replace(/^ *\/(?:throughline|tl) +(?:revise|amend)\b/gim, "")
       .replace(/^```suggestion\n[\s\S]*?^```/gm, "")
       .trim();
-    if (text === "" || !hasRole(role, "write")) continue;
+    if (!hasRole(role, "write") || partsOfFeedback({ id, url, text }).length === 0) continue;
     const place = "place" in note ? note.place : undefined;
     const line = place?.line === undefined ? undefined : (await head?.read(place.path))?.split("\n")[place.line - 1];
-    feedback.push({ id, url, text, line });
+    feedback.push({ id, url, text, line, review: "review" in note ? note.review : undefined });
   }
   return feedback;
 }

@@ -54,7 +54,7 @@ export async function readOverview(github: GitHub, goal: Issue, thread: Thread):
         attempts: latestEvent(own, attemptsEvent)?.total ?? 0,
       } as const;
       const bound = recordedIssues(own);
-      const isOwn = bound.includes(issue.number) || own.posts.some(({ record }) => record.key === REVISION);
+      const isOwn = bound.includes(issue.number) || own.posts.some(({ record }) => record.key.startsWith(REVISION));
       if (isOwn) pulls.set(mention.number, { view, thread: own, bound });
     }
   }

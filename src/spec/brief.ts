@@ -1,3 +1,4 @@
+import type { File } from "../core/repo.ts";
 import type { WorkType } from "./types.ts";
 
 export const DIMENSIONS = ["goal", "constraints", "success", "priority", "context"] as const;
@@ -33,6 +34,8 @@ export type Transcript = {
   readonly issue: Statement;
   readonly decisions: readonly Decision[];
   readonly comments: readonly Statement[];
+  /** The files of other spec tools that the issue names, and the paths that it names in vain. */
+  readonly namedSpecs: { readonly files: readonly File[]; readonly unread: readonly string[] };
 };
 
 /** What the interview hands to planning. */
@@ -40,7 +43,7 @@ export type Brief = Transcript & {
   readonly workType: WorkType;
   /** What was still unclear when the interview was ended early. */
   readonly assumptions: readonly string[];
-  /** Someone has said to stop asking. */
+  /** Someone has said to stop asking, or the issue names a spec that is written already. */
   readonly isCutShort: boolean;
   /** The tech lead has asked something since, and nobody has replied. */
   readonly awaitsAnswer: boolean;

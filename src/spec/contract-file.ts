@@ -1,6 +1,6 @@
 import type { Reading } from "../core/problem.ts";
 import { hashOf } from "../thread/hash.ts";
-import { oneLine, parseMarkdown, textOf } from "../thread/markdown.ts";
+import { wordingIn } from "../thread/markdown.ts";
 import { blocks, code, list, md } from "../thread/safe-text.ts";
 import { CRITERIA_HEADING, readCriteria, writeCriterion } from "./criteria.ts";
 import {
@@ -13,11 +13,11 @@ import {
   sectionNamed,
   wholeNumberField,
 } from "./outline.ts";
+import { readPins, writePins } from "./pins.ts";
 import type { Contract, Plan, Spec } from "./types.ts";
 
-/** Hashes what the files say, so that line endings, bullets, ticks and wrapping change nothing. */
 export function hashSources(specText: string, planText: string): string {
-  return hashOf([specText, planText].map((text) => oneLine(parseMarkdown(text).root.children.map(textOf).join(" "))));
+  return hashOf([specText, planText].map(wordingIn));
 }
 
 export function contractFor(spec: Spec, plan: Plan, seal: Pick<Contract, "version" | "sources" | "review">): Contract {
@@ -33,6 +33,7 @@ export function contractFor(spec: Spec, plan: Plan, seal: Pick<Contract, "versio
       task: plan.tasks.find((task) => task.proves.includes(criterion.id))?.id,
     })),
     scenarios: plan.stories.flatMap(({ id, normal, error }) => [`${id} normal: ${normal}`, `${id} error: ${error}`]),
+    pins: spec.pins,
     must: plan.analysis.must,
     mustNot: plan.analysis.mustNot,
   };
@@ -51,6 +52,7 @@ export function writeContract(contract: Contract): string {
     md`## Goal`,
     contract.goal,
     listSection(CRITERIA_HEADING, contract.criteria.map(writeCriterion)),
+    writePins(contract.pins),
     listSection("Scenarios", contract.scenarios),
     listSection("Must", contract.must),
     listSection("Must not", contract.mustNot),
@@ -74,6 +76,7 @@ export function readContract(text: string): Reading<Contract> {
       goal: requiredText(file, "Goal", problems),
       criteria,
       scenarios: entries("Scenarios"),
+      pins: readPins(file),
       must: entries("Must"),
       mustNot: entries("Must not"),
     };

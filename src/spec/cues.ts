@@ -1,5 +1,6 @@
 import type { Transcript } from "./brief.ts";
-import { ASIDE_HEADING, CONSTRAINT, DOUBT, EXCLUSION, type Expectation, expectationsIn } from "./expectations.ts";
+import { CONSTRAINT, DOUBT, type Expectation, expectationsIn } from "./expectations.ts";
+import { meaningOf } from "./reader/labels.ts";
 import { proseOf, type Sentence, wordCount } from "./sentences.ts";
 import { bareTitle } from "./title.ts";
 
@@ -7,6 +8,8 @@ import { bareTitle } from "./title.ts";
 export type Cues = {
   /** Whether the title asks for something, reports a fault, or only names a topic. */
   readonly intent: "request" | "bug" | "topic";
+  /** Whether the title says what is wanted. "Update fails on Windows" only looks as if it did. */
+  readonly isTitleAWish: boolean;
   readonly isEngineering: boolean;
   readonly hasExample: boolean;
   /** The error that the report shows, such as `TypeError`. */
@@ -24,6 +27,8 @@ export type Cues = {
   readonly proposesAFix: boolean;
 };
 
+export const EXCLUSION = /\b(?:out of scope|not in scope|non-goals?)\b/i;
+const ASIDE_HEADING = /version|environment|system|checklist|alternative|workaround|your project|show_versions|reproduc/;
 const SYMPTOM =
   /\b(?:bug|crash\w*|fail\w*|errors?|exception|broken?|breaks|regression|incorrect\w*|incomplete|inaccurate|wrong\w*|strange|inconsisten\w+|unexpected\w*|invalid|ignore[sd]|raise[sd]|throws|drops|omits|mis(?:handle|read|report|count)\w*|cannot|(?:can|won)['’]t|unable|no longer|not working|missing|lacks|los(?:es|s|t)|(?:does|do|is|are)(?: not|n['’]t))\b/i;
 const REQUEST =
@@ -42,9 +47,13 @@ export function cuesIn({ title, issue, comments, decisions }: Transcript): Cues 
   const error = Array.from(issue.text.matchAll(/^\W{0,8}(?:[\w.]+\.)?(\w+(?:Error|Exception))(?::|$)/gm)).at(-1)?.[1];
   const hasBugHeading = [...sentences, ...code].some(({ heading }) => /\bbug\b|actual|what happened/.test(heading));
   const isBug = error !== undefined || hasBugHeading || SYMPTOM.test(title) || /^\W*fix/i.test(title);
+  const [beforeShould = ""] = bareTitle(title).split(/\bshould\b/i);
   const everything = [title, ...[issue, ...comments, ...answers].map(({ text }) => text)].join("\n");
   return {
     intent: REQUEST.test(bareTitle(title)) ? "request" : isBug ? "bug" : "topic",
+    isTitleAWish: /\bshould\b/i.test(title)
+      ? !SYMPTOM.test(beforeShould) && !/[:"]/.test(beforeShould)
+      : REQUEST.test(bareTitle(title)) && !isBug,
     isEngineering: ENGINEERING.test(title),
     hasExample: code.some(({ heading }) => !/version|environment/.test(heading)) || /\breproduc/i.test(issue.text),
     error,
@@ -56,7 +65,7 @@ export function cuesIn({ title, issue, comments, decisions }: Transcript): Cues 
           /\b(?:must|should|please|keep|don['’]t|do not|no new)\b/i.test(text) &&
           !DOUBT.test(text)),
     ),
-    exclusions: textsWhere(({ text, heading }) => EXCLUSION.test(heading) || EXCLUSION.test(text)),
+    exclusions: textsWhere(({ text, heading }) => meaningOf(heading) === "excluded" || EXCLUSION.test(text)),
     doubts: textsWhere(({ text }) => DOUBT.test(text)),
     names: [...new Set(Array.from(everything.replace(/https?:\S+/g, "").matchAll(NAME), ([, a, b]) => a ?? b ?? ""))],
     codeLines: code

@@ -6,12 +6,15 @@ const MAX_TASKS = 50;
 const MAX_TASK_HOURS = 4;
 
 const VAGUE =
-  /\b(?:fast(?:er)?|quick(?:ly|er)?|snappy|performant|better|nicer?|intuitive|user-friendly|robust|seamless(?:ly)?|fine(?![- ](?:grained|of))|works? (?:well|properly|correctly|as expected))\b/i;
+  /\b(?:faster|quick(?:ly|er)|snappy|performant|better|nicer?(?![ -]to[ -]have)|intuitive|user-friendly|robust|seamless(?:ly)?|works? (?:well|properly|correctly|as expected))\b/i;
+/** Vague when said of a thing, and not in "quick sort", "fails fast" or "pays a fine". */
+const VAGUE_AT_THE_END =
+  /(?<!\b(?:an?|the|no|any|fails?)[ -])\b(?:fast|quick|fine)(?=[.,;!]?$|[.,;] | (?:enough|and|on|for|when|with|in|even|to)\b)/i;
 
 /** A word that no test can check. A number beside it, as in "faster than 2 s", gives it a measure. */
 export function vagueWordIn(text: string): string | undefined {
-  const prose = text.replace(/`[^`]*`|"[^"]*"/g, "");
-  return /\d/.test(prose) ? undefined : VAGUE.exec(prose)?.[0];
+  const prose = text.replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, "x");
+  return /\d/.test(prose) ? undefined : (VAGUE.exec(prose) ?? VAGUE_AT_THE_END.exec(prose))?.[0];
 }
 
 export function criteriaDefects(criteria: readonly Criterion[]): Problem[] {

@@ -6,6 +6,12 @@ export function folderFor(issue: number, title: string): string {
   return `${SPECS_FOLDER}/${issue}-${slug.replace(/-$/, "")}`;
 }
 
+/** spec-kit numbers its folders in `specs/` too, and one of them may have the very name. */
+export function freeFolderFor(issue: number, title: string, paths: readonly string[]): string {
+  const folder = folderFor(issue, title);
+  return paths.some((path) => path.startsWith(`${folder}/`)) ? `${folder}-contract` : folder;
+}
+
 export function specBranch(issue: number): string {
   return `throughline/spec-${issue}`;
 }

@@ -1,7 +1,7 @@
 import type { Heading, ListItem, RootContent } from "mdast";
 import { type Problem, type Reading, unreadable } from "../core/problem.ts";
 import type { Markdown } from "../core/wanted.ts";
-import { lineOf, oneLine, parseMarkdown, textOf } from "../thread/markdown.ts";
+import { lineOf, normalize, oneLine, parseMarkdown, textOf } from "../thread/markdown.ts";
 import { blocks, list, md, type Part } from "../thread/safe-text.ts";
 
 export type FileKind = "spec" | "plan" | "contract";
@@ -29,21 +29,24 @@ export function listSection(title: string, items: readonly Part[]): Part {
   return items.length > 0 && blocks(md`## ${title}`, list(items));
 }
 
-/** Reads a file through `read`, which reports what is wrong to `problems`. Any problem leaves no value. */
-export function readOutline<T>(
-  text: string,
-  read: (file: Section, problems: Problem[]) => T,
-  hasTitle = true,
-): Reading<T> {
+/** Why a text cannot be read at all. */
+export function obstacleIn(text: string): Problem | undefined {
   if (text.length > MAX_CHARACTERS)
-    return unreadable(`is over the limit of ${MAX_CHARACTERS.toLocaleString("en")} characters`);
-  const { source, root } = parseMarkdown(text);
+    return { message: `is over the limit of ${MAX_CHARACTERS.toLocaleString("en")} characters` };
+  const source = normalize(text);
   const format = Number(MARKER.exec(source)?.[2] ?? FORMAT);
-  if (format > FORMAT) return unreadable(`format ${format} needs a newer Throughline`);
+  if (format > FORMAT) return { message: `format ${format} needs a newer Throughline` };
   const conflict = source.split("\n").findIndex((line) => line.startsWith("<<<<<<< "));
-  if (conflict >= 0) return unreadable("an unresolved merge conflict", conflict + 1);
+  return conflict < 0 ? undefined : { message: "an unresolved merge conflict", line: conflict + 1 };
+}
+
+/** Reads a file through `read`, which reports what is wrong to `problems`. Any problem leaves no value. */
+export function readOutline<T>(text: string, read: (file: Section, problems: Problem[]) => T): Reading<T> {
+  const obstacle = obstacleIn(text);
+  if (obstacle) return unreadable(obstacle.message, obstacle.line);
+  const { root } = parseMarkdown(text);
   // A title is somebody's words, and may well begin with the name of a section.
-  const heading = root.children.find((node) => hasTitle && node.type === "heading" && node.depth === 1);
+  const heading = root.children.find((node) => node.type === "heading" && node.depth === 1);
   const problems: Problem[] = [];
   const value = read(
     { title: heading ? oneLine(textOf(heading)) : "", nodes: root.children.filter((node) => node !== heading) },
@@ -68,9 +71,10 @@ export function sectionsOf(parent: Section, matches: (title: string) => boolean)
   return sections;
 }
 
-/** Everything under the headings of this name, whatever their case or depth, and whatever aside or translation follows it. */
+/** Everything under the headings that begin with this name, whatever their case or depth. */
 export function sectionNamed(file: Section, name: string): Section {
-  const heading = new RegExp(`^\\P{L}*${name}(?! ?\\p{sc=Latin})`, "iu");
+  // A further word can turn "Must" into its opposite.
+  const heading = new RegExp(`^\\P{L}*${name}(?!${name === "Must" ? " ?" : ""}\\p{sc=Latin})`, "iu");
   const found = sectionsOf(file, (title) => heading.test(title));
   return { title: name, line: found[0]?.line, nodes: found.flatMap((section) => section.nodes) };
 }

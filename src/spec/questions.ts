@@ -2,11 +2,13 @@ import { z } from "zod";
 import type { Markdown } from "../core/wanted.ts";
 import { blocks, code, join, md } from "../thread/safe-text.ts";
 import { DIMENSIONS } from "./brief.ts";
+import type { Cues } from "./cues.ts";
 
 export const LETTERS = "abcd";
 export const MAX_QUESTIONS = 3;
+export const WHAT_TESTS_SHOW = "What must tests show before this is done?";
 const MAX_QUESTION_LENGTH = 200;
-export const MAX_OPTION_LENGTH = 160;
+const MAX_OPTION_LENGTH = 160;
 
 export const questionSchema = z.object({
   dimension: z.enum(DIMENSIONS),
@@ -18,6 +20,23 @@ export const questionSchema = z.object({
 });
 
 export type Question = z.infer<typeof questionSchema>;
+
+/** Under rules. Each option says what ought to happen, so none is a report's title, which says what does. */
+export function questionOnTests({ expectations, error, hasExample }: Cues, first: readonly string[] = []): Question {
+  const noError = error && hasExample ? [`The issue's example no longer raises \`${error}\`.`] : [];
+  const safe = [...first, ...noError];
+  // A sentence that only sounds like an expectation may be picked, but is never the recommended option.
+  const options = [...new Set(safe.length > 0 ? [...safe, ...expectations.map(({ text }) => text)] : [])]
+    .filter((text) => text.length <= MAX_OPTION_LENGTH)
+    .slice(0, 3);
+  return {
+    dimension: "success",
+    text:
+      options.length > 0 ? WHAT_TESTS_SHOW : `${WHAT_TESTS_SHOW} List each thing: what goes in, and what comes out.`,
+    options,
+    assumption: "The only criterion is made from the title.",
+  };
+}
 
 export function questionsText(questions: readonly Question[]): Markdown {
   return blocks(

@@ -2,7 +2,8 @@ import { parseCommands } from "../thread/command-parser.ts";
 import { commentsThatRan } from "../thread/commands.ts";
 import { hashOf } from "../thread/hash.ts";
 import { type Post, postWithKey, type Thread } from "../thread/thread.ts";
-import { readLooseCriteria } from "./criteria.ts";
+import { readCriteria } from "./criteria.ts";
+import { readOutline } from "./outline.ts";
 import { bareTitle } from "./title.ts";
 import type { Contract, Plan, Terms } from "./types.ts";
 
@@ -31,7 +32,7 @@ export function quickStateOf(
   if (request === undefined || commentsThatRan(thread, "spec").some(({ id }) => id > request)) return undefined;
   const post = postWithKey(thread, quickKey(request));
   if (!post) return { at: "requested", request };
-  const criteria = post.isEdited ? undefined : readLooseCriteria(post.text).value;
+  const criteria = post.isEdited ? undefined : readOutline(post.text, readCriteria).value;
   if (!criteria) return { at: "edited" };
 
   const approves = ({ id, isEdited, body }: Thread["remarks"][number]) =>
@@ -49,7 +50,7 @@ export function quickStateOf(
       sources: hashOf(post.text),
       review: `approved by ${approval.author}`,
     },
-    ...{ scenarios: [], must: [], mustNot: [] },
+    ...{ scenarios: [], pins: [], must: [], mustNot: [] },
     criteria: criteria.map((criterion) => ({ ...criterion, task: "T-1", source: post.url })),
   };
   const plan: Plan = {

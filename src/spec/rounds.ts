@@ -6,8 +6,8 @@ const askedEvent = z.object({
   type: z.literal("asked"),
   at: z.string(),
   round: z.number(),
-  questions: z.array(questionSchema),
-  /** Absent when the question is the tech lead's, after the interview. */
+  questions: z.array(questionSchema.extend({ text: z.string() })),
+  /** Absent when the question is the tech lead's, after the interview, or the short path's. */
   ambiguity: z.number().optional(),
 });
 

@@ -69,7 +69,7 @@ function unwrap(paragraph: string): string[] {
   return lines;
 }
 
-function splitSentences(line: string): string[] {
+export function splitSentences(line: string): string[] {
   const masked = line.replace(/`[^`]*`/g, (span) => "x".repeat(span.length).replace(/^x/, "`"));
   let start = 0;
   return masked.split(SENTENCE_END).map((piece) => {

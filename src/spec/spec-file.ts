@@ -1,6 +1,7 @@
 import type { Reading } from "../core/problem.ts";
 import { blocks, list, md } from "../thread/safe-text.ts";
-import { CRITERIA_HEADING, readCriteria, writeCriterion } from "./criteria.ts";
+import { CRITERIA_HEADING, readCriteria, straysAmongCriteria, writeCriterion } from "./criteria.ts";
+import { describeLeftOut, LEFT_OUT_HEADING } from "./left-out.ts";
 import {
   choiceField,
   entriesOf,
@@ -11,6 +12,7 @@ import {
   sectionNamed,
   wholeNumberField,
 } from "./outline.ts";
+import { readPins, writePins } from "./pins.ts";
 import { type Spec, WORK_TYPES } from "./types.ts";
 
 export function writeSpec(spec: Spec, usesModel: boolean): string {
@@ -25,6 +27,8 @@ export function writeSpec(spec: Spec, usesModel: boolean): string {
     md`## Goal`,
     spec.goal,
     listSection(CRITERIA_HEADING, spec.criteria.map(writeCriterion)),
+    listSection(LEFT_OUT_HEADING, spec.leftOut),
+    writePins(spec.pins),
     listSection("In scope", spec.inScope),
     listSection("Out of scope", spec.outOfScope),
     listSection("Constraints", spec.constraints),
@@ -46,6 +50,8 @@ export function readSpec(text: string): Reading<Spec> {
       workType: choiceField(file, "Work type", WORK_TYPES, problems),
       goal: requiredText(file, "Goal", problems),
       criteria: readCriteria(file, problems).map(({ task: _, ...criterion }) => criterion),
+      leftOut: [...new Set([...entries(LEFT_OUT_HEADING), ...straysAmongCriteria(file).map(describeLeftOut)])],
+      pins: readPins(file),
       inScope: entries("In scope"),
       outOfScope: entries("Out of scope"),
       constraints: entries("Constraints"),

@@ -15,6 +15,9 @@ export type Criterion = {
   readonly source?: string;
 };
 
+/** Another tool's spec that criteria were taken from, and the hash of its words then. */
+export type Pin = { readonly path: string; readonly hash: string };
+
 export type Spec = {
   readonly issue: number;
   readonly title: string;
@@ -24,6 +27,9 @@ export type Spec = {
   readonly outOfScope: readonly string[];
   readonly constraints: readonly string[];
   readonly criteria: readonly Criterion[];
+  /** What people listed that is no criterion, each with the reason. */
+  readonly leftOut: readonly string[];
+  readonly pins: readonly Pin[];
   readonly assumptions: readonly string[];
   readonly openPoints: readonly string[];
   /** Entities and their relations, a line each. */
@@ -87,6 +93,7 @@ export type Contract = Guardrails & {
   readonly goal: string;
   readonly criteria: readonly ContractCriterion[];
   readonly scenarios: readonly string[];
+  readonly pins: readonly Pin[];
 };
 
 /** What a goal's work is held to. On the short path there is no folder. */

@@ -88,6 +88,11 @@ export function textOf(node: Nodes): string {
   }
 }
 
+/** What a file says, so that line endings, bullets, ticks and wrapping make no difference. */
+export function wordingIn(markdown: string): string {
+  return oneLine(parseMarkdown(markdown).root.children.map(textOf).join(" "));
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }

@@ -20,7 +20,7 @@ test("status, log and monitor show what the App has done, as plain text, and wri
     Ambiguity 0.17
     T-1 #3 (ready) Make the orders export safe for spreadsheets
       └ #5 open · 1 failed · drift 0.00 · 1 of 2 criteria proved: 1 to go
-    T-2 #4 (after T-1) Totals have two decimals, so 5 is written as 5.00
+    T-2 #4 (after T-1) Nice to have: totals have two decimals, so 5 is written as 5.00
 
     Building: 0 of 2 tasks done (details).
 

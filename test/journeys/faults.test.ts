@@ -131,7 +131,7 @@ test("a review is taken in once, though the answer to it was lost after the comm
   const pull = world.specPull(await world.start(ONE_TASK_ISSUE));
   await despiteOneFailure(
     world,
-    ({ body }) => body?.body?.includes(":revision:"),
+    ({ body }) => body?.body?.includes(":revision-"),
     () => world.writer.review(pull, { state: "COMMENTED", body: "Remove AC-2" }),
   );
   expect(world.said(pull)).toBe("### Redrafted\n\nDone as asked.");

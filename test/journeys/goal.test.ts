@@ -58,7 +58,7 @@ test("a goal goes from its spec, through linked sub-issues, to a closing report,
     |---|---|---|
     | ✅ | **[AC-1](/example/shop/issues/1)** \`exportOrders\` puts a customer name that holds a comma in double quotes. | \`AC-1.1 quotes a name with a comma\` failed before, passes now (#5, \`COMMIT\`) |
     | ✅ | **[AC-2](/example/shop/issues/1)** \`exportOrders([])\` returns only the header line. | \`AC-1.2 handles no orders\` failed before, passes now (#5, \`COMMIT\`) |
-    | ✅ | **[AC-3](/example/shop/issues/1)** Totals have two decimals, so 5 is written as 5.00. | \`AC-1.3 writes totals with two decimals\` failed before, passes now (#6, \`COMMIT\`) |"
+    | ✅ | **[AC-3](/example/shop/issues/1)** Nice to have: totals have two decimals, so 5 is written as 5.00. | \`AC-1.3 writes totals with two decimals\` failed before, passes now (#6, \`COMMIT\`) |"
   `);
   await world.expectSettled();
 });

@@ -110,7 +110,7 @@ test("two rounds without progress escalate, and the owner can go on under assump
     @admin: Two rounds of answers have not made this clearer. Still open:
 
     - What should be possible afterwards that is not now, and for whom? (Assumption, if nobody answers: The title is all that is known of the goal.)
-    - What must tests show before this is done? List each thing: what goes in, and what comes out. (Assumption, if nobody answers: The title stands as the only criterion.)
+    - What must tests show before this is done? List each thing: what goes in, and what comes out. (Assumption, if nobody answers: The only criterion is made from the title.)
 
     **Next:** someone with write access comments \`/tl choose N\`.
 

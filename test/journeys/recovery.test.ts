@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
-import { NO_REVISION } from "../support/scripted-model.js";
+import { APPLIED } from "../support/scripted-model.js";
 import { underContract, withModel } from "../support/under-contract.ts";
 
 const { "src/orders.js": SOURCE } = await sampleFiles("push-2");
@@ -101,7 +101,7 @@ test("with a model, nothing is spent until someone answers, and then the correct
 });
 
 test("an advisor who finds the spec at fault gets an amendment proposed, which changes nothing by itself", async () => {
-  const reviser = () => ({ ...NO_REVISION, reply: "Removed.", removeIds: ["AC-2"] });
+  const reviser = () => ({ ...APPLIED, reply: "Removed.", removeIds: ["AC-2"] });
   const { world, pull } = await stalled(await withModel({ advisor: advise("Drop AC-2."), reviser }), sameWay(2));
   expect(amendmentIn(world).body).toContain("AC-2 is removed");
   expect(world.check(pull).state).toBe("failure");

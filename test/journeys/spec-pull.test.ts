@@ -86,7 +86,14 @@ test("text from a model stays text, in the pull request and in the files", async
   expect(world.isOpen(goal)).toBe(true);
 });
 
-const REVISION = { ...NO_REVISION, reply: "Added the totals." };
+const REVISION = {
+  ...NO_REVISION,
+  reply: "Added the totals.",
+  parts: [
+    { number: 0, notAppliedBecause: "It asks for nothing" },
+    { number: 1, notAppliedBecause: "" },
+  ],
+};
 
 test("a review redrafts the spec once, and people's own edits stay", async () => {
   const reviser = ({ plan, nextCriterionId: id }) => ({
@@ -122,7 +129,10 @@ test("a review redrafts the spec once, and people's own edits stay", async () =>
   expect(await world.file(BRANCH, path)).toMatch(
     /nothing but the header[\s\S]*AC-3.*two decimals.*#discussion_r[\s\S]*## 背景\s+Our \*own\* note/,
   );
-  expect([world.check(pull).state, world.said(pull)]).toEqual(["success", "### Redrafted\n\nAdded the totals."]);
+  expect([world.check(pull).state, world.said(pull)]).toEqual([
+    "success",
+    "### Redrafted in part\n\n**Not applied:**\n\n- “Nearly.”: It asks for nothing.\n\nAdded the totals.",
+  ]);
   await world.expectSettled();
 });
 
@@ -140,7 +150,7 @@ test("`revise` works without a model, on the spec or its goal, and never uses an
   ]);
 
   await world.writer.comment(pull, "/tl revise make it shine");
-  expect(world.said(pull, "revision")).toMatch(/Nothing was changed[\s\S]*`remove AC-2`/);
+  expect(world.said(pull)).toMatch(/Nothing was changed[\s\S]*`remove AC-2`/);
   await world.writer.comment(pull, "/tl revise");
   expect(world.said(pull)).toContain("Say what should change");
   await world.expectSettled();

@@ -12,8 +12,7 @@ test.each([
     "### Expected behaviour\nThe file is read without\nan error. We noticed this in March.",
     ["The file is read without an error."],
   ],
-  ["**Done when**\n\n- [ ] 빈 주문은 헤더만 반환한다", ["빈 주문은 헤더만 반환한다"]],
-  ["I think `total(x**2)` should return 4.", ["`total(x**2)` should return 4."]],
+  ["I think `total(x**2)` should return 4.", ["I think `total(x**2)` should return 4."]],
   ["`render()` should give:\n\n```\n<p>a</p>\n```", ["`render()` should give `<p>a</p>`"]],
   ["### Expected\n```\n[1, 2]\n[3]\n```", ["The issue's example gives the result that the issue shows as expected."]],
 ])("%j states a criterion", (text, expected) => {
@@ -23,6 +22,8 @@ test.each([
 test.each([
   "It should be easy to fix in `orders.js`.",
   "We should replace it with `return s`.",
+  "### Test cases\nIt returns `[[1]]`, which is wrong.",
+  "### Notes\n`total()` should round.",
   "Maybe `total()` should round?",
   "`total()` should look like the table below.",
   "`total()` should be faster.",
@@ -39,4 +40,13 @@ test.each([
   ["Export and printing", "topic"],
 ])("the title %j is a %s", (title, intent) => {
   expect(cues("", title).intent).toBe(intent);
+});
+
+test.each([
+  ["Add a PDF export", true],
+  ["export should fail on a missing total", true],
+  ["Update fails on Windows", false],
+  ["Division gives: argument should be a number", false],
+])("whether the title %j says what is wanted: %s", (title, isWish) => {
+  expect(cues("", title).isTitleAWish).toBe(isWish);
 });

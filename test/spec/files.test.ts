@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { readAgreement } from "../../src/spec/agreement.ts";
 import { contractFor, hashSources, writeContract } from "../../src/spec/contract-file.ts";
-import { readLooseCriteria } from "../../src/spec/criteria.ts";
 import { folderFor } from "../../src/spec/names.ts";
 import { readPlan, writePlan } from "../../src/spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../src/spec/spec-file.ts";
@@ -91,28 +90,13 @@ test("a note that a person adds to a task is kept", () => {
   expect(value.tasks[0].guidance).toEqual(["Mind the BOM."]);
 });
 
-describe("any Markdown as a contract", () => {
-  const read = (text) =>
-    readLooseCriteria(text).value?.map(({ id, kind, weight, text }) => `${id} ${kind} ${weight} ${text}`);
-
-  test.each([
-    "## Acceptance criteria",
-    "### ✅ Acceptance Criteria:",
-    "**Acceptance criteria**\n",
-    "Acceptance criteria:",
-  ])("under %j", (heading) => {
-    expect(read(`Intro\n\n${heading}\n- [ ] One (new) thing\n- Two\n  - detail\n\n## Notes\n- Other`)).toEqual([
-      "AC-1 new essential One (new) thing",
-      "AC-2 new essential Two detail",
-    ]);
-  });
-
-  test("a lead-in does not end the list under a bold label", () => {
-    expect(read("**Acceptance criteria**\n\n- One\n\nEdge cases:\n\n- Two")).toHaveLength(2);
-  });
-
-  test("a file without such a list is refused", () => {
-    expect(readLooseCriteria("# Title").problems[0].message).toMatch(/Acceptance criteria/);
+test("a heading may go on after its section's name, and what is no list item among the criteria is named", () => {
+  const edited = FILES.spec
+    .replace("## Out of scope", "## Out of scope for now")
+    .replace("## In scope", "| Criterion |\n|---|\n| It sorts |\n\n## In scope");
+  expect(readSpec(edited).value).toEqual({
+    ...readSpec(FILES.spec).value,
+    leftOut: ["“It sorts”: in this file a criterion is a list item with an id."],
   });
 });
 

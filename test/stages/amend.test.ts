@@ -7,7 +7,7 @@ import { readAgreement } from "../../src/spec/agreement.ts";
 import { amend } from "../../src/stages/planning/amend.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
 import { memoryThread } from "../support/memory-thread.ts";
-import { scriptedModel } from "../support/scripted-model.js";
+import { APPLIED, scriptedModel } from "../support/scripted-model.js";
 
 const FOLDER = "specs/42-export";
 const FILES = Object.fromEntries(
@@ -33,7 +33,7 @@ test("whatever a model answers, an amendment keeps the goal and the ontology, an
   let proposals = 0;
   await fc.assert(
     fc.asyncProperty(revisions, async (revision) => {
-      const reviser = () => ({ reply: "Done.", direction: "", criteria: [], tasks: [], stories: [], ...revision });
+      const reviser = () => ({ ...APPLIED, ...revision });
       const ports = createPorts({ provider: scriptedModel({ reviser }), config: DEFAULT_CONFIG, repo });
       const facts = {
         owner: "owner",

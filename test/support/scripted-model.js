@@ -8,6 +8,7 @@ const rated = (clarity, quote) =>
 
 /** The reviser's answer when it changes nothing. */
 export const NO_REVISION = {
+  parts: [{ number: 0, notAppliedBecause: "It cannot be done." }],
   reply: "No.",
   goal: "",
   direction: "",
@@ -18,6 +19,8 @@ export const NO_REVISION = {
   addLines: [],
   removeLines: [],
 };
+
+export const APPLIED = { ...NO_REVISION, parts: [{ number: 0, notAppliedBecause: "" }] };
 
 /** A sensible answer to each step, for the sample shop. */
 export const SENSIBLE = {
@@ -36,6 +39,7 @@ export const SENSIBLE = {
   }),
   "product-manager": () => ({
     goal: "Accounting can open the export in a spreadsheet.",
+    listed: [],
     criteria: [
       { text: "`exportOrders` quotes a name that holds a comma.", kind: "new", weight: "essential", source: 0 },
       { text: "`exportOrders([])` returns only the header.", kind: "new", weight: "essential", source: 1 },

@@ -4,7 +4,7 @@ import { createPorts } from "../../model/ask.ts";
 import { chooseProvider, type ProviderChoice } from "../../model/choose-provider.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
 import { assess, type Rating } from "../../stages/interview/assess.ts";
-import { authorsWords } from "../../stages/interview/issue-text.ts";
+import { transcriptOf } from "../../stages/interview/transcript.ts";
 import { scoreReport } from "../../stages/interview/wording.ts";
 import { readIssueFile } from "../local/issue-file.ts";
 import { surroundingsOf } from "../local/surroundings.ts";
@@ -24,9 +24,7 @@ export async function score(files: readonly string[], options: ProviderChoice & 
   let exitCode: ExitCode = EXIT.fine;
   for (const file of files) {
     try {
-      const { title, body } = await readIssueFile(file);
-      const issue = { text: await authorsWords(body, ports.repo), url: file };
-      const rating = await assess({ title, issue, decisions: [], comments: [] }, ports);
+      const rating = await assess(await transcriptOf(await readIssueFile(file), ports.repo), ports);
       terminal.print(
         options.json
           ? JSON.stringify({ file, ...jsonOf(rating) })

@@ -10,10 +10,12 @@ import { countOutcomes } from "../../evidence/test-case.ts";
 import { readRole, readSkill } from "../../model/library.ts";
 import { readText } from "../../runner/read-text.ts";
 import { readContract } from "../../spec/contract-file.ts";
-import { readLooseCriteria } from "../../spec/criteria.ts";
+import { readCriteriaFile } from "../../spec/criteria-file.ts";
 import { criteriaDefects, taskDefects } from "../../spec/defects.ts";
+import { describeLeftOutOf } from "../../spec/left-out.ts";
 import { markedKind } from "../../spec/outline.ts";
 import { readPlan } from "../../spec/plan-file.ts";
+import type { LeftOut } from "../../spec/reader/index.ts";
 import { readSpec } from "../../spec/spec-file.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 
@@ -22,7 +24,10 @@ const READERS = {
   spec: (text: string) => reviewed(readSpec(text), (spec) => criteriaDefects(spec.criteria)),
   plan: (text: string) => reviewed(readPlan(text), (plan) => taskDefects(plan.tasks)),
   contract: readContract,
-  checklist: readLooseCriteria,
+  checklist(text: string) {
+    const { value, problems } = readCriteriaFile(text);
+    return { value: value?.criteria, problems, leftOut: value?.leftOut };
+  },
   skill: readSkill,
   role: readRole,
   sarif(text: string) {
@@ -41,27 +46,31 @@ const READERS = {
 
 type Kind = keyof typeof READERS;
 
+const OUR_FIELDS = /^[-*+] +(?:Issue: *`?#?\d+`?\s*$|Proves:)|^tier:/im;
+
 const KIND_BY_CONTENT: readonly [Kind, RegExp][] = [
   ["skill", /^\s*---/],
   ["plan", /^#+ *Tasks\b/im],
   ["spec", /^[-*+] +Issue:/im],
-  ["checklist", /^\W*Acceptance criteria/im],
 ];
 
 export async function validate(files: readonly string[], options: { json?: boolean }): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.fine;
   for (const file of files) {
-    const { kind, value, problems, isMissing } = await read(file);
+    const { kind, value, problems, leftOut, isMissing } = await read(file);
     const ok = problems.length === 0;
     if (!ok && exitCode !== EXIT.couldNotRun) exitCode = isMissing ? EXIT.couldNotRun : EXIT.negative;
-    if (options.json) console.log(JSON.stringify({ file, kind, ok, problems, value: value ?? null }));
+    if (options.json) console.log(JSON.stringify({ file, kind, ok, problems, value: value ?? null, leftOut }));
     else if (ok) console.log(`${file}: a valid ${kind}${shownAs(kind, value)}`);
     else for (const problem of problems) console.log(describeProblem(file, problem));
+    if (!options.json) for (const text of describeLeftOutOf(file, leftOut ?? [])) console.log(`Left out: ${text}`);
   }
   return exitCode;
 }
 
-async function read(file: string): Promise<Reading<unknown> & { kind: Kind; isMissing?: boolean }> {
+async function read(
+  file: string,
+): Promise<Reading<unknown> & { kind: Kind; leftOut?: readonly LeftOut[]; isMissing?: boolean }> {
   try {
     const text = await readText(file, /\.(?:md|ya?ml)$/i.test(file) ? MAX_FILE_BYTES : MAX_REPORT_BYTES);
     const kind = kindOf(file, text);
@@ -82,9 +91,13 @@ function kindOf(file: string, text: string): Kind {
     return [".xml", ".tap"].includes(extension) || looksLikeReport ? "report" : "unknown";
   }
   if (/agent/i.test(basename(file)) || /^\s*---[\s\S]*^role:/m.test(text)) return "role";
-  const hint = markedKind(text) ?? basename(file).toLowerCase();
+  const marked = markedKind(text);
+  // Other tools' specs, and issues, may have our files' names, front matter or a list of tasks.
+  const isOurs = marked !== undefined || OUR_FIELDS.test(text) || /skill/i.test(basename(file));
+  if (!isOurs && readCriteriaFile(text).value) return "checklist";
+  const hint = marked ?? basename(file).toLowerCase();
   const named = (["skill", "contract", "plan", "spec"] as const).find((kind) => hint.includes(kind));
-  return named ?? KIND_BY_CONTENT.find(([, sign]) => sign.test(text))?.[0] ?? "unknown";
+  return named ?? KIND_BY_CONTENT.find(([, sign]) => sign.test(text))?.[0] ?? "checklist";
 }
 
 function reviewed<T>({ value, problems }: Reading<T>, defectsOf: (value: T) => Problem[]): Reading<T> {

@@ -15,7 +15,8 @@ import { readText } from "../../runner/read-text.ts";
 import type { Gathering } from "../../runner/trial.ts";
 import { findFolder, readAgreement } from "../../spec/agreement.ts";
 import { readContract } from "../../spec/contract-file.ts";
-import { readLooseCriteria } from "../../spec/criteria.ts";
+import { readCriteriaFile } from "../../spec/criteria-file.ts";
+import { describeLeftOutOf } from "../../spec/left-out.ts";
 import { markedKind } from "../../spec/outline.ts";
 import { readSpec } from "../../spec/spec-file.ts";
 import { tagFor } from "../../spec/tags.ts";
@@ -131,14 +132,17 @@ async function obligationsFor(
     throw new UserError("A task belongs to an issue's own contract: give the issue, and no contract file.");
   if (file !== undefined) {
     const text = await readText(file, MAX_FILE_BYTES);
-    const criteria = valueIn(file, readLooseCriteria(text));
+    const { criteria, leftOut } = valueIn(file, readCriteriaFile(text));
     const own = markedKind(text) ? readSpec(text).value : undefined;
+    const contract = readContract(text).value;
     const due = criteria.map((criterion) => ({ ...criterion, tag: tagFor(issue ?? own?.issue, criterion.id) }));
     return {
       ...obligationsOf([]),
       due,
       goal: own?.goal ?? "What the criteria ask.",
-      guardrails: guardrailsOf(readContract(text).value),
+      guardrails: guardrailsOf(contract),
+      pinned: (own ?? contract)?.pins.map(({ path }) => path) ?? [],
+      leftOut: describeLeftOutOf(file, leftOut),
     };
   }
   if (issue === undefined) return undefined;

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { NeedsPerson, UserError } from "../../core/errors.ts";
-import type { File, Repo } from "../../core/repo.ts";
+import { type File, type Repo, readFiles } from "../../core/repo.ts";
 import type { Markdown } from "../../core/wanted.ts";
 import { createPorts, type Surroundings } from "../../model/ask.ts";
 import { commitOf } from "../../runner/git.ts";
@@ -10,6 +10,8 @@ import { repoAt } from "../../runner/local-repo.ts";
 import { findFolder, readAgreement } from "../../spec/agreement.ts";
 import { readContract } from "../../spec/contract-file.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
+import { markedKind } from "../../spec/outline.ts";
+import { readPlan } from "../../spec/plan-file.ts";
 import { briefOf, interview, isConcluded } from "../../stages/interview/index.ts";
 import type { GoalIssue } from "../../stages/interview/transcript.ts";
 import { plan } from "../../stages/planning/index.ts";
@@ -108,18 +110,27 @@ export async function redraftLocally(
   };
   const feedback = asked.revise === undefined ? [] : [{ id: 0, url: "", text: asked.revise }];
   const agreement = await readAgreement(goal.repo, folder, goal.repo);
-  const { draft, faults, reply, highestCriterion } = await redraft(
-    agreement,
-    feedback,
-    terms,
-    createPorts({ ...goal, books: desk }),
-  );
+  const {
+    draft,
+    faults,
+    reply,
+    notApplied = [],
+    highestCriterion,
+  } = await redraft(agreement, feedback, terms, createPorts({ ...goal, books: desk }));
   if (highestCriterion > terms.highestCriterion) desk.journal.push({ type: "revised", highestCriterion });
 
   const written = (await write(root, draft?.files ?? [])).map(({ path }) => `wrote ${path}`);
   const report =
-    [...(reply === undefined ? [] : [reply]), ...written, ...faults].join("\n") || `${folder} is up to date.`;
-  return { report, isDone: faults.length === 0 && (feedback.length === 0 || draft !== undefined) };
+    [
+      ...notApplied.map((part) => `Not applied: ${part}`),
+      ...(reply === undefined ? [] : [reply]),
+      ...written,
+      ...faults,
+    ].join("\n") || `${folder} is up to date.`;
+  return {
+    report,
+    isDone: faults.length === 0 && (feedback.length === 0 || (draft !== undefined && notApplied.length === 0)),
+  };
 }
 
 export async function draftRoleLocally(goal: LocalGoal, number: number): Promise<readonly File[]> {
@@ -129,12 +140,13 @@ export async function draftRoleLocally(goal: LocalGoal, number: number): Promise
   return write(goal.root, (await draftRole(number, brief, createPorts({ ...goal, books: desk }))).files);
 }
 
-/** The folder of a spec, also one that has no contract yet. */
+/** The folder of a spec, also one that has no contract yet. Other tools keep a `plan.md` in such folders too. */
 async function folderOf(repo: Repo, number: number): Promise<string | undefined> {
-  const unsealed = (await repo.paths()).find((path) =>
+  const plans = (await repo.paths()).filter((path) =>
     new RegExp(`^${SPECS_FOLDER}/${number}-[^/]*/plan\\.md$`).test(path),
   );
-  return (await findFolder(repo, number)) ?? (unsealed && dirname(unsealed));
+  const unsealed = (await readFiles(repo, plans)).find(({ text }) => markedKind(text) ?? readPlan(text).value);
+  return (await findFolder(repo, number)) ?? (unsealed && dirname(unsealed.path));
 }
 
 async function escalating<T>(desk: Desk, work: () => Promise<T>): Promise<T | undefined> {

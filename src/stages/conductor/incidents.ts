@@ -3,6 +3,9 @@ import { atStage, LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
 import { HOTFIX, hotfixesIn, INCIDENT } from "../../spec/added-tasks.ts";
 import { expectationsIn } from "../../spec/expectations.ts";
+import { inOneText } from "../../spec/reader/entry.ts";
+import { listingIn } from "../../spec/reader/index.ts";
+import { treeOf } from "../../spec/reader/tree.ts";
 import { proseOf } from "../../spec/sentences.ts";
 import { bareTitle } from "../../spec/title.ts";
 import { escalationsIn } from "../../thread/escalations.ts";
@@ -54,7 +57,10 @@ export function triage(goal: number, thread: Thread, incidents: readonly Inciden
 }
 
 function measureOf({ title, body }: Incident): string {
-  const expected = expectationsIn(proseOf(visibleText(body)), "", false);
+  const text = visibleText(body);
+  const listed = listingIn(treeOf(text)).listed.filter(({ isStruck }) => !isStruck);
+  if (listed.length > 0) return inOneText(listed.map((item) => item.text));
+  const expected = expectationsIn(proseOf(text), "", false);
   const measure = expected.find(({ isFirm }) => isFirm) ?? expected[0];
   return clip(measure?.text ?? `This no longer happens: ${bareTitle(title)}`, MAX_MEASURE);
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type File, outlineOf } from "../../core/repo.ts";
 import type { Step } from "../../core/step.ts";
 import { DIMENSIONS, type Dimension, type Transcript } from "../../spec/brief.ts";
+import type { ListedCriteria } from "../../spec/listed.ts";
 import { questionSchema } from "../../spec/questions.ts";
 import { WORK_TYPES } from "../../spec/types.ts";
 import { oneLine } from "../../thread/markdown.ts";
@@ -9,11 +10,13 @@ import { type Clarity, type ProjectType, type Score, scoreAmbiguity } from "./am
 import { assessByRules } from "./assess-by-rules.ts";
 
 const UNSUPPORTED_CAP = 0.5;
+const VAGUE_ITEMS_CAP = 0.65;
 const MIN_QUOTE = 4;
 const MAX_PATHS_SHOWN = 300;
 
 export type AssessInput = {
   readonly transcript: Transcript;
+  readonly listed: ListedCriteria;
   readonly projectType: ProjectType;
   readonly threshold: number;
   readonly paths: readonly string[];
@@ -53,7 +56,8 @@ export const assessStep: Step<AssessInput, Assessment> = {
     );
     if (unrated.length > 0) return [{ message: `rate each dimension exactly once: ${unrated.join(", ")}` }];
     const { isReady, dimensions } = scoreAssessment(assessment, input);
-    if (isReady || assessment.questions.length + assessment.contradictions.length > 0) return [];
+    const asked = [...assessment.questions, ...assessment.contradictions, ...input.listed.questions];
+    if (isReady || asked.length > 0) return [];
     const weakest = dimensions[0]?.dimension;
     return [{ message: `with the quotes that were found, the issue is not yet clear: ask about ${weakest}` }];
   },
@@ -81,11 +85,16 @@ export function scoreAssessment({ ratings, contradictions }: Assessment, input: 
   const clarity: Clarity = {
     goal: clarityOf("goal"),
     constraints: clarityOf("constraints"),
-    success: clarityOf("success"),
+    success: Math.min(clarityOf("success"), successCap(input.listed)),
     priority: clarityOf("priority"),
     context: clarityOf("context"),
   };
   return scoreAmbiguity(clarity, contradictions.length, input.projectType, input.threshold);
+}
+
+/** Under its floor while a listed item is vague, and higher with each answer, so that progress shows. */
+function successCap({ questions }: ListedCriteria): number {
+  return questions.length === 0 ? 1 : Number((VAGUE_ITEMS_CAP / Math.sqrt(questions.length)).toFixed(3));
 }
 
 /** Only letters and digits are compared, since a quote seldom keeps the Markdown around its words. */

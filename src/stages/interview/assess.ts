@@ -2,6 +2,7 @@ import type { Ports } from "../../config/ports.ts";
 import { type File, outlineOf, type Repo, readFiles } from "../../core/repo.ts";
 import type { Transcript } from "../../spec/brief.ts";
 import { cuesIn } from "../../spec/cues.ts";
+import { listedIn } from "../../spec/listed.ts";
 import { MAX_QUESTIONS, type Question } from "../../spec/questions.ts";
 import { readmeOf } from "../../spec/readme.ts";
 import { filesNamedIn, sourceFiles } from "../../spec/relevant-files.ts";
@@ -27,12 +28,17 @@ export type Rating = Score & {
   readonly assumptions: readonly string[];
 };
 
-/** Rates all that has been said, with one model call, or none for an empty issue. */
+/** Rates all that has been said, with one model call, or none for an empty issue or one that names its spec. */
 export async function assess(transcript: Transcript, { ask, repo, config, usesModel }: Ports): Promise<Rating> {
   const paths = await repo.paths();
   const projectType = sourceFiles(paths).length > 0 ? "existing" : "new";
   const threshold = config.interview.ambiguityThreshold;
 
+  if (transcript.namedSpecs.files.length > 0) {
+    const all = { goal: 1, constraints: 1, success: 1, priority: 1, context: 1 };
+    const score = scoreAmbiguity(all, 0, projectType, threshold);
+    return { ...score, isEmpty: false, contradictions: [], workType: "user-value", questions: [], assumptions: [] };
+  }
   if ([transcript.issue, ...transcript.comments, ...transcript.decisions].every(({ text }) => saysNothing(text))) {
     const nothing = { goal: 0, constraints: 0, success: 0, priority: 0, context: 0 };
     const score = scoreAmbiguity(nothing, 0, projectType, threshold);
@@ -47,16 +53,17 @@ export async function assess(transcript: Transcript, { ask, repo, config, usesMo
   }
 
   const excerpts = usesModel ? await excerptsFor(transcript, repo) : [];
-  const input = { transcript, projectType, threshold, paths, readme: await readmeOf(repo), excerpts } as const;
+  const listed = listedIn(transcript);
+  const input = { transcript, listed, projectType, threshold, paths, readme: await readmeOf(repo), excerpts } as const;
   const assessment = await ask(assessStep, input);
   const score = scoreAssessment(assessment, input);
 
   const about = (dimensions: Score["dimensions"]) =>
     dimensions.flatMap(({ dimension }) => assessment.questions.filter((question) => question.dimension === dimension));
-  const needed = [
-    ...assessment.contradictions,
-    ...about(score.dimensions.filter(({ clarity }) => clarity < CLEAR_ENOUGH)),
-  ];
+  const unclear = score.dimensions.filter(
+    ({ dimension, clarity }) => clarity < CLEAR_ENOUGH && !(dimension === "success" && listed.questions.length > 0),
+  );
+  const needed = [...assessment.contradictions, ...listed.questions, ...about(unclear)];
   const open = score.isReady
     ? []
     : needed.length > 0

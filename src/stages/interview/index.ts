@@ -63,6 +63,7 @@ export async function interview({ issue, thread }: InterviewFacts, ports: Ports)
     earlier: last?.questions ?? [],
     previousAmbiguity: last?.ambiguity,
     strayPicks,
+    unreadSpecs: transcript.namedSpecs.unread,
     usesModel: ports.usesModel,
   });
   const events = [assessed, { type: "asked", round, ambiguity, questions }];
@@ -86,7 +87,7 @@ export async function briefOf({ issue, thread }: InterviewFacts, repo: Repo): Pr
       ...conclusion.assumptions,
       ...skipped.flatMap(({ questions }) => questions.map(({ assumption }) => assumption)),
     ],
-    isCutShort: isCutShortAfter(-1, thread),
+    isCutShort: isCutShortAfter(-1, thread) || transcript.namedSpecs.files.length > 0,
     awaitsAnswer: unansweredRound(thread) !== undefined,
   };
 }

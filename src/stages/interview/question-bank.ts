@@ -1,8 +1,7 @@
 import type { Dimension, Transcript } from "../../spec/brief.ts";
 import type { Cues } from "../../spec/cues.ts";
 import { vagueWordIn } from "../../spec/defects.ts";
-import { asStatement } from "../../spec/expectations.ts";
-import { MAX_OPTION_LENGTH, type Question } from "../../spec/questions.ts";
+import { type Question, questionOnTests } from "../../spec/questions.ts";
 import { wordCount } from "../../spec/sentences.ts";
 import { bareTitle } from "../../spec/title.ts";
 import { clip } from "../../thread/markdown.ts";
@@ -50,26 +49,9 @@ function goal(cues: Cues, title: string): Wording {
   return withDefault("What should happen to the case you report?", "Fix the case that the issue reports", refusal);
 }
 
-/** The title leads, since it is the one line that the author surely meant as the point. */
 function success(cues: Cues, title: string): Wording {
-  const stated = cues.expectations.map(({ text }) => text).filter((text) => text.length <= MAX_OPTION_LENGTH);
-  const options = [
-    ...new Set([...(describesACase(cues, title) ? [titleAsCriterion(cues, title)] : []), ...stated]),
-  ].slice(0, 3);
-  const text = "What must tests show before this is done?";
-  return {
-    text: options.length > 0 ? text : `${text} List each thing: what goes in, and what comes out.`,
-    options,
-    assumption: "The title stands as the only criterion.",
-  };
-}
-
-function titleAsCriterion({ intent, error, hasExample }: Cues, title: string): string {
-  if (intent === "request")
-    return `${asStatement(title)}${/\bshould\b/.test(title) ? "" : ", as the issue describes"}.`;
-  if (intent === "bug" && error && hasExample) return `The issue's example no longer raises \`${clip(error, 60)}\`.`;
-  const subject = hasExample ? "The issue's example" : "The case in the issue";
-  return `${subject} ${intent === "bug" ? "no longer shows the fault" : "behaves as its author asks"}: "${title}".`;
+  const asTitled = `${title}${/\bshould\b/.test(title) ? "" : ", as the issue describes"}.`;
+  return questionOnTests(cues, cues.isTitleAWish && describesACase(cues, title) ? [asTitled] : []);
 }
 
 function constraints(): Wording {

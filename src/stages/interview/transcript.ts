@@ -1,8 +1,10 @@
 import type { Repo } from "../../core/repo.ts";
 import type { Decision, Statement, Transcript } from "../../spec/brief.ts";
-import { expectationsInAnswer } from "../../spec/expectations.ts";
-import type { Question } from "../../spec/questions.ts";
+import { listingInAnswer } from "../../spec/listed.ts";
+import { specsNamedIn } from "../../spec/named-specs.ts";
+import { type Question, WHAT_TESTS_SHOW } from "../../spec/questions.ts";
 import { type Round, roundsIn } from "../../spec/rounds.ts";
+import { isAboutItem } from "../../spec/vague-items.ts";
 import { withoutCommands } from "../../thread/command-parser.ts";
 import { normalize, oneLine } from "../../thread/markdown.ts";
 import { visibleText, withoutQuotes } from "../../thread/own-words.ts";
@@ -33,6 +35,18 @@ export function wordsIn(thread: Thread): Said[] {
   });
 }
 
+/** What has been said before any comment. */
+export async function transcriptOf({ title, body, url }: GoalIssue, repo: Repo): Promise<Transcript> {
+  const text = await authorsWords(body, repo);
+  return {
+    title: redact(oneLine(normalize(title))),
+    issue: { text, url },
+    namedSpecs: await specsNamedIn(`${title}\n${text}`, repo),
+    decisions: [],
+    comments: [],
+  };
+}
+
 /** Reads each comment as a reply to the round before it. */
 export async function hear(issue: GoalIssue, thread: Thread, repo: Repo): Promise<Hearing> {
   const rounds = roundsIn(thread);
@@ -46,8 +60,7 @@ export async function hear(issue: GoalIssue, thread: Thread, repo: Repo): Promis
   const latest = heard.at(-1);
   return {
     transcript: {
-      title: redact(oneLine(normalize(issue.title))),
-      issue: { text: await authorsWords(issue.body, repo), url: issue.url },
+      ...(await transcriptOf(issue, repo)),
       decisions: heard.flatMap(({ decisions }) => decisions),
       comments: heard.flatMap(({ comments }) => comments),
     },
@@ -91,16 +104,13 @@ function hearRound(questions: readonly Question[], said: readonly Said[]) {
   return { decisions: [...decided.values()].flat(), comments, strayPicks, isAnswered };
 }
 
-/** When only "what must tests show" has no options, statements without a number answer it. */
+/** Statements without a number answer what tests must show, if that alone is asked or alone has no options. */
 function withLoneAnswer(reply: Reply, undecided: readonly Question[]): Reply {
-  const [question, ...others] = undecided.filter(
-    (open) => open.options.length === 0 && !reply.answers.some((answer) => answer.question === open),
-  );
-  if (
-    question?.dimension !== "success" ||
-    others.length > 0 ||
-    expectationsInAnswer({ text: reply.rest, url: "" }).length === 0
-  )
+  const open = undecided.filter((one) => !reply.answers.some((answer) => answer.question === one));
+  const isAlone = ({ text }: Question) =>
+    undecided.length === 1 && !reply.wantsDefaults && (isAboutItem(text) || text.startsWith(WHAT_TESTS_SHOW));
+  const [question, ...others] = open.filter((one) => one.options.length === 0 || isAlone(one));
+  if (question?.dimension !== "success" || others.length > 0 || listingInAnswer(reply.rest).listed.length === 0)
     return reply;
   return { ...reply, rest: "", answers: [...reply.answers, { question, text: reply.rest, isOwnWords: true }] };
 }

@@ -13,6 +13,7 @@ type RoundFacts = {
   readonly earlier: readonly Question[];
   readonly previousAmbiguity: number | undefined;
   readonly strayPicks: readonly string[];
+  readonly unreadSpecs: readonly string[];
   readonly usesModel: boolean;
 };
 
@@ -34,6 +35,7 @@ export function roundText(rating: Rating, facts: RoundFacts): Markdown {
       : md`### ${count}${facts.earlier.length > 0 && md` more`} ${noun} before the spec`,
     facts.strayPicks.length > 0 &&
       md`There was no option ${join(facts.strayPicks.map(code), " or ")} in the last round.`,
+    ...facts.unreadSpecs,
     questionsText(questions),
     howToAnswer(questions),
     scoreText(rating, facts),

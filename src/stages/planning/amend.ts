@@ -9,6 +9,7 @@ import { latestEvent, type Thread } from "../../thread/thread.ts";
 import type { Draft } from "./files.ts";
 import { redraftOnce } from "./redraft-once.ts";
 import type { Feedback } from "./steps/revision.ts";
+import { replyText } from "./wording.ts";
 
 const amendedEvent = z.object({
   type: z.literal("amended"),
@@ -36,13 +37,14 @@ export async function amend(
   if (fresh.length === 0 && !open) return [];
 
   const { issue, version, title } = inForce.contract;
-  const { draft, faults, reply, highestCriterion, handled, hasChanged, intent } = await redraftOnce(
+  const outcome = await redraftOnce(
     thread,
     open?.agreement ?? inForce,
     fresh,
     { version: version + 1, highestCriterion: earlier.highestCriterion, amends: inForce.spec },
     { ...ports, repo: withPlannedFiles(ports.repo, inForce.plan) },
   );
+  const { draft, faults, highestCriterion, handled, hasChanged, intent } = outcome;
   const isProposed = hasChanged && faults.length === 0;
   const wanted: Wanted[] = [];
   if (draft && isProposed) {
@@ -63,7 +65,7 @@ export async function amend(
       key: `amendment-${handled.at(-1)}`,
       text: blocks(
         isProposed ? md`### An amendment is proposed` : md`### The contract is not amended`,
-        faults.length > 0 ? list(faults) : reply,
+        faults.length > 0 ? list(faults) : replyText(outcome),
         isProposed && md`**Next:** read the amendment's pull request, and merge it to put it in force.`,
       ),
       events: [{ type: "amended", requests: [...earlier.requests, ...handled], highestCriterion }],

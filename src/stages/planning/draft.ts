@@ -2,7 +2,8 @@ import type { Ports } from "../../config/ports.ts";
 import { NeedsPerson } from "../../core/errors.ts";
 import type { Brief } from "../../spec/brief.ts";
 import { cuesIn } from "../../spec/cues.ts";
-import { folderFor } from "../../spec/names.ts";
+import { listedIn } from "../../spec/listed.ts";
+import { freeFolderFor } from "../../spec/names.ts";
 import { writePlan } from "../../spec/plan-file.ts";
 import type { Question } from "../../spec/questions.ts";
 import { readmeOf } from "../../spec/readme.ts";
@@ -13,6 +14,7 @@ import { answeredEscalations } from "../../thread/escalations.ts";
 import type { Thread } from "../../thread/thread.ts";
 import { EDIT, infeasible, NARROW, NO_PLAN, planRejected, specAtFault } from "./escalations.ts";
 import { type Draft, draftFrom } from "./files.ts";
+import { withOwnTasks } from "./own-tasks.ts";
 import { analysisStep } from "./steps/analysis.ts";
 import { explore } from "./steps/explore.ts";
 import { emptyStepOf, type PlanInput, planFrom, planStep } from "./steps/plan.ts";
@@ -31,11 +33,21 @@ export type Drafting = { readonly question: Question } | (Draft & { readonly fai
 export async function draftAgreement(issue: number, brief: Brief, thread: Thread, ports: Ports): Promise<Drafting> {
   const { ask, usesModel } = ports;
   const answers = answeredEscalations(thread, NO_PLAN);
-  const spec = specFrom(
-    await ask(specStepFor(brief), { brief, readme: await readmeOf(ports.repo), redraft: redraftAskedIn(answers) }),
+  const step = specStepFor(brief);
+  const asked = {
     brief,
-    issue,
-  );
+    listed: listedIn(brief),
+    readme: await readmeOf(ports.repo),
+    redraft: redraftAskedIn(answers),
+  };
+  // A spec that the team has written already needs no writer.
+  const spec = specFrom(brief.namedSpecs.files.length > 0 ? step.byRules(asked) : await ask(step, asked), asked, issue);
+  const folder = freeFolderFor(issue, spec.title, await ports.repo.paths());
+  const adopted = await withOwnTasks(spec, ports.repo);
+  if (adopted) {
+    const texts = { spec: writeSpec(adopted.spec, false), plan: writePlan(spec.title, adopted.plan) };
+    return { ...draftFrom(folder, texts, { version: 1, usesModel: false }), failedTries: [] };
+  }
 
   const domains = [...new Set((await ports.roles()).flatMap(({ domain }) => domain))];
   const earlierQuestions = roundsIn(thread)
@@ -58,7 +70,7 @@ export async function draftAgreement(issue: number, brief: Brief, thread: Thread
   const final = escalation ? plan : await withGuidance(spec, plan, ports);
   const texts = { spec: writeSpec(spec, usesModel), plan: writePlan(spec.title, final) };
   return {
-    ...draftFrom(folderFor(issue, spec.title), texts, escalation ? undefined : { version: 1, usesModel }),
+    ...draftFrom(folder, texts, escalation ? undefined : { version: 1, usesModel }),
     failedTries,
   };
 }

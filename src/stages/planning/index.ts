@@ -98,13 +98,8 @@ async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
   const { pull, agreement, version } = facts;
   const earlier = latestEvent(pull.thread, revisedEvent) ?? { feedback: [], highestCriterion: 0 };
   const feedback = facts.feedback.filter(({ id }) => !earlier.feedback.some((handled) => handled === id));
-  const { draft, faults, reply, highestCriterion, handled, hasChanged, intent } = await redraftOnce(
-    facts.thread,
-    agreement,
-    feedback,
-    { ...earlier, version },
-    ports,
-  );
+  const outcome = await redraftOnce(facts.thread, agreement, feedback, { ...earlier, version }, ports);
+  const { draft, faults, reply, highestCriterion, handled, intent } = outcome;
 
   const wanted = [...intent];
   if (draft) {
@@ -116,8 +111,8 @@ async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
     wanted.push({
       kind: "comment",
       onSpecPull: true,
-      key: REVISION,
-      text: revisionText(reply, hasChanged, faults),
+      key: `${REVISION}-${handled[0]}`,
+      text: revisionText(outcome),
       events,
     });
   }

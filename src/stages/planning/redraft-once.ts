@@ -14,6 +14,7 @@ const intentEvent = z.object({
   handled: z.array(z.number()),
   faults: z.array(z.string()),
   reply: z.string().optional(),
+  notApplied: z.array(z.string()).optional(),
   highestCriterion: z.number(),
 });
 
@@ -25,14 +26,19 @@ type Outcome = Redraft & {
   readonly intent: readonly Wanted[];
 };
 
-/** A commit and the answer to its feedback are two writes. A pass that dies between them must not take it in twice. */
+/**
+ * Takes in the first review or comment that waits, so that each gets its own answer. A commit and that answer are two
+ * writes, and a pass that dies between them must not take it in twice.
+ */
 export async function redraftOnce(
   goal: Thread,
   agreement: Agreement,
-  feedback: readonly Feedback[],
+  waiting: readonly Feedback[],
   terms: RedraftTerms,
   ports: Ports,
 ): Promise<Outcome> {
+  const [first] = waiting;
+  const feedback = waiting.filter((one) => one === first || (one.review !== undefined && one.review === first?.review));
   const ids = feedback.map(({ id }) => id);
   const landed = eventsIn(goal.posts, intentEvent).findLast(
     ({ result, handled }) =>

@@ -4,10 +4,11 @@ import { amendmentDefects } from "../../spec/amendment.ts";
 import { readPlan, writePlan } from "../../spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../spec/spec-file.ts";
 import type { Spec } from "../../spec/types.ts";
+import { partsOfFeedback } from "./feedback-parts.ts";
 import { type Draft, draftFrom } from "./files.ts";
 import { withTheirEdits } from "./keep-edits.ts";
 import { reviewPlan } from "./steps/review.ts";
-import { type Feedback, numberOf, revised, revisionStep } from "./steps/revision.ts";
+import { type Feedback, notAppliedIn, numberOf, revised, revisionStep } from "./steps/revision.ts";
 
 export type Redraft = {
   /** The files to commit, if any has changed. */
@@ -15,6 +16,7 @@ export type Redraft = {
   /** What keeps them from having a contract. */
   readonly faults: readonly string[];
   readonly reply?: string;
+  readonly notApplied?: readonly string[];
   readonly highestCriterion: number;
 };
 
@@ -28,10 +30,11 @@ export type RedraftTerms = {
 /** Takes in reviewers' feedback, if there is any, and remakes the contract when the other two files pass review. */
 export async function redraft(
   agreement: Agreement,
-  feedback: readonly Feedback[],
+  said: readonly Feedback[],
   { version, highestCriterion, amends }: RedraftTerms,
   ports: Ports,
 ): Promise<Redraft> {
+  const feedback = said.flatMap(partsOfFeedback);
   const { folder, texts: theirs } = agreement;
   const [spec, plan] = [readSpec(theirs.spec).value, readPlan(theirs.plan).value];
   const highest = Math.max(highestCriterion, ...(spec?.criteria ?? []).map(({ id }) => numberOf(id)));
@@ -40,7 +43,7 @@ export async function redraft(
     return { faults: problems, highestCriterion: highest };
 
   let texts = theirs;
-  let reply: string | undefined;
+  let answer: Pick<Redraft, "reply" | "notApplied"> = {};
   if (feedback.length > 0) {
     const input = {
       spec,
@@ -52,7 +55,7 @@ export async function redraft(
     };
     const revision = await ports.ask(revisionStep, input);
     const next = revised(revision, input);
-    reply = revision.reply;
+    answer = { reply: revision.reply, notApplied: notAppliedIn(revision, input) };
     texts = {
       spec: withTheirEdits(theirs.spec, writeSpec(spec, ports.usesModel), writeSpec(next.spec, ports.usesModel)),
       plan: withTheirEdits(theirs.plan, writePlan(spec.title, plan), writePlan(spec.title, next.plan)),
@@ -60,7 +63,7 @@ export async function redraft(
   }
 
   const isUnchanged = texts.spec === theirs.spec && texts.plan === theirs.plan;
-  if (isUnchanged && agreement.state === "sealed") return { faults: [], reply, highestCriterion: highest };
+  if (isUnchanged && agreement.state === "sealed") return { faults: [], ...answer, highestCriterion: highest };
   const unsealed = draftFrom(folder, texts, undefined);
   const { planDefects, specDefects } = await reviewPlan(unsealed.spec, unsealed.plan, ports);
   const faults = [...(amends ? amendmentDefects(amends, unsealed.spec) : []), ...specDefects, ...planDefects];
@@ -73,7 +76,7 @@ export async function redraft(
   return {
     draft,
     faults,
-    reply,
+    ...answer,
     highestCriterion: Math.max(highest, ...unsealed.spec.criteria.map(({ id }) => numberOf(id))),
   };
 }

@@ -4,6 +4,7 @@ import { criticalPath } from "../../spec/task-graph.ts";
 import type { Plan, Spec } from "../../spec/types.ts";
 import { blocks, code, details, join, list, md, mention } from "../../thread/safe-text.ts";
 import type { FailedTry } from "./draft.ts";
+import type { Redraft } from "./redraft.ts";
 
 const TRIES_SUMMARY = "Earlier tries at the plan";
 
@@ -26,6 +27,12 @@ export function pullRequestBody(
   return blocks(
     md`The spec for #${spec.issue}. Once it is merged, pull requests for that issue are held to these criteria:`,
     list(criteria),
+    spec.pins.length > 0 &&
+      md`They are taken from ${join(
+        spec.pins.map(({ path }) => code(path)),
+        ", ",
+      )}.`,
+    spec.leftOut.length > 0 && blocks(md`**Left out**, so no pull request is held to it:`, list(spec.leftOut)),
     tasks.length > 1 &&
       blocks(
         md`Each task becomes a sub-issue${tasks.length > 2 && longest.length > 1 && md` (critical path: ${join(longest, " → ")})`}:`,
@@ -76,10 +83,15 @@ export function editsNeedWork(pull: number, faults: readonly string[]): Markdown
   return blocks(md`### The spec does not pass review yet`, list(faults), md`**Next:** mend that in #${pull}.`);
 }
 
-export function revisionText(reply: string, hasChanged: boolean, faults: readonly string[]): Markdown {
+export function revisionText(outcome: Redraft & { readonly hasChanged: boolean }): Markdown {
+  const { hasChanged, faults, notApplied = [] } = outcome;
   return blocks(
-    hasChanged ? md`### Redrafted` : md`### Nothing was changed`,
-    reply,
+    hasChanged ? md`### Redrafted${notApplied.length > 0 && md` in part`}` : md`### Nothing was changed`,
+    replyText(outcome),
     faults.length > 0 && blocks("It has no contract until this is mended:", list(faults)),
   );
+}
+
+export function replyText({ reply, notApplied = [] }: Redraft): Markdown {
+  return blocks(notApplied.length > 0 && blocks(md`**Not applied:**`, list(notApplied)), reply);
 }

@@ -1,52 +1,22 @@
-import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
+import { NeedsPerson } from "../../core/errors.ts";
+import { RETRY } from "../../core/escalation.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
-import type { Step } from "../../core/step.ts";
-import type { Wanted } from "../../core/wanted.ts";
+import type { Markdown, Wanted } from "../../core/wanted.ts";
 import type { Transcript } from "../../spec/brief.ts";
-import { CRITERIA_HEADING, checklistIn, writeCriterion } from "../../spec/criteria.ts";
+import { CRITERIA_HEADING, writeCriterion } from "../../spec/criteria.ts";
 import { cuesIn } from "../../spec/cues.ts";
-import { criteriaDefects, vagueWordIn } from "../../spec/defects.ts";
-import { expectationsInAnswer } from "../../spec/expectations.ts";
+import { LEFT_OUT_HEADING } from "../../spec/left-out.ts";
+import { type ListedCriteria, listedIn } from "../../spec/listed.ts";
+import { howToAnswer, questionOnTests, questionsText } from "../../spec/questions.ts";
 import { type QuickState, quickKey } from "../../spec/quick.ts";
-import { bareTitle } from "../../spec/title.ts";
-import { type Criterion, KINDS } from "../../spec/types.ts";
-import { blocks, code, list, md } from "../../thread/safe-text.ts";
+import { roundKey, roundsIn } from "../../spec/rounds.ts";
+import type { Criterion } from "../../spec/types.ts";
+import { isVague } from "../../spec/vague-items.ts";
+import { MAX_TEXT_BYTES } from "../../thread/record.ts";
+import { blocks, code, join, list, md } from "../../thread/safe-text.ts";
 import { postWithKey, STATUS, type Thread } from "../../thread/thread.ts";
-
-const MAX_CRITERIA = 4;
-
-const schema = z.object({
-  criteria: z.array(z.object({ text: z.string().trim().min(1), kind: z.enum(KINDS) })).min(1),
-});
-
-const draftStep: Step<Transcript, z.infer<typeof schema>> = {
-  skill: "quick-criteria",
-  schema,
-  show: ({ title, issue, decisions, comments }) => ({
-    title,
-    issue: issue.text,
-    answers: decisions.map(({ question, text }) => ({ question, answer: text })),
-    comments: comments.map(({ text }) => text),
-  }),
-  verify: ({ criteria }) => criteriaDefects(numbered(criteria)),
-  byRules(transcript) {
-    const answers = transcript.decisions
-      .filter(({ dimension }) => dimension === "success")
-      .flatMap(expectationsInAnswer);
-    const stated = [...cuesIn(transcript).expectations.filter(({ isFirm }) => isFirm), ...answers].slice(
-      0,
-      MAX_CRITERIA,
-    );
-    const title = bareTitle(transcript.title);
-    return {
-      criteria:
-        stated.length > 0
-          ? stated.map(({ text }) => ({ text, kind: "new" }))
-          : [{ text: title, kind: vagueWordIn(title) ? "manual" : "new" }],
-    };
-  },
-};
+import { draftCriteria } from "./draft.ts";
 
 export type QuickFacts = {
   readonly state: Exclude<QuickState, { at: "approved" }>;
@@ -55,9 +25,9 @@ export type QuickFacts = {
 };
 
 /** The short path: the criteria as one comment, which a writer's `approve` makes the contract. */
-export async function quick({ state, thread, transcript }: QuickFacts, { ask }: Ports): Promise<Wanted[]> {
+export async function quick({ state, thread, transcript }: QuickFacts, ports: Ports): Promise<Wanted[]> {
   const stage: Wanted[] = [atStage(LABEL.specReview), { kind: "labels", remove: [LABEL.ready] }];
-  const status = (text: ReturnType<typeof md>, isNeeded: boolean): Wanted[] =>
+  const status = (text: Markdown, isNeeded: boolean): Wanted[] =>
     isNeeded || postWithKey(thread, STATUS) ? [{ kind: "comment", key: STATUS, text }] : [];
   if (state.at === "edited") {
     return [
@@ -78,15 +48,37 @@ export async function quick({ state, thread, transcript }: QuickFacts, { ask }: 
   if (state.at === "offered") return [...stage, ...waiting];
 
   const said = await transcript();
-  const criteria = checklistIn(said.issue.text) ?? numbered((await ask(draftStep, said)).criteria);
-  const text = blocks(
-    md`### ${CRITERIA_HEADING}`,
-    list(criteria.map(writeCriterion)),
-    md`**Next:** someone with write access comments ${code("/tl approve")}, and this comment is the contract for as long as nobody edits it. For other criteria, edit the issue and comment ${code("/tl quick")} again.`,
-  );
+  const listed = listedIn(said);
+  const criteria = await draftCriteria({ transcript: said, listed }, ports);
+  if (!criteria) return [atStage(LABEL.interview), ...question(said, thread, state.request)];
+  const text = criteriaText(criteria, listed);
+  // The comment is the contract, so what was cut from it would bind nobody.
+  if (Buffer.byteLength(text.markdown) > MAX_TEXT_BYTES) {
+    const reason = `These ${criteria.length} criteria are more than one comment holds. \`/tl spec\` puts them in a file.`;
+    const choices = [
+      { id: RETRY, label: "Go on, after you have shortened the issue or commented `/tl spec`" },
+    ] as const;
+    throw new NeedsPerson({ cause: "quick", reason, evidence: [], choices });
+  }
   return [...stage, ...waiting, { kind: "comment", key: quickKey(state.request), text }];
 }
 
-function numbered(criteria: z.infer<typeof schema>["criteria"]): Criterion[] {
-  return criteria.map((criterion, index) => ({ ...criterion, id: `AC-${index + 1}`, weight: "essential" }));
+function question(said: Transcript, thread: Thread, request: number): Wanted[] {
+  const last = roundsIn(thread).at(-1);
+  if (last && last.post.id > request) return [];
+  const [round, questions] = [(last?.round ?? 0) + 1, [questionOnTests(cuesIn(said))]];
+  const text = blocks(md`### One question before the criteria`, questionsText(questions), howToAnswer(questions));
+  return [{ kind: "comment", key: roundKey(round), text, events: [{ type: "asked", round, questions }] }];
+}
+
+function criteriaText(criteria: readonly Criterion[], { leftOut }: ListedCriteria): Markdown {
+  const vague = criteria.filter(({ text }) => isVague(text)).map(({ id }) => id);
+  return blocks(
+    md`### ${CRITERIA_HEADING}`,
+    list(criteria.map(writeCriterion)),
+    leftOut.length > 0 && blocks(md`### ${LEFT_OUT_HEADING}`, list(leftOut)),
+    vague.length > 0 &&
+      md`What would a test check for ${join(vague, " and ")}? Until the issue gives an example or a measure, a maintainer judges that.`,
+    md`**Next:** someone with write access comments ${code("/tl approve")}, and this comment is the contract for as long as nobody edits it. For other criteria, edit the issue and comment ${code("/tl quick")} again.`,
+  );
 }

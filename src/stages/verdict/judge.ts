@@ -49,6 +49,7 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
     blockers,
     warnings: [
       ...(evidence ? notesOn(evidence, isProved) : []),
+      ...(contract?.leftOut ?? []).map((text) => `Left out of the criteria: ${text.replace(/\.$/, "")}`),
       ...regression.warnings,
       ...(appraised?.warnings ?? []),
     ],

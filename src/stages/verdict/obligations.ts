@@ -38,6 +38,7 @@ export function obligationsOf(claims: readonly Claim[]): Obligations {
     ),
     guardrails: each(({ contract }) => guardrailsOf(contract)),
     ontology: each(({ ontology }) => ontology),
+    pinned: each(({ contract }) => contract.pins.map(({ path }) => path)),
     earlier: claims.flatMap(({ earlier = [] }) => earlier),
     faults: [...new Set(claims.flatMap(({ fault }) => fault ?? []))],
   };

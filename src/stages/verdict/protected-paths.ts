@@ -5,7 +5,7 @@ import { CONFIG_PATH } from "../../config/schema.ts";
 import { type Change, pathsOf } from "../../core/change.ts";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
-import { oneLine } from "../../thread/markdown.ts";
+import { oneLine, wordingIn } from "../../thread/markdown.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";
 
@@ -26,7 +26,7 @@ export async function protectedPathsBlockers(submission: Submission, ports: Port
   }
   if (touched.length === 0) return [];
   const text = `This changes what work is held to, or how it is checked: ${namesOf(touched)}`;
-  const next = pathsOf(touched).every((path) => isAgreementFile(path))
+  const next = pathsOf(touched).every((path) => isAgreementFile(path) || submission.contract?.pinned.includes(path))
     ? "take the spec's files out of this change, and have them merged on their own"
     : "undo that part of the change";
   return [{ id: "protected", text, next, fingerprint: fingerprintOf(touched) }];
@@ -39,6 +39,11 @@ async function isProtected(
 ): Promise<boolean> {
   if (isOurs(path)) return true;
   if (path === contractFile) return (await start.read(path)) !== undefined;
+  if (contract?.pinned.includes(path)) {
+    // OpenSpec moves a change's files once it is done, and that loosens nothing.
+    const [was, is] = [await start.read(path), await head.read(path)];
+    return is !== undefined && wordingIn(was ?? "") !== wordingIn(is);
+  }
   if (isAgreementFile(path)) {
     // Other tools keep a spec.md in such folders too, and theirs have no contract beside them.
     const contractPath = `${posix.dirname(path)}/contract.md`;

@@ -25,8 +25,12 @@ export type Obligations = {
   readonly plannedFiles: readonly string[];
   readonly guardrails: readonly string[];
   readonly ontology: readonly string[];
+  /** Other tools' specs that the criteria were taken from. */
+  readonly pinned: readonly string[];
   /** The tests that proved earlier tasks. */
   readonly earlier: readonly (ProvingTest & { readonly tag: string })[];
+  /** What a contract file lists beside its criteria. */
+  readonly leftOut?: readonly string[];
   /** Why a contract that should apply cannot be read. */
   readonly faults: readonly string[];
 };

@@ -39,7 +39,15 @@ test("a rating counts in full only with a quote that is found, or a reason why i
   ];
   const { dimensions } = scoreAssessment(
     { ratings, contradictions: [] },
-    { transcript, projectType: "existing", threshold: 0.2, paths: ["src/orders.js"], readme: "", excerpts: [] },
+    {
+      transcript,
+      listed: { questions: [] },
+      projectType: "existing",
+      threshold: 0.2,
+      paths: ["src/orders.js"],
+      readme: "",
+      excerpts: [],
+    },
   );
   expect(Object.fromEntries(dimensions.map(({ dimension, clarity }) => [dimension, clarity]))).toEqual({
     ...all(1),

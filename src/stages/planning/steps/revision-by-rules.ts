@@ -1,69 +1,92 @@
+import { EXCLUSION } from "../../../spec/cues.ts";
 import { vagueWordIn } from "../../../spec/defects.ts";
-import { CONSTRAINT, EXCLUSION, expectationsIn } from "../../../spec/expectations.ts";
+import { CONSTRAINT, expectationsIn } from "../../../spec/expectations.ts";
+import { isMarkedOptional } from "../../../spec/reader/labels.ts";
 import { proseOf } from "../../../spec/sentences.ts";
-import type { Criterion } from "../../../spec/types.ts";
+import { kindByRules } from "../../../spec/stated.ts";
+import type { Criterion, Plan, Spec } from "../../../spec/types.ts";
+import { isVague } from "../../../spec/vague-items.ts";
+import type { Part } from "../feedback-parts.ts";
 import { taskByRules, verificationOf } from "./plan.ts";
 import type { Revision, RevisionInput } from "./revision.ts";
+
+type Edit =
+  | { readonly change: Criterion }
+  | { readonly add: Omit<Criterion, "id"> }
+  | { readonly remove: string }
+  | { readonly lines: Revision["addLines"] }
+  | { readonly refusal: string };
 
 const REMOVAL =
   /^(?:please )?(?:remove|drop|delete)\b(?: (?:this|it|that))?(?: (?:one|criterion))?(?: `?(AC-\d+)`?)?\W*$/i;
 const REWEIGHING = /^(?:make )?(?:`?(AC-\d+)`?|this|it) (?:is |should be )?(optional|supplementary|essential)\W*$/i;
 const REWORDING = /^`?(AC-\d+)`?(?::| should (?:say|read|be):)\s*(.+)$/i;
+const SAID_ALREADY = "the spec says so already";
+const UNTESTABLE = "no test can check it as it stands, so give an example or a measure";
 const HOW =
   "Without a model, I understand `AC-2: new wording`, `remove AC-2`, `AC-2 is optional`, and a sentence with “should” or a list as new criteria. You can also edit the files.";
 
-/** Understands a few set phrases, and takes what else reads as an expectation for a new criterion. */
+/** Understands a few set phrases, and takes a listed item or a demand for a new criterion. */
 export function reviseByRules({ spec, plan, feedback, nextCriterion }: RevisionInput): Revision {
   const criteria: Revision["criteria"] = [];
   const added: Criterion[] = [];
-  const removeIds: string[] = [];
   const addLines: Revision["addLines"] = [];
-  let wasAllUnderstood = true;
-
-  for (const [source, { text, line, url }] of feedback.entries()) {
-    const target = (id: string | undefined) =>
-      spec.criteria.find((old) => old.id === (id ?? /AC-\d+/.exec(line ?? "")?.[0])?.toUpperCase());
-    const count = () => criteria.length + removeIds.length + addLines.length;
-    const countBefore = count();
-    for (const sentence of proseOf(text).sentences) {
-      const [removal, reweighing, rewording] = [REMOVAL, REWEIGHING, REWORDING].map((phrase) =>
-        phrase.exec(sentence.text),
-      );
-      const old = removal || reweighing || rewording ? target((removal ?? reweighing ?? rewording)?.[1]) : undefined;
-      const [expectation] = expectationsIn({ sentences: [sentence], code: [] }, url, true).filter(
-        ({ isFirm }) => isFirm,
-      );
-      if (old && removal) removeIds.push(old.id);
-      else if (old && reweighing)
-        criteria.push({
-          ...old,
-          source,
-          weight: reweighing[2]?.toLowerCase() === "essential" ? "essential" : "supplementary",
-        });
-      else if (old && rewording?.[2] && !vagueWordIn(rewording[2]))
-        criteria.push({ ...old, source, text: rewording[2] });
-      else if (EXCLUSION.test(sentence.text)) addLines.push({ list: "outOfScope", text: sentence.text });
-      else if (CONSTRAINT.test(sentence.text))
-        addLines.push({ list: "constraints", text: sentence.text }, { list: "must", text: sentence.text });
-      else if (
-        expectation &&
-        !/\bAC-\d/i.test(sentence.text) &&
-        !spec.criteria.some((known) => known.text === expectation.text)
-      ) {
-        const weight = expectation.isOptional ? "supplementary" : "essential";
-        const criterion = {
-          id: `AC-${nextCriterion + added.length}`,
-          text: expectation.text,
-          kind: "new",
-          weight,
-        } as const;
-        added.push(criterion);
-        criteria.push({ ...criterion, source });
-      }
+  const current = new Map(spec.criteria.map((criterion) => [criterion.id, criterion]));
+  const parts = feedback.map((part, source) => {
+    const edit = editFor(part, [...current.values()], spec);
+    if ("add" in edit) added.push({ ...edit.add, id: `AC-${nextCriterion + added.length}` });
+    const criterion = "add" in edit ? added.at(-1) : "change" in edit ? edit.change : undefined;
+    if (criterion) {
+      criteria.push({ ...criterion, source });
+      current.set(criterion.id, criterion);
     }
-    wasAllUnderstood &&= count() > countBefore;
-  }
+    if ("remove" in edit) current.delete(edit.remove);
+    if ("lines" in edit) addLines.push(...edit.lines);
+    return { number: source, notAppliedBecause: "refusal" in edit ? edit.refusal : "" };
+  });
 
+  const removed = [...spec.criteria, ...added].map(({ id }) => id).filter((id) => !current.has(id));
+  const { tasks, emptied } = tasksAfter(spec, plan, added, removed);
+  const reply = parts.every(({ notAppliedBecause }) => notAppliedBecause === "") ? "Done as asked." : HOW;
+  const removeIds = [...removed, ...emptied];
+  return { parts, reply, goal: "", direction: "", criteria, tasks, stories: [], removeIds, addLines, removeLines: [] };
+}
+
+function editFor({ text, line, url, role }: Part, criteria: readonly Criterion[], spec: Spec): Edit {
+  const phrase = REMOVAL.exec(text) ?? REWEIGHING.exec(text) ?? REWORDING.exec(text);
+  if (phrase) return editOf(phrase, (phrase[1] ?? /AC-\d+/.exec(line ?? "")?.[0])?.toUpperCase(), criteria);
+  if (role === "excluded" || EXCLUSION.test(text))
+    return spec.outOfScope.includes(text) ? { refusal: SAID_ALREADY } : { lines: [{ list: "outOfScope", text }] };
+  if (role !== "listed" && CONSTRAINT.test(text)) {
+    const lines = (["constraints", "must"] as const).map((list) => ({ list, text }));
+    return spec.constraints.includes(text) ? { refusal: SAID_ALREADY } : { lines };
+  }
+  const isDemand = role === "sentence" && expectationsIn(proseOf(text), url, true).some(({ isFirm }) => isFirm);
+  if (/\bAC-\d/i.test(text) || !(role === "listed" || isDemand)) return { refusal: "I could not turn it into an edit" };
+  if (isVague(text)) return { refusal: UNTESTABLE };
+  if (criteria.some((known) => known.text === text)) return { refusal: SAID_ALREADY };
+  return { add: { text, kind: kindByRules(text), weight: isMarkedOptional(text) ? "supplementary" : "essential" } };
+}
+
+function editOf([whole, , value]: RegExpExecArray, id: string | undefined, criteria: readonly Criterion[]): Edit {
+  const old = criteria.find((criterion) => criterion.id === id);
+  if (!old) return { refusal: id === undefined ? "it names no criterion" : `there is no ${id}` };
+  const isLastEssential = !criteria.some((other) => other !== old && other.weight === "essential");
+  const lastOne = { refusal: "a contract needs an essential criterion" };
+  if (value === undefined) return isLastEssential ? lastOne : { remove: old.id };
+  if (REWEIGHING.test(whole)) {
+    const weight = value.toLowerCase() === "essential" ? "essential" : "supplementary";
+    if (weight === old.weight) return { refusal: SAID_ALREADY };
+    return isLastEssential && weight !== "essential" ? lastOne : { change: { ...old, weight } };
+  }
+  if (vagueWordIn(value)) return { refusal: UNTESTABLE };
+  // A criterion is `manual` for its wording, as often as not.
+  const kind = old.kind === "manual" && isVague(old.text) ? kindByRules(value) : old.kind;
+  return value === old.text ? { refusal: SAID_ALREADY } : { change: { ...old, text: value, kind } };
+}
+
+/** New essential criteria go to the first task, and new optional ones to a task of their own. */
+function tasksAfter(spec: Spec, plan: Plan, added: readonly Criterion[], removeIds: readonly string[]) {
   const nextTask = Math.max(...plan.tasks.map(({ id }) => Number(id.slice("T-".length)))) + 1;
   const [first] = plan.tasks;
   const essential = added.filter(({ weight }) => weight === "essential");
@@ -95,8 +118,5 @@ export function reviseByRules({ spec, plan, feedback, nextCriterion }: RevisionI
   });
   if (optional.length > 0)
     tasks.push({ ...taskByRules(nextTask, optional, spec, plan.analysis), blockedBy: first ? [first.id] : [] });
-  removeIds.push(...emptied.filter(({ id }) => !tasks.some((task) => task.id === id)).map(({ id }) => id));
-
-  const reply = wasAllUnderstood ? "Done as asked." : `Some of that could not be turned into an edit. ${HOW}`;
-  return { reply, goal: "", direction: "", criteria, tasks, stories: [], removeIds, addLines, removeLines: [] };
+  return { tasks, emptied: emptied.map(({ id }) => id).filter((id) => !tasks.some((task) => task.id === id)) };
 }

@@ -2,7 +2,9 @@ import { z } from "zod";
 import type { Step } from "../../../core/step.ts";
 import type { Statement } from "../../../spec/brief.ts";
 import { criteriaDefects, planDefects } from "../../../spec/defects.ts";
+import { describeLeftOut } from "../../../spec/left-out.ts";
 import { KINDS, type Plan, type Spec, WEIGHTS } from "../../../spec/types.ts";
+import type { Part } from "../feedback-parts.ts";
 import { line, lines } from "./lines.ts";
 import { storySchema, taskFrom, taskSchema } from "./plan.ts";
 import { reviseByRules } from "./revision-by-rules.ts";
@@ -12,12 +14,12 @@ const SPEC_LISTS = ["inScope", "outOfScope", "constraints", "assumptions", "open
 const PLAN_LISTS = ["risks", "must", "mustNot"] as const;
 
 /** A reviewer's words, and for a line comment the line that they are about. */
-export type Feedback = Statement & { readonly id: number; readonly line?: string };
+export type Feedback = Statement & { readonly id: number; readonly line?: string; readonly review?: number };
 
 export type RevisionInput = {
   readonly spec: Spec;
   readonly plan: Plan;
-  readonly feedback: readonly Feedback[];
+  readonly feedback: readonly Part[];
   readonly paths: readonly string[];
   /** No id is ever used again, since tests are tagged with it. */
   readonly nextCriterion: number;
@@ -28,6 +30,7 @@ const listEdit = z.object({ list: z.enum([...SPEC_LISTS, ...PLAN_LISTS]), text: 
 
 // Only what changes is stated, so that whatever people have edited by hand stays as they left it.
 const schema = z.object({
+  parts: z.array(z.object({ number: z.number().int(), notAppliedBecause: z.string() })),
   reply: line,
   goal: z.string(),
   direction: z.string(),
@@ -64,7 +67,16 @@ export const revisionStep: Step<RevisionInput, Revision> = {
     const reused = revision.criteria.filter(
       ({ id }) => numberOf(id) < input.nextCriterion && !input.spec.criteria.some((old) => old.id === id),
     );
+    const forgotten = [...input.feedback.keys()].filter(
+      (part) => !revision.parts.some(({ number }) => number === part),
+    );
+    const isSame = JSON.stringify([showSpec(spec), plan]) === JSON.stringify([showSpec(input.spec), input.plan]);
+    const claims = revision.parts.some(({ notAppliedBecause }) => notAppliedBecause.trim() === "");
     return [
+      ...(forgotten.length > 0
+        ? [{ message: `say in \`parts\` what became of feedback ${forgotten.join(", ")}` }]
+        : []),
+      ...(isSame && claims ? [{ message: "nothing is changed, so say of each part why it is not applied" }] : []),
       ...reused.map(({ id }) => ({
         message: `${id} was used before; new criteria start at AC-${input.nextCriterion}`,
       })),
@@ -74,6 +86,14 @@ export const revisionStep: Step<RevisionInput, Revision> = {
   },
   byRules: reviseByRules,
 };
+
+/** The parts of the feedback that changed nothing, each with the reason. */
+export function notAppliedIn({ parts }: Revision, { feedback }: RevisionInput): string[] {
+  return feedback.flatMap(({ text }, index) => {
+    const reason = parts.find(({ number }) => number === index)?.notAppliedBecause.trim() ?? "";
+    return reason === "" ? [] : [describeLeftOut({ text, reason })];
+  });
+}
 
 export function revised(revision: Revision, { spec, plan, feedback }: RevisionInput): { spec: Spec; plan: Plan } {
   const edited = (list: z.infer<typeof listEdit>["list"], old: readonly string[]) => {

@@ -2,6 +2,10 @@ import { z } from "zod";
 import type { Step } from "../../../core/step.ts";
 import { type Brief, PRINCIPLES, type Statement } from "../../../spec/brief.ts";
 import { criteriaDefects } from "../../../spec/defects.ts";
+import { describeLeftOut } from "../../../spec/left-out.ts";
+import type { ListedCriteria } from "../../../spec/listed.ts";
+import { pinOf } from "../../../spec/pins.ts";
+import { wordsOf } from "../../../spec/reader/entry.ts";
 import { bareTitle } from "../../../spec/title.ts";
 import { type Criterion, KINDS, type Spec, WEIGHTS } from "../../../spec/types.ts";
 import { clip, oneLine } from "../../../thread/markdown.ts";
@@ -12,9 +16,8 @@ const MAX_CRITERIA = 7;
 
 const schema = z.object({
   goal: line,
-  criteria: z
-    .array(z.object({ text: line, kind: z.enum(KINDS), weight: z.enum(WEIGHTS), source: z.number().int() }))
-    .min(1),
+  listed: z.array(z.object({ id: line, kind: z.enum(KINDS), weight: z.enum(WEIGHTS), leftOutBecause: z.string() })),
+  criteria: z.array(z.object({ text: line, kind: z.enum(KINDS), weight: z.enum(WEIGHTS), source: z.number().int() })),
   inScope: lines,
   outOfScope: lines,
   constraints: lines,
@@ -27,6 +30,7 @@ export type SpecDraft = z.infer<typeof schema>;
 
 export type SpecInput = {
   readonly brief: Brief;
+  readonly listed: ListedCriteria;
   /** Criteria name public entry points, and this is where a project names its own. */
   readonly readme: string;
   /** Why the last spec did not lead to a plan, and what the owner chose to do about that. */
@@ -36,15 +40,20 @@ export type SpecInput = {
 const productStep: Step<SpecInput, SpecDraft> = {
   skill: "product-manager",
   schema,
-  show: ({ brief, readme, redraft }) => ({ readme, ...showBrief(brief), redraft }),
-  verify: (draft, { brief }) => [
+  show: ({ brief, listed, readme, redraft }) => ({
+    readme,
+    ...showBrief(brief),
+    listed: listed.criteria.map(({ id, text }) => ({ id, text })),
+    redraft,
+  }),
+  verify: (draft, { brief, listed }) => [
     ...draft.criteria
       .filter(({ source }) => statementsOf(brief)[source] === undefined)
       .map(({ source }) => ({ message: `there is no statement number ${source}` })),
-    ...criteriaDefects(criteriaOf(draft, brief)),
+    ...criteriaDefects(criteriaOf(draft, brief, listed)),
   ],
-  byRules: ({ brief }) =>
-    specByRules(brief, (url) => statementsOf(brief).findIndex((statement) => statement.url === url)),
+  byRules: ({ brief, listed }) =>
+    specByRules(brief, listed, (url) => statementsOf(brief).findIndex((statement) => statement.url === url)),
 };
 
 /** Engineering work has no product to manage, so its spec is taken straight from the brief. */
@@ -60,18 +69,28 @@ export function showBrief(brief: Brief) {
   };
 }
 
-export function specFrom(draft: SpecDraft, brief: Brief, issue: number): Spec {
+export function specFrom(draft: SpecDraft, { brief, listed }: SpecInput, issue: number): Spec {
+  const criteria = criteriaOf(draft, brief, listed);
+  const { files } = brief.namedSpecs;
   const split =
-    draft.criteria.length > MAX_CRITERIA
-      ? [`With ${draft.criteria.length} criteria, this may be more than a day's work. Consider splitting the issue.`]
+    criteria.length > MAX_CRITERIA && files.length === 0
+      ? [`With ${criteria.length} criteria, this may be more than a day's work. Consider splitting the issue.`]
       : [];
+  const { goal, inScope, outOfScope, constraints, ontology } = draft;
   return {
-    ...draft,
-    issue,
-    title: bareTitle(brief.title),
-    workType: brief.workType,
-    criteria: criteriaOf(draft, brief),
-    assumptions: [...new Set([...brief.assumptions, ...draft.assumptions])],
+    ...{ issue, title: bareTitle(brief.title), workType: brief.workType },
+    ...{ goal, criteria, inScope, outOfScope, constraints, ontology },
+    leftOut: [
+      ...listed.criteria.flatMap(({ id, text }) => {
+        const reason = reasonToLeaveOut(id, draft);
+        return reason === "" ? [] : [describeLeftOut({ text, reason })];
+      }),
+      ...listed.leftOut,
+    ],
+    pins: files.map(({ path, text }) => pinOf(path, text)),
+    assumptions: [
+      ...new Set([...brief.assumptions, ...listed.questions.map(({ assumption }) => assumption), ...draft.assumptions]),
+    ],
     openPoints: [...draft.openPoints, ...split],
     findings: brief.decisions.map(
       ({ dimension, question, text }) => `${PRINCIPLES[dimension]}: ${question} → ${clip(oneLine(text), 160)}`,
@@ -84,15 +103,36 @@ function statementsOf(brief: Brief): (Statement & { question?: string })[] {
   return [brief.issue, ...[...brief.decisions, ...brief.comments].sort((a, b) => (a.order ?? 0) - (b.order ?? 0))];
 }
 
-function criteriaOf({ criteria }: SpecDraft, brief: Brief): Criterion[] {
-  return criteria.map((criterion, index) => ({
-    ...criterion,
-    id: `AC-${index + 1}`,
-    source: statementsOf(brief)[criterion.source]?.url,
-  }));
+/** Code puts in what people listed, in their words. The draft says what kind each is, or why it is left out, and adds the rest. */
+function criteriaOf(draft: SpecDraft, brief: Brief, listed: ListedCriteria): Criterion[] {
+  const kept = listed.criteria
+    .filter(({ id }) => reasonToLeaveOut(id, draft) === "")
+    .map(({ id, text, kind, weight, source }): Criterion => {
+      const drafted = draft.listed.find((one) => one.id === id);
+      return {
+        id,
+        text,
+        source,
+        kind: kind ?? drafted?.kind ?? "new",
+        weight: weight ?? drafted?.weight ?? "essential",
+      };
+    });
+  const added = draft.criteria
+    .filter(({ text }) => !kept.some((one) => wordsOf(one.text).join() === wordsOf(text).join()))
+    .map((criterion, index) => ({
+      ...criterion,
+      id: `AC-${listed.highest + index + 1}`,
+      source: statementsOf(brief)[criterion.source]?.url,
+    }));
+  return [...kept, ...added];
+}
+
+function reasonToLeaveOut(id: string, draft: SpecDraft): string {
+  return draft.listed.find((one) => one.id === id)?.leftOutBecause.trim() ?? "";
 }
 
 /** Later steps see what was agreed, and not the interview that led to it. */
-export function showSpec({ findings: _, criteria, ...spec }: Spec) {
-  return { ...spec, criteria: criteria.map(({ source: _, ...criterion }) => criterion) };
+export function showSpec(spec: Spec) {
+  const { findings: _, leftOut: _leftOut, pins: _pins, criteria, ...agreed } = spec;
+  return { ...agreed, criteria: criteria.map(({ source: _, ...criterion }) => criterion) };
 }
