@@ -42,6 +42,7 @@ test.each([
   ["a second label", `- ${A}\n\n**Edge cases**\n\n- ${B}`],
   ["a label with no blank line above it", `- ${A}\n**Edge cases**\n- ${B}\n**Out of scope**\n- Spaces`],
   ["a second heading", `- ${A}\n\n## Edge cases\n\n- ${B}\n\n## Design\n\n- A loop`],
+  ["lines with ids", `AC1: ${A.slice(0, -1)}.\nAC2: ${B}\n\nNOTES\nIt is simple`],
   ["placeholders", `- ${A}\n- TBD\n- [ ]\n- ${B}`],
 ])("%s", (_, body) => {
   expect(read(under(body))).toEqual([A, B]);

@@ -55,6 +55,7 @@ const ASIDE = anyOf(
   "(?:\\w+ )?environments?|system|platforms?|os|operating systems?|browsers?|affected \\w+|(?:\\w+ )?workarounds?|.*\\balternatives?\\b.*",
   "(?:pre-?\\w+|submission|issue) check(?:list|s)|prerequisites|before submitting|code of conduct|terms|contribut\\w+|.*willing to.*",
   "dependencies|depends on|blocked by|risks?|priority|estimate|effort|size|story points|labels|assignee|owner|status|user story",
+  "for (?:reference|context|information).*|fyi|(?:\\w+ ){0,4}tried(?: so far)?|offene fragen|questions ouvertes|preguntas abiertas",
   "future(?: \\w+)?|follow[ -]?ups?|later|next steps|definition of ready|(?:\\w+ )?files(?: to \\w+)?",
   "notas?|observa(?:ciones|ções)|remarques?|anmerkungen|hinweise?|notizen|примечани[яе]|заметки|備考|補足|メモ|参考|[备備][注註]|참고(?: ?사항)?|비고",
 );

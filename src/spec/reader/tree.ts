@@ -110,7 +110,12 @@ function ends(open: Entry, next: Entry): boolean {
   if (next.rank !== undefined && next.rank <= (open.rank ?? 0)) return true;
   if (open.form !== "case") return open.rank === RANK.plain && isStepLabel(open, next);
   const isComplete = open.children.length > 0 || /[.!。]$/.test(open.text);
-  if (!isComplete || stepOf(next.text) || /^\W*steps/i.test(next.text)) return false;
+  if (
+    !(isComplete || (open.rank === RANK.lineWithId && next.form === "label")) ||
+    stepOf(next.text) ||
+    /^\W*steps/i.test(next.text)
+  )
+    return false;
   if (next.form === "label" && next.rank !== undefined) {
     const meaning = meaningOf(next.text);
     return meaning === undefined ? next.rank === RANK.bold : meaning !== "expected";
