@@ -82,7 +82,10 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .command("check")
     .description("run lint, build and test on a copy of the working tree, and find what the tests prove")
     .requiredOption("--base <ref>", "the branch or commit that the change is to be merged into")
-    .option("--contract <file>", 'any Markdown with a list under an "Acceptance criteria" heading')
+    .option(
+      "--contract <file>",
+      "any Markdown that lists criteria, such as an issue or a spec-kit, Kiro or OpenSpec file",
+    )
     .option("--issue <number>", "the issue whose contract applies, and whose number the tests' tags carry", issueNumber)
     .option("--task <id>", "with --issue, hold the change to one task's criteria, such as T-1's", (id) =>
       id.toUpperCase(),
