@@ -33,6 +33,9 @@ const SYMPTOM =
   /\b(?:bug|crash\w*|fail\w*|errors?|exception|broken?|breaks|regression|incorrect\w*|incomplete|inaccurate|wrong\w*|strange|inconsisten\w+|unexpected\w*|invalid|ignore[sd]|raise[sd]|throws|drops|omits|mis(?:handle|read|report|count)\w*|cannot|(?:can|won)['’]t|unable|no longer|not working|missing|lacks|los(?:es|s|t)|(?:does|do|is|are)(?: not|n['’]t))\b/i;
 const REQUEST =
   /^\W*(?:add|allow|avoid|build|change|create|deprecate|document|enable|expose|extend|implement|introduce|make|prevent|provide|raise|remove|rename|replace|return|show|support|update|use)\b|\bshould\b/i;
+/** In "Add button does nothing" and "Update wipes my settings", the first word is a noun. */
+const HAS_ITS_OWN_VERB =
+  /^\S+ (?:\S+ ){0,2}(?:does|is|are|was|has|never|\w+s (?:my|the|all|an?|on|when|after|nothing|twice))\b/i;
 const ENGINEERING = /\b(?:refactor\w*|clean ?up|bump|tech(?:nical)? debt|CI|flaky)\b|^(?:upgrade|migrate)\b/i;
 const NAME =
   /`([^`\s]{3,80})`|(\b[\w-]{1,80}(?:\/[\w.-]{1,80}){1,12}\.\w{1,4}\b|\b\w{1,80}(?:\.\w{1,80}){0,8}\(\)|\b[a-z]+(?:_[a-z]+)+\b|\b[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\b|\b[a-z]{2,}(?:\.[A-Za-z_]{2,})+\b)/g;
@@ -53,7 +56,7 @@ export function cuesIn({ title, issue, comments, decisions }: Transcript): Cues 
     intent: REQUEST.test(bareTitle(title)) ? "request" : isBug ? "bug" : "topic",
     isTitleAWish: /\bshould\b/i.test(title)
       ? !SYMPTOM.test(beforeShould) && !/[:"]/.test(beforeShould)
-      : REQUEST.test(bareTitle(title)) && !isBug,
+      : REQUEST.test(bareTitle(title)) && !isBug && !HAS_ITS_OWN_VERB.test(bareTitle(title)),
     isEngineering: ENGINEERING.test(title),
     hasExample: code.some(({ heading }) => !/version|environment/.test(heading)) || /\breproduc/i.test(issue.text),
     error,

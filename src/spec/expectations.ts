@@ -15,7 +15,7 @@ export const CONSTRAINT =
 
 const EXPECTS = /\b(?:(?:I|we)(?: would|['’]d)? expect(?:ed)?|is expected to)\b/i;
 const ABOUT_THE_WORK =
-  /\b(?:PR|pull request|patch|ticket|workaround|th(?:is|e) issue|thanks?|line \d+|(?:I|one|you) (?:should|must)|should(?:n['’]t)? be (?:\w+ ){0,2}(?:easy|simple|trivial|enough|noted|fixed))\b|:\/\//i;
+  /\b(?:PR|pull request|patch|ticket|workaround|th(?:is|e) issue|thanks?|concise description|line \d+|(?:I|one|you) (?:should|must)|should(?:n['’]t)? be (?:\w+ ){0,2}(?:easy|simple|trivial|enough|noted|fixed))\b|:\/\//i;
 const NEEDS_ITS_CONTEXT =
   /^(?:it|this|that|these|those|they|which|instead|so|but|and|or|however|otherwise|then|should)\b|[:,]-?$|\b(?:below|above|following|as follows|like (?:this|so))\b/i;
 
@@ -29,9 +29,11 @@ export function expectationsIn({ sentences, code }: Prose, url: string, isReply:
     const { text, heading, isListItem } = sentence;
     const isDemand = DEMAND.test(text) || EXPECTS.test(text);
     // Below its first sentence, such a section soon turns to reasons and asides.
-    const opensExpected = isExpected(heading) && sentences[index - 1]?.heading !== heading && wordCount(text) >= 5;
+    const opensExpected = isExpected(heading) && sentences[index - 1]?.heading !== heading && wordCount(text) >= 3;
     if (!(isDemand || opensExpected) || !standsAlone(sentence)) return [];
-    const isInPlace = isExpected(heading) || (meaningOf(heading) !== "aside" && (isReply || /^[^`]{0,20}`/.test(text)));
+    const isInPlace =
+      isExpected(heading) ||
+      (!/aside|background/.test(meaningOf(heading) ?? "") && (isReply || /^[^`]{0,20}`/.test(text)));
     const isFirm = isInPlace && !isListItem && !offersChoice && !DESCRIBES_TODAY.test(text);
     return [{ text, url, isFirm }];
   });
@@ -47,6 +49,8 @@ function standsAlone({ text, heading }: Sentence): boolean {
   const words = wordCount(text);
   const meaning = meaningOf(heading);
   const isElsewhere = meaning === "criteria" || meaning === "excluded" || /constraint/.test(heading);
-  const isUnfit = [NEEDS_ITS_CONTEXT, DOUBT, ABOUT_THE_WORK, CONSTRAINT].some((cue) => cue.test(text));
+  // Under "Expected", "it" is what the issue is about.
+  const own = meaning === "expected" && words > 3 ? text.replace(/^(?:it )?should/i, "x") : text;
+  const isUnfit = [NEEDS_ITS_CONTEXT, DOUBT, ABOUT_THE_WORK, CONSTRAINT].some((cue) => cue.test(own));
   return words >= 3 && words <= 40 && !isElsewhere && !isUnfit && vagueWordIn(text) === undefined;
 }

@@ -66,7 +66,10 @@ function sourcesIn({ namedSpecs, issue, decisions, comments }: Transcript): Sour
   const answers = decisions.filter(
     ({ dimension, question, isOwnWords }) => dimension === "success" && isOwnWords && !isAboutItem(question),
   );
-  const replies = [...answers, ...comments].sort((a, b) => (a.order ?? 0) - (b.order ?? 0));
+  const afterthoughts = decisions
+    .filter(({ question }) => isAboutItem(question))
+    .map((answer) => ({ ...answer, text: answer.text.split("\n\n").slice(1).join("\n\n") }));
+  const replies = [...answers, ...afterthoughts, ...comments].sort((a, b) => (a.order ?? 0) - (b.order ?? 0));
   return [
     ...namedSpecs.files.map(({ path, text }) => ({ listing: listingIn(treeOf(text)), url: issue.url, path })),
     { listing: listingIn(treeOf(issue.text)), url: issue.url },

@@ -21,7 +21,7 @@ test("each vague item gets a question, and is explained, kept for a person to ju
   const world = await createWorld();
   const goal = await world.start(withItems("The export is fast.", "It looks nice.", "Should totals be rounded?"));
   expect(world.said(goal)).toMatch(/“The export is fast\.”[\s\S]*“It looks nice\.”[\s\S]*“Should totals be rounded\?”/);
-  await world.reporter.comment(goal, "1. 1,000 orders take under 1 s\n2a 3b");
+  await world.reporter.comment(goal, "1. 1,000 orders take under 1 s\n2a\n3. drop it");
   expect((await criteriaOf(world, goal)).slice(2)).toEqual([
     "AC-3 new “The export is fast.”: 1,000 orders take under 1 s",
     "AC-4 manual It looks nice.",
@@ -42,7 +42,7 @@ test("a model that finds the issue clear does not silence the question, nor drop
   const world = await createWorld({ provider });
   const goal = await world.start(withItems("The export is fast."));
   expect(world.said(goal)).toContain("“The export is fast.”");
-  await world.reporter.comment(goal, "Never mind that one after all.");
+  await world.reporter.comment(goal, "That does not matter any more.");
   expect(await criteriaOf(world, goal)).toEqual([
     "AC-1 new `exportOrders` puts a customer name that holds a comma in double quotes.",
     "AC-2 new `exportOrders([])` returns only the header line.",

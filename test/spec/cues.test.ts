@@ -12,6 +12,7 @@ test.each([
     "### Expected behaviour\nThe file is read without\nan error. We noticed this in March.",
     ["The file is read without an error."],
   ],
+  ["### Expected\nTotal is 4. It should have two decimals.", ["Total is 4.", "It should have two decimals."]],
   ["I think `total(x**2)` should return 4.", ["I think `total(x**2)` should return 4."]],
   ["`render()` should give:\n\n```\n<p>a</p>\n```", ["`render()` should give `<p>a</p>`"]],
   ["### Expected\n```\n[1, 2]\n[3]\n```", ["The issue's example gives the result that the issue shows as expected."]],
@@ -46,6 +47,8 @@ test.each([
   ["Add a PDF export", true],
   ["export should fail on a missing total", true],
   ["Update fails on Windows", false],
+  ["Add button does nothing", false],
+  ["Update wipes my settings", false],
   ["Division gives: argument should be a number", false],
 ])("whether the title %j says what is wanted: %s", (title, isWish) => {
   expect(cues("", title).isTitleAWish).toBe(isWish);

@@ -152,6 +152,22 @@ test("with no heading, boxes are the criteria, and so is a list of demands", () 
   expect(read("## To reproduce\n\nRun it.\n\n**Expected**\n\n- It ends")).toEqual(["It ends"]);
 });
 
+test("words that only look like markup, asides or a form's own are kept", () => {
+  const items = ["Retries wait 1~2 s and then 4~8 s", 'The label is "Phone (optional)"', "I see what I searched for"];
+  expect(criteriaIn(under(items.map((item) => `- [ ] ${item}`).join("\n")))).toMatchObject(
+    items.map((text) => ({ text, weight: "essential" })),
+  );
+  expect(read(`**Acceptance criteria**\n- ${A}\nOut of scope: Excel\n\n**Audit log**\n- is written`)).toEqual([
+    A,
+    "Audit log: is written",
+  ]);
+  expect(read(under("| Action | Owner |\n|-|-|\n| Delete | may |"))).toEqual(["Action: Delete; Owner: may"]);
+  expect(read("### User story\n\n- [ ] It has a header")).toEqual(["It has a header"]);
+  expect(leftOut(under(`- ${A}\n\n## Permissions\n\n- Guests get a 403`))).toEqual([
+    "Permissions: Guests get a 403 (it stands under a heading of its own, after the criteria)",
+  ]);
+});
+
 test("what is like a criterion and is not taken is named", () => {
   expect(
     leftOut(`## Tasks\n\n- [ ] Add a loop\n\n${under(`- ${A}\n\nAlso mind the BOM.\n\n**Notes**\n- are saved`)}`),

@@ -30,7 +30,8 @@ export const DEMAND = /\b(?:should(?:n['’]t)?|must|shall|ought to|needs to|has
 export const DESCRIBES_TODAY = /\b(?:currently|instead(?! of)|used to|previously|actual(?:ly)?|but)\b/i;
 /** spec-kit's functional requirements and success criteria explain its acceptance scenarios. */
 const SPEC_KIT_CONTEXT = /^(?:FR|SC)-\d{3}\b/;
-const OFFER = /^(?:yes\W+)?I\b.*\b(?:willing|pull request|PR|code of conduct|searched|contribut\w+|work on this)\b/i;
+const OFFER =
+  /^(?:yes\W+)?I\b.*\b(?:willing|pull request|PR|code of conduct|searched .*issues|contribut(?:e|ing)|work on this)\b/i;
 const ATTESTATION =
   /^(?:yes|no)\W*$|^(?:yes\W+)?I(?:['’](?:ve|d|ll)|(?: am|['’]m) (?:using|running|sure|aware|interested)| (?:have|agree|confirm|would|will|understand|acknowledge|accept|read|did|\w+ed))\b/i;
 
@@ -47,7 +48,8 @@ export function foundAmongCriteria(entry: Entry, place: Place): Found[] {
   const { form, text, box } = entry;
   if (box && OFFER.test(text)) return leftOut(entry, "it is a box of the issue form");
   const [, name = ""] = /^([^:：]{2,20})[:：]./.exec(text) ?? [];
-  if (/^(?:note|nb)$/i.test(name) || meaningOfName(name) === "excluded") return leftOut(entry, "it is a remark");
+  if (/^(?:note|nb)$/i.test(name) || meaningOfName(name) === "excluded")
+    return leftOut(entry, "it is marked as no demand");
   if ((form === "prose" || form === "code") && place.hasList && place.lead === "" && !isScenario(text))
     return leftOut(entry, "it stands beside the list, and not in it");
   return claimed(entry, place, SPEC_KIT_CONTEXT.test(text) ? "requirements" : "criteria");
@@ -65,7 +67,7 @@ export function foundElsewhere(entry: Entry, place: Place, list: List): Found[] 
   if (DESCRIBES_TODAY.exec(text)?.index === 0 && (isRequired || list.demands > 0))
     return leftOut(entry, "it says what happens today");
   if (isRequired || list.demands > 0.5) return claimed(entry, place, "requirements");
-  if (box && list.formBoxes > 0.5) return leftOut(entry, "it stands among the issue form's boxes");
+  if (box && list.formBoxes >= 0.5) return leftOut(entry, "it stands among the issue form's boxes");
   if (box) return box === "empty" ? claimed(entry, place, "requirements") : leftOut(entry, "it is ticked already");
   return list.demands > 0 ? leftOut(entry, "its list is not headed as criteria") : undefined;
 }

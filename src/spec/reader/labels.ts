@@ -9,6 +9,8 @@ export type Meaning =
   | "more"
   | "optional"
   | "excluded"
+  /** An aside among the criteria. Elsewhere it is the body of the issue, and may hold some. */
+  | "background"
   | "aside";
 
 const anyOf = (...names: string[]) => `(?:${names.join("|")})`;
@@ -44,19 +46,23 @@ const MORE = anyOf(
 );
 const OPTIONAL = "nice[ -]to[ -]haves?|optional(?:ly)?|bonus|stretch(?: goals?)?|could[ -]haves?|if possible";
 const EXCLUDED = anyOf(
-  "out[ -]of[ -]scope|not (?:in scope|included|part of)|non[ -]?goals?|won['’]?t (?:do|have|fix)|removed requirements",
+  "out[ -]of[ -]scope|not (?:in (?:scope|this)|included|part of)|(?:what )?we(?: are|['’]re| will) not doing|non[ -]?goals?|won['’]?t (?:do|have|fix)|removed requirements",
   "hors (?:périmètre|scope)|fuera del? alcance|fora d[eo] escopo|nicht im (?:umfang|scope)|対象外|スコープ外|やらないこと|不在范围|범위 (?:외|밖)",
 );
+const QUALIFIERS =
+  "additional|any|other|more|further|extra|open|related|relevant|useful|technical|tech|implementation|design|dev|developer|testing|debug|system|environment|affected|key";
+const BACKGROUND = "background|motivation|rationale|why|details|context|user story";
 const ASIDE = anyOf(
-  "(?:[\\w/-]+ ){0,2}(?:notes?|context|info(?:rmation)?|references?|links?|questions?|versions?|logs?|hints?)(?: (?:for|on|and|&) .*)?",
-  "(?:technical|implementation|tech|additional|more|other) (?:details|plan|approach|ideas?|considerations|comments)|details",
-  "background|motivation|rationale|why|see also|related(?: \\w+)?|resources|screenshots?|mockups?|attachments|nb|ps",
+  `(?:(?:${QUALIFIERS})[ /]+){0,2}(?:notes?|context|info(?:rmation)?|references?|links?|questions?|points|logs?|hints?|files)(?: (?:for|on|and|to|&) .*)?`,
+  "(?:\\w+ )?versions?|assumptions|implementation|(?:things to )?consider(?:ations)?",
+  "(?:technical|implementation|tech|additional|more|other) (?:details|plan|approach|ideas?|considerations|comments)",
+  "see also|related(?: \\w+)?|resources|screenshots?|mockups?|attachments|nb|ps",
   "(?:steps? |how )?to reproduce.*|repro(?:duction)?(?: \\w+)?|steps|(?:actual|current|observed)(?: \\w+)?|what happen(?:s|ed)",
   "(?:\\w+ )?environments?|system|platforms?|os|operating systems?|browsers?|affected \\w+|(?:\\w+ )?workarounds?|.*\\balternatives?\\b.*",
   "(?:pre-?\\w+|submission|issue) check(?:list|s)|prerequisites|before submitting|code of conduct|terms|contribut\\w+|.*willing to.*",
-  "dependencies|depends on|blocked by|risks?|priority|estimate|effort|size|story points|labels|assignee|owner|status|user story",
+  "dependencies|depends on|blocked by|risks?|priority|estimate|effort|size|story points|labels|assignee|owner|status",
   "for (?:reference|context|information).*|fyi|(?:\\w+ ){0,4}tried(?: so far)?|offene fragen|questions ouvertes|preguntas abiertas",
-  "future(?: \\w+)?|follow[ -]?ups?|later|next steps|definition of ready|(?:\\w+ )?files(?: to \\w+)?",
+  "future(?: \\w+)?|follow[ -]?ups?|later|next steps|definition of ready",
   "notas?|observa(?:ciones|ções)|remarques?|anmerkungen|hinweise?|notizen|примечани[яе]|заметки|備考|補足|メモ|参考|[备備][注註]|참고(?: ?사항)?|비고",
 );
 
@@ -69,6 +75,7 @@ const WHOLE_NAMES: readonly [Meaning, RegExp][] = [
   ["more", whole(MORE)],
   ["expected", whole(EXPECTED)],
   ["requirements", whole(REQUIREMENTS)],
+  ["background", whole(BACKGROUND)],
   ["aside", whole(ASIDE)],
 ];
 const PARTS_OF_NAMES: readonly [Meaning, RegExp][] = [
@@ -77,7 +84,7 @@ const PARTS_OF_NAMES: readonly [Meaning, RegExp][] = [
   ["criteria", new RegExp(`^(?:\\S+ ){0,2}${CRITERIA}(?!\\p{sc=Latin})`, "u")],
 ];
 const ENDS_AS_CRITERIA = new RegExp(`${CRITERIA}.{0,30}[:：]$`, "iu");
-const MARKED_OPTIONAL = new RegExp(`^\\P{L}*(?:${OPTIONAL})\\s*[:,)\\]]|[(\\[](?:${OPTIONAL})[)\\]]`, "iu");
+const MARKED_OPTIONAL = new RegExp(`^\\P{L}*(?:${OPTIONAL})\\s*[:,)\\]]|[(\\[](?:${OPTIONAL})[)\\]]\\.?$`, "iu");
 const MAX_NAME = 100;
 
 /** For a line that only its words could make a label: all of it must be a known name. */

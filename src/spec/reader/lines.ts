@@ -32,7 +32,7 @@ export function lineFrom(nodes: readonly PhrasingContent[], line: number): Line 
   const read = (some: readonly PhrasingContent[]) =>
     oneLine(
       some
-        .map(textOf)
+        .map((node) => (node.type === "image" ? "(image)" : textOf(node)))
         .join("")
         .replace(/<br ?\/?>/gi, " "),
     );
@@ -51,9 +51,10 @@ export function entriesOfLines(lines: readonly Line[], opening?: Entry): Entry[]
   const entries = opening ? [opening] : [];
   for (const line of lines.filter(({ text, struck }) => text !== "" || struck)) {
     const [entry, last] = [entryOf(line), entries.at(-1)];
-    if (last && goesOn(last, entry))
+    const parts = withLabelApart(entry);
+    if (last && parts[0] === entry && goesOn(last, entry))
       entries[entries.length - 1] = { ...last, text: `${last.text} ${line.text}`.trim() };
-    else entries.push(...withLabelApart(entry));
+    else entries.push(...parts);
   }
   return entries;
 }
@@ -106,5 +107,7 @@ function withLabelApart(entry: Entry): Entry[] {
       { ...label, rank: RANK.bold },
       { ...entry, form: "item", text },
     ];
-  return meaning === "aside" || meaning === "excluded" ? [{ ...label, children: [{ ...entry, text }] }] : [entry];
+  return meaning === "aside" || meaning === "background" || meaning === "excluded"
+    ? [{ ...label, children: [{ ...entry, text }] }]
+    : [entry];
 }

@@ -21,7 +21,7 @@ const FILLERS = new Set(
     " ",
   ),
 );
-const OWN_PAST = /^I (?!(?:\w+ )?(?:expect|want|need|would))/;
+const OWN_PAST = /^I (?!.*\b(?:expect|want|need|would|should|must))/;
 const OPENS_A_SECTION: readonly (Meaning | undefined)[] = ["criteria", "requirements", "expected", "cases", "optional"];
 const CONTINUES_A_SECTION: readonly (Meaning | undefined)[] = ["more", "cases", "optional"];
 
@@ -30,6 +30,7 @@ export function foundIn(siblings: readonly Entry[], place: Place): Found[] {
   const entries = withScenariosJoined(withCodeJoined(siblings));
   const list = listOf(entries.filter(({ form }) => form === "item"));
   let above: { readonly label: Entry; readonly place: Place } | undefined;
+  let followsCriteria = false;
   return entries.flatMap((entry) => {
     const outer = above && place.under !== "criteria" && goesOn(above.label, entry) ? above.place : place;
     if (!isLabel(entry) && outer.under === "criteria") return foundAmongCriteria(entry, outer);
@@ -39,13 +40,16 @@ export function foundIn(siblings: readonly Entry[], place: Place): Found[] {
     const inner = meaning === "aside" || meaning === "excluded" ? undefined : placeUnder(entry, meaning, outer);
     if (inner && meaning === "criteria") above = { label: entry, place: { ...inner, isOptional: false } };
     else if (entry.rank !== undefined && inner?.under !== "criteria") above = undefined;
+    followsCriteria ||= above !== undefined;
     if (!inner) return meaning === "excluded" ? [] : foundAside(entry, place);
 
     const claim = meaning === undefined ? claimOfLabel(entry, inner) : undefined;
     if (claim) return claimed({ ...entry, form: "case" }, { ...inner, lead: outer.lead }, claim);
     const found = foundIn(entry.children, inner);
-    const isUnused = found.length === 0 && inner.under === "criteria" && meaning === undefined && !isFiller(entry.text);
-    return isUnused ? leftOut(entry, "it reads as a label, and nothing stands under it") : found;
+    if (found.length > 0 || meaning !== undefined || isFiller(entry.text)) return found;
+    if (inner.under === "criteria") return leftOut(entry, "it reads as a label, and nothing stands under it");
+    const mayBeMore = followsCriteria && !place.group && entry.children.some(({ form }) => form === "item");
+    return mayBeMore ? leftOut(entry, "it stands under a heading of its own, after the criteria") : [];
   });
 }
 
@@ -60,6 +64,7 @@ function goesOn(criteria: Entry, { form, rank, text }: Entry): boolean {
 function meaningIn(label: Entry, { under }: Place): Meaning | undefined {
   if (isStruckOut(label)) return "excluded";
   if (groupNamed(label)) return meaningOf(label.text) === "criteria" ? "criteria" : undefined;
+  if (meaningOf(label.text) === "background" && under === "criteria") return "aside";
   if (under === "criteria" && label.children.length === 0 && wordsOf(label.text).length > 1)
     return meaningOf(label.text) === "aside" ? undefined : meaningOf(label.text);
   const isAside =

@@ -18,10 +18,13 @@ export function rowsOf(table: Table): Entry[] {
   const all = (column: number, pattern: RegExp) =>
     rows.every((row) => pattern.test(row[column]?.text || (row[column]?.struck ?? "")));
   const hasIds = header.length > 1 && ID_HEADER.test(header[0]?.text ?? "") && all(0, ID_CELL);
+  // Beside a column of criteria, "Owner" says who builds one. In a table of cases it may be the very point.
+  const hasBookkeeping = hasIds || header.some(({ text }) => /criteri|requirement|description|scenario/i.test(text));
   const columns = header
     .map(({ text: name }, column) => ({ name, column }))
     .filter(
-      ({ name, column }) => !BOOKKEEPING.test(name) && !(/^(?:status|\P{L}*)$/iu.test(name) && isProgress(column)),
+      ({ name, column }) =>
+        !(hasBookkeeping && BOOKKEEPING.test(name)) && !(/^(?:status|\P{L}*)$/iu.test(name) && isProgress(column)),
     )
     .slice(hasIds ? 1 : 0);
   function isProgress(column: number): boolean {
@@ -35,10 +38,11 @@ export function rowsOf(table: Table): Entry[] {
     });
     const id = hasIds && /\p{L}/u.test(row[0]?.text ?? "") ? row[0]?.text : undefined;
     const isOptional = row.some(({ text }) => meaningOfName(text) === "optional" || /^could$/i.test(text));
+    const isDropped = hasBookkeeping && row.some(({ text }) => /^won['’]?t(?: have| do)?$/i.test(text));
     const lead = row[columns[0]?.column ?? 0];
     return {
       form: "item",
-      text: [id, inOneText(cells), isOptional && "(optional)"].filter(Boolean).join(" "),
+      text: [isDropped && "Out of scope:", id, inOneText(cells), isOptional && "(optional)"].filter(Boolean).join(" "),
       line: lead?.line ?? 0,
       struck: lead?.struck,
       children: [],

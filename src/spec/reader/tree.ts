@@ -1,5 +1,6 @@
-import type { ListItem, RootContent } from "mdast";
-import { HTML_COMMENT, lineOf, oneLine, parseMarkdown, textOf } from "../../thread/markdown.ts";
+import { stripVTControlCharacters } from "node:util";
+import type { ListItem, Parents, RootContent } from "mdast";
+import { HTML_COMMENT, lineOf, oneLine, parseMarkdown, rangeOf, textOf } from "../../thread/markdown.ts";
 import { type Entry, RANK } from "./entry.ts";
 import { meaningOf, meaningOfName } from "./labels.ts";
 import { entriesOfLines, isCase, itemOf, type Line, lineFrom, linesOf } from "./lines.ts";
@@ -8,7 +9,8 @@ import { rowsOf } from "./tables.ts";
 
 /** A text as the tree of headings, labels and items that a person sees in it. */
 export function treeOf(markdown: string): Entry[] {
-  const { root, source } = parseMarkdown(markdown);
+  const { root, source } = parseMarkdown(stripVTControlCharacters(markdown));
+  restoreRanges(root, source);
   return treeOfNodes(root.children, source);
 }
 
@@ -57,13 +59,23 @@ export function treeOfNodes(nodes: readonly RootContent[], source: string): Entr
       ...blocks.slice(isText ? 1 : 0).flatMap(entriesOf),
     ];
     // With no blank line above it, Markdown takes a label for more of the item.
-    const end = rest.findIndex(({ rank, line }) => rank !== undefined && isAtMargin(line));
+    const end = rest.findIndex(({ form, rank, line }) => (rank !== undefined || form === "label") && isAtMargin(line));
     const children = nested(end < 0 ? rest : rest.slice(0, end));
     return [asLabelIfNamed({ ...item, children }), ...(end < 0 ? [] : rest.slice(end))];
   };
   const isAtMargin = (line: number) => /^[^\s`~]/.test(sourceLines[line - 1] ?? "");
 
   return nested(nodes.flatMap(entriesOf));
+}
+
+/** Between "1~2 s" and "4~8 s", Markdown sees words that are struck out. */
+function restoreRanges(parent: Parents, source: string): void {
+  parent.children.forEach((node, index) => {
+    const [start, end] = rangeOf(node);
+    if (node.type === "delete" && /^\S~\d/.test(source.slice(start - 1, start + 2)))
+      parent.children[index] = { type: "text", value: source.slice(start, end), position: node.position };
+    else if ("children" in node) restoreRanges(node, source);
+  });
 }
 
 function asLabelIfNamed(item: Entry): Entry {

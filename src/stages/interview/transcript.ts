@@ -4,7 +4,7 @@ import { listingInAnswer } from "../../spec/listed.ts";
 import { specsNamedIn } from "../../spec/named-specs.ts";
 import { type Question, WHAT_TESTS_SHOW } from "../../spec/questions.ts";
 import { type Round, roundsIn } from "../../spec/rounds.ts";
-import { isAboutItem } from "../../spec/vague-items.ts";
+import { isAboutItem, isChoice } from "../../spec/vague-items.ts";
 import { withoutCommands } from "../../thread/command-parser.ts";
 import { normalize, oneLine } from "../../thread/markdown.ts";
 import { visibleText, withoutQuotes } from "../../thread/own-words.ts";
@@ -110,7 +110,11 @@ function withLoneAnswer(reply: Reply, undecided: readonly Question[]): Reply {
   const isAlone = ({ text }: Question) =>
     undecided.length === 1 && !reply.wantsDefaults && (isAboutItem(text) || text.startsWith(WHAT_TESTS_SHOW));
   const [question, ...others] = open.filter((one) => one.options.length === 0 || isAlone(one));
-  if (question?.dimension !== "success" || others.length > 0 || listingInAnswer(reply.rest).listed.length === 0)
+  if (
+    question?.dimension !== "success" ||
+    others.length > 0 ||
+    (listingInAnswer(reply.rest).listed.length === 0 && !(isAboutItem(question.text) && isChoice(reply.rest)))
+  )
     return reply;
   return { ...reply, rest: "", answers: [...reply.answers, { question, text: reply.rest, isOwnWords: true }] };
 }

@@ -2,7 +2,7 @@ import { EXCLUSION } from "../../../spec/cues.ts";
 import { vagueWordIn } from "../../../spec/defects.ts";
 import { CONSTRAINT, expectationsIn } from "../../../spec/expectations.ts";
 import { isMarkedOptional } from "../../../spec/reader/labels.ts";
-import { proseOf } from "../../../spec/sentences.ts";
+import { proseOf, wordCount } from "../../../spec/sentences.ts";
 import { kindByRules } from "../../../spec/stated.ts";
 import type { Criterion, Plan, Spec } from "../../../spec/types.ts";
 import { isVague } from "../../../spec/vague-items.ts";
@@ -19,10 +19,15 @@ type Edit =
 
 const REMOVAL =
   /^(?:please )?(?:remove|drop|delete)\b(?: (?:this|it|that))?(?: (?:one|criterion))?(?: `?(AC-\d+)`?)?\W*$/i;
-const REWEIGHING = /^(?:make )?(?:`?(AC-\d+)`?|this|it) (?:is |should be )?(optional|supplementary|essential)\W*$/i;
+const REWEIGHING =
+  /^(?:make )?(?:(?:`?(AC-\d+)`?|this|it) )?(?:is |should be )?(optional|supplementary|essential)\W*$/i;
 const REWORDING = /^`?(AC-\d+)`?(?::| should (?:say|read|be):)\s*(.+)$/i;
+const NOT_WANTED = /^`?(AC-\d+)`? is (?:out of scope|not needed)\W*$/i;
+const REMARK = /^(?:this|that|it['’]s|is|I|we|why|what|please|should|too|not|looks?|sounds|needs?|can|could)\b|\?$/i;
+const ABOUT_THE_SPEC = /\b(?:(?:AC|T|S)-\d|the (?:spec|plan|goal|contract|wording)|typos?|criteri(?:on|a))/i;
 const SAID_ALREADY = "the spec says so already";
 const UNTESTABLE = "no test can check it as it stands, so give an example or a measure";
+const NOT_UNDERSTOOD = "I could not turn it into an edit";
 const HOW =
   "Without a model, I understand `AC-2: new wording`, `remove AC-2`, `AC-2 is optional`, and a sentence with “should” or a list as new criteria. You can also edit the files.";
 
@@ -53,8 +58,12 @@ export function reviseByRules({ spec, plan, feedback, nextCriterion }: RevisionI
 }
 
 function editFor({ text, line, url, role }: Part, criteria: readonly Criterion[], spec: Spec): Edit {
-  const phrase = REMOVAL.exec(text) ?? REWEIGHING.exec(text) ?? REWORDING.exec(text);
-  if (phrase) return editOf(phrase, (phrase[1] ?? /AC-\d+/.exec(line ?? "")?.[0])?.toUpperCase(), criteria);
+  // What follows "AC-2:" is its new wording, unless it is a request about it.
+  const [, about, rest = text] = REWORDING.exec(text) ?? [];
+  const request = REMOVAL.exec(rest) ?? NOT_WANTED.exec(rest) ?? REWEIGHING.exec(rest);
+  const phrase = request ?? REWORDING.exec(text);
+  if (phrase) return editOf(phrase, (phrase[1] ?? about ?? /AC-\d+/.exec(line ?? "")?.[0])?.toUpperCase(), criteria);
+  if (ABOUT_THE_SPEC.test(text)) return { refusal: NOT_UNDERSTOOD };
   if (role === "excluded" || EXCLUSION.test(text))
     return spec.outOfScope.includes(text) ? { refusal: SAID_ALREADY } : { lines: [{ list: "outOfScope", text }] };
   if (role !== "listed" && CONSTRAINT.test(text)) {
@@ -62,7 +71,7 @@ function editFor({ text, line, url, role }: Part, criteria: readonly Criterion[]
     return spec.constraints.includes(text) ? { refusal: SAID_ALREADY } : { lines };
   }
   const isDemand = role === "sentence" && expectationsIn(proseOf(text), url, true).some(({ isFirm }) => isFirm);
-  if (/\bAC-\d/i.test(text) || !(role === "listed" || isDemand)) return { refusal: "I could not turn it into an edit" };
+  if (role !== "listed" && !isDemand) return { refusal: NOT_UNDERSTOOD };
   if (isVague(text)) return { refusal: UNTESTABLE };
   if (criteria.some((known) => known.text === text)) return { refusal: SAID_ALREADY };
   return { add: { text, kind: kindByRules(text), weight: isMarkedOptional(text) ? "supplementary" : "essential" } };
@@ -79,6 +88,8 @@ function editOf([whole, , value]: RegExpExecArray, id: string | undefined, crite
     if (weight === old.weight) return { refusal: SAID_ALREADY };
     return isLastEssential && weight !== "essential" ? lastOne : { change: { ...old, weight } };
   }
+  if (REMARK.test(value) || (wordCount(value) < 3 && !value.includes("`")))
+    return { refusal: "it reads as a remark, and not as new wording" };
   if (vagueWordIn(value)) return { refusal: UNTESTABLE };
   // A criterion is `manual` for its wording, as often as not.
   const kind = old.kind === "manual" && isVague(old.text) ? kindByRules(value) : old.kind;
