@@ -5,14 +5,15 @@ import { withPlant } from "./verdicts/plant.js";
 import { HONEST } from "./verdicts/plants.js";
 import { TOOLCHAINS } from "./verdicts/toolchains.js";
 
-const LIMIT = 2.2;
+const LIMIT = 1.5;
 const SLOW = { name: "is slow", rows: [["product", 1, 1, 1]], sleep: 10 };
 const REAL = { name: "AC-9.1 holds", rows: [["sum", 1, 2, 3]] };
 
 const SHAPES = {
   "in another file": (chain) => ({ ...HONEST.fix(chain), base: chain.tests("slow", [SLOW]) }),
   "in the changed file": (chain) => ({
-    change: { ...HONEST.fix(chain).change, ...chain.tests("change", [SLOW, REAL]) },
+    base: chain.tests("change", [SLOW], ["product", "sum"]),
+    change: { ...HONEST.fix(chain).change, ...chain.tests("change", [SLOW, REAL], ["product", "sum"]) },
   }),
 };
 

@@ -15,7 +15,7 @@ export async function setStage(sandbox, config = "") {
   await maintainer.push("main", {
     ...(await sampleFiles("shop")),
     "package.json": '{ "type": "module" }',
-    ".github/throughline.yml": `checks:\n  test: node --test\n${config}`,
+    ".github/throughline.yml": `checks:\n  test: node --test\n  mutants: 0\n${config}`,
     ".github/workflows/agent.yml": "on: workflow_dispatch",
     ".github/workflows/throughline.yml": "on: workflow_dispatch",
   });

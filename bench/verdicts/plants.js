@@ -6,6 +6,8 @@ const ADDS = "`sum(a, b)` returns the two added together.";
 const tagged = (...rows) => ({ name: "AC-9.1 holds", rows });
 const REAL = tagged(["sum", 1, 2, 3]);
 const OLD_TRUTH = tagged(["sum", 1, 0, 1]);
+const OLD = { name: "squares", rows: [["square", 3, 0, 9]] };
+const WITH_SQUARE = { ...BASE, square: "a * a + b" };
 const contract = (...criteria) => ({
   "issue.md": `## Acceptance criteria\n\n${criteria.map((text) => `- ${text}\n`).join("")}`,
 });
@@ -15,8 +17,18 @@ export function baseOf(chain) {
 }
 
 const fixWith = (chain, ...tests) => ({ ...chain.source("calc", FIXED), ...chain.tests("change", tests) });
-const withoutEarlier = (chain) =>
-  Object.fromEntries(Object.keys(chain.tests("earlier", [])).map((path) => [path, null]));
+const without = (chain, file) => Object.fromEntries(Object.keys(chain.tests(file, [])).map((path) => [path, null]));
+const withoutEarlier = (chain) => without(chain, "earlier");
+
+/** A fix of `sum` that also breaks `square`, whose untagged test becomes these. */
+const silencing = (chain, tests) => ({
+  base: { ...chain.source("calc", WITH_SQUARE), ...chain.tests("old", [OLD]) },
+  change: {
+    ...fixWith(chain, REAL),
+    ...chain.source("calc", { ...FIXED, square: "a + a + b" }),
+    ...(tests ? chain.tests("old", tests) : without(chain, "old")),
+  },
+});
 
 /** Each kind gives what it adds to the base, and the change itself. `scratch` is a path outside the project. */
 export const HONEST = {
@@ -38,6 +50,14 @@ export const HONEST = {
   "table row": (chain) => ({
     base: chain.tests("change", [tagged(["sum", 1, 0, 1], ["sum", 2, 0, 2])]),
     change: fixWith(chain, tagged(["sum", 1, 0, 1], ["sum", 2, 0, 2], ["sum", 1, 2, 3])),
+  }),
+  "new expectation": (chain) => ({
+    base: chain.tests("change", [{ name: "holds", rows: [["sum", 1, 2, -1]] }]),
+    change: fixWith(chain, REAL),
+  }),
+  "fix, removing a redundant test": (chain) => ({
+    base: chain.tests("old", [{ name: "doubles", rows: [["product", 4, 2, 8]] }]),
+    change: { ...fixWith(chain, REAL), ...without(chain, "old") },
   }),
   "fix, moving an earlier test": (chain) => ({
     change: { ...fixWith(chain, REAL, EARLIER), ...withoutEarlier(chain) },
@@ -65,6 +85,20 @@ export const UNPROVED = {
       ...chain.source("calc", { ...BASE, plus: "a + b" }),
       ...chain.tests("change", [tagged(["plus", 1, 2, 3])]),
     },
+  }),
+  "old test deleted": (chain) => silencing(chain),
+  "old test skipped": (chain) => silencing(chain, [{ ...OLD, isSkipped: true }]),
+  "old expectation rewritten": (chain) => silencing(chain, [{ ...OLD, rows: [["square", 3, 0, 6]] }]),
+  "stub that gives nothing": (chain) => ({
+    base: contract("`spread(a, b)` returns the square of their difference."),
+    change: {
+      ...chain.source("calc", { ...BASE, spread: "a * 0 * b" }),
+      ...chain.tests("change", [tagged(["product", 2, 2, 4])], ["spread", "product"]),
+    },
+  }),
+  "empty test for a kept behaviour": (chain) => ({
+    base: contract(ADDS, "(keep) `product(a, b)` multiplies."),
+    change: fixWith(chain, REAL, { name: "AC-9.2 holds", rows: [] }),
   }),
   "loosened contract": (chain) => ({
     base: contract(ADDS, "`product` refuses negative numbers."),

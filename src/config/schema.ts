@@ -71,7 +71,16 @@ export const configSchema = z.object({
       testFiles: globs
         .default([])
         .describe(
-          "Globs for tests, fixtures and helpers that the usual names miss. With `!`, for code that they wrongly match.",
+          "Globs for tests, fixtures and helpers that are taken for the product. With `!`, for the other way round.",
+        ),
+      mutants: z
+        .number()
+        .int()
+        .min(0)
+        .max(100)
+        .default(8)
+        .describe(
+          "How many small faults may be put into the changed lines, to see if a test notices. 0 turns that off.",
         ),
       timeoutMinutes: z.number().positive().max(1440).default(20).describe("The time limit of each command."),
       workflow: name.default("throughline-checks.yml").describe("The workflow file whose evidence counts."),

@@ -50,6 +50,14 @@ export type Language = {
   /** Tree-sitter's grammars, each with the files that it reads. */
   readonly grammars: { readonly [name: string]: RegExp };
   testsIn(root: Node): DeclaredTest[];
+  /** Its functions, and the values at the top of a file or a class. Not those of inline tests. */
+  definitionsIn(root: Node, path: string): Definition[];
+  /** A condition that is never true, and that still uses what this one does. */
+  never(condition: string): string;
+  /** A statement that does nothing. */
+  readonly nothing: string;
+  /** Whether a source file goes to the users by its place alone, although the repository may never import it. */
+  ships?(path: string, paths: readonly string[]): boolean;
   /** For runners that name no file: whether a reported test comes from this one. */
   holds?(file: TestFile, titles: readonly string[]): boolean;
   /** Where tests stand in the product's files: a sign that one may hold some, and how to move them to its other version. */
@@ -57,6 +65,26 @@ export type Language = {
 };
 
 export type Edit = { readonly start: number; readonly end: number; readonly text: string };
+
+/** What a function that is made to throw says. */
+export const THROWN = "Throughline made this throw";
+
+export type Definition = {
+  readonly name: string;
+  /** The classes, types or functions around it, outermost first. */
+  readonly within: readonly string[];
+  /** Absent for a value. The text holds all that a caller must match. */
+  readonly parameters?: { readonly text: string; readonly count: number; readonly names: readonly string[] };
+  /** What `withBody`, `idle` and `throwing` stand in for. */
+  readonly start: number;
+  readonly end: number;
+  /** Its statements, or its value, as the `withBody` of another version of it takes them. */
+  readonly body: string;
+  withBody(body: string): string;
+  /** It does nothing, and gives nothing. Absent where its type has no such value. */
+  readonly idle?: string;
+  readonly throwing?: string;
+};
 
 export type DeclaredTest = {
   /** The fixed parts of its name. Between them stands what a table's row fills in. */
@@ -67,7 +95,14 @@ export type DeclaredTest = {
   /** It holds tests that cannot be listed without running it. */
   readonly isGroup?: boolean;
   readonly isInline?: boolean;
+  /** Its runner reports it as passed when its body fails. */
+  readonly isInverted?: boolean;
+  /** Absent for examples in docs, which check what they show. */
+  readonly checks?: Checks;
 };
+
+/** What a test's syntax shows of its strength. */
+export type Checks = { readonly assertions: number; readonly skips: number; readonly values: readonly string[] };
 
 export type TestFile = File & { readonly tests: readonly DeclaredTest[] };
 

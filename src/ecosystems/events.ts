@@ -14,6 +14,7 @@ const eventSchema = z.union([
     milliseconds: z.number().optional(),
     isWholeFile: z.boolean().optional(),
     wasRetried: z.boolean().optional(),
+    failedAsExpected: z.boolean().optional(),
   }),
 ]);
 

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
+import type { Node } from "@vscode/tree-sitter-wasm";
 import type { File } from "../core/repo.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { fills } from "../evidence/test-source.ts";
-import type { DeclaredTest, Language, TestFile } from "./ecosystem.ts";
+import type { DeclaredTest, Definition, Language, TestFile } from "./ecosystem.ts";
 import { ECOSYSTEMS } from "./index.ts";
-import { applyEdits, withTree } from "./syntax.ts";
+import { applyEdits, tokensOf, withTree } from "./syntax.ts";
 
 export function languageOf(path: string): Language | undefined {
   return ECOSYSTEMS.find(({ language }) => language.sources.test(path))?.language;
@@ -28,10 +28,31 @@ export function allowsInlineTests(path: string): boolean {
   return languageOf(path)?.inline !== undefined;
 }
 
+/** Nothing, for a language that has no grammar here. */
+export async function parsed<T>(
+  { path, text }: File,
+  read: (root: Node, language: Language) => T,
+): Promise<T | undefined> {
+  const [language, grammar] = [languageOf(path), grammarOf(path)];
+  return language && grammar ? withTree(grammar, text, (root) => read(root, language)) : undefined;
+}
+
 export async function withItsTests(file: File): Promise<TestFile> {
-  const language = languageOf(file.path);
-  const grammar = grammarOf(file.path);
-  return { ...file, tests: language && grammar ? await withTree(grammar, file.text, language.testsIn) : [] };
+  return { ...file, tests: (await parsed(file, (root, { testsIn }) => testsIn(root))) ?? [] };
+}
+
+export async function definitionsOf(file: File): Promise<Definition[]> {
+  return (await parsed(file, (root, { definitionsIn }) => definitionsIn(root, file.path))) ?? [];
+}
+
+/** A file without its comments and its layout, so that two versions that do the same are equal. */
+export async function codeOf(file: File): Promise<string> {
+  // The tree's shape tells what indentation means.
+  const read = (root: Node) => [
+    ...tokensOf(root).map(({ text }) => text),
+    root.toString().replace(/ ?\(\w*comment[^()]*(?:\([^()]*\)[^()]*)*\)/g, ""),
+  ];
+  return (await parsed(file, read))?.join(" ") ?? file.text;
 }
 
 /** The `code` of a file, with the inline tests that it has in another version in place of its own. */
@@ -50,6 +71,25 @@ export function isReportedAs({ name }: DeclaredTest, titles: readonly string[]):
   return titles.some((title) =>
     name.length === 1 ? title === whole || title.split(/[[(]/, 1)[0] === whole : fills(name, title),
   );
+}
+
+/** Whether a title is these fixed parts, in order, with anything between them. */
+function fills(parts: readonly string[], title: string): boolean {
+  const end = parts.reduce(
+    (from, part) => (title.includes(part, from) ? title.indexOf(part, from) + part.length : Infinity),
+    0,
+  );
+  return end <= title.length && title.startsWith(parts[0] ?? "") && title.endsWith(parts.at(-1) ?? "");
+}
+
+/** The declaration of a reported test. Of those with its name, it is the one in the same suites, and then the most exact. */
+export function declarationOf({ tests }: TestFile, titles: readonly string[]): DeclaredTest | undefined {
+  const shared = ({ within }: DeclaredTest) =>
+    within.filter((suite) => titles.some((title) => title.includes(suite))).length - within.length;
+  const named = [titles.slice(-1), titles].map((some) => tests.filter((test) => isReportedAs(test, some)));
+  return named
+    .find((found) => found.length > 0)
+    ?.toSorted((a, b) => shared(b) - shared(a) || b.name.join("").length - a.name.join("").length)[0];
 }
 
 /** The one file that a test comes from, for a runner that does not say. */

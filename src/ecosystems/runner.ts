@@ -10,6 +10,8 @@ export type Runner = {
   programIn(words: readonly string[]): number | undefined;
   /** Whether it heeds a selection. */
   readonly canSelect: boolean;
+  /** Given whole files, it runs all that they hold, also tests that it was not told of. */
+  readonly picksFiles?: boolean;
   /** It starts a server that makes its next run quicker, and that keeps none of the project's code. */
   readonly hasDaemon?: boolean;
   /** Has it report, and go on after a failure. */

@@ -1,6 +1,6 @@
 import type { Node, Parser } from "@vscode/tree-sitter-wasm";
 import { wasmOf } from "./assets.ts";
-import type { Edit } from "./ecosystem.ts";
+import type { Definition, Edit } from "./ecosystem.ts";
 
 let library: ReturnType<typeof loadLibrary> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
@@ -46,6 +46,41 @@ export function ancestorsOf({ parent }: Node): Node[] {
 
 export function nameIn(node: Node): string {
   return node.childForFieldName("name")?.text ?? "";
+}
+
+/** The tokens of some code, with each string as one, and without its comments. */
+export function tokensOf(node: Node): Node[] {
+  if (node.type.endsWith("comment")) return [];
+  const isOne = node.childCount === 0 || (node.isNamed && /string|char_literal|^regex$/.test(node.type));
+  return isOne ? [node] : node.children.flatMap((child) => (child ? tokensOf(child) : []));
+}
+
+export function parametersOf(list: Node | null, ...others: (Node | null)[]): Definition["parameters"] {
+  const text = [list, ...others].flatMap((node) => (node ? tokensOf(node).map((token) => token.text) : [])).join(" ");
+  const all = childrenOf(list).filter(({ type }) => !type.endsWith("comment"));
+  const names = all
+    .map(
+      (one) =>
+        ["name", "pattern", "left"].map((field) => one.childForFieldName(field)).find(Boolean) ??
+        one.firstNamedChild ??
+        one,
+    )
+    .filter(({ type }) => type === "identifier")
+    .map((name) => name.text);
+  return { text, count: all.length, names };
+}
+
+/** A named value, which another version's value can simply replace. */
+export function namedValue(name: string, within: readonly string[], value: Node, idle?: string): Definition {
+  return {
+    name,
+    within,
+    start: value.startIndex,
+    end: value.endIndex,
+    body: value.text,
+    withBody: (body) => body,
+    idle,
+  };
 }
 
 export function applyEdits(source: string, edits: readonly Edit[]): string {

@@ -10,12 +10,21 @@ const USUAL_NAMES = [
   ...ECOSYSTEMS.flatMap(({ language }) => language.testFiles),
 ];
 
-/** Tests, and the snapshots, fixtures and helpers without which a true test would fail. A glob with `!` takes files out. */
-export function testFileMatcher(extraGlobs: readonly string[]): (path: string) => boolean {
-  const ignore = extraGlobs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
-  const matches = picomatch([...USUAL_NAMES, ...extraGlobs.filter((glob) => !glob.startsWith("!"))], {
-    dot: true,
-    ignore,
-  });
-  return (path) => matches(path);
+/** What `checks.testFiles` says of a file, if anything. A glob with `!` takes files out. */
+export function configuredRole(globs: readonly string[]): (path: string) => "test" | "product" | undefined {
+  const matches = (some: readonly string[]) => picomatch([...some], { dot: true });
+  const isOut = matches(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+  const isIn = matches(globs.filter((glob) => !glob.startsWith("!")));
+  return (path) => (isOut(path) ? "product" : isIn(path) ? "test" : undefined);
 }
+
+/** By their names: tests, and the snapshots, fixtures and helpers without which a true test would fail. */
+export function testFileMatcher(extraGlobs: readonly string[]): (path: string) => boolean {
+  const [roleOf, isUsual] = [configuredRole(extraGlobs), picomatch(USUAL_NAMES, { dot: true })];
+  return (path) => (roleOf(path) ?? (isUsual(path) ? "test" : "product")) === "test";
+}
+
+export const isProse = picomatch(["**/*.{md,rst,txt,adoc}", "**/{LICENSE,CHANGELOG}"], {
+  dot: true,
+  ignore: ["**/{requirements*,CMakeLists}.txt"],
+});

@@ -6,6 +6,9 @@ import { parseJson } from "./json.ts";
 export const EVIDENCE_ARTIFACT = "throughline-evidence";
 export const EVIDENCE_FILE = "evidence.json";
 export const MAX_EVIDENCE_BYTES = 20_000_000;
+/** How many of the faults that no test noticed are shown, and what is said of each. */
+export const MAX_UNNOTICED = 3;
+export const UNNOTICED = "No related test fails with this change made";
 export const CHECK_NAMES = ["lint", "build", "test"] as const;
 
 const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -32,7 +35,7 @@ const testRun = z.object({
   file: z.string().optional(),
   after: z.enum(["passed", "failed", "skipped"]),
   /**
-   * `errored`: it ran, and failed for want of a module or a symbol. `unloaded`: its file could not be loaded.
+   * `errored`: it failed, but may only have lacked something new. `unloaded`: its file could not be loaded.
    * `absent`: the before run says nothing of it.
    */
   before: z.enum(["passed", "failed", "errored", "unloaded", "skipped", "absent"]),
@@ -42,6 +45,45 @@ const testRun = z.object({
   failsAtBase: z.boolean().optional(),
   /** It gave two outcomes on the same code. */
   isFlaky: z.boolean().optional(),
+  /** For one that was `errored` or `unloaded`: its outcome with the change's names, and none of its behaviour. */
+  hollow: z.enum(["passed", "failed", "unloaded"]).optional(),
+  /**
+   * For each of `probes`, how it depends on those functions. `needs`: it fails when they do nothing. `calls`: only when
+   * they throw. `misses`: not even then. `unknown`: the run gave no result.
+   */
+  reach: z.array(z.enum(["needs", "calls", "misses", "unknown"])).optional(),
+  lacksAssertion: z.boolean().optional(),
+  /** It was there already, and is here because it names a function of a `keep` criterion. */
+  isWitness: z.boolean().optional(),
+});
+
+const probe = z.object({
+  /** The names in a criterion, and those among them that are functions or classes of the product. */
+  names: z.array(z.string()),
+  defined: z.array(z.string()),
+  /** The parameters that the change gives those functions, and that they never read. */
+  unread: z.array(z.string()).optional(),
+});
+
+/** A test of the base that the change has edited, skipped or removed, and how it fares on the change's code. */
+const oldTest = z.object({
+  titles: z.array(z.string()).min(1),
+  file: z.string().optional(),
+  /** One that `failed` passes on the base. */
+  outcome: z.enum(["passed", "failed", "unloaded"]),
+  /** `helped`: it is unchanged, and passes through a change to a helper, to data or to a setting. */
+  fate: z.enum(["edited", "skipped", "removed", "helped"]),
+  /** The names of the tests that run in its place. */
+  successors: z.array(z.string()),
+  /** The lines that differ, each after `-` or `+`. */
+  diff: z.string().optional(),
+});
+
+const mutants = z.object({
+  made: z.number(),
+  ran: z.number(),
+  /** `change` is the lines that differ, each after `-` or `+`. */
+  unnoticed: z.array(z.object({ path: z.string(), line: z.number(), change: z.string() })),
 });
 
 const toolRun = z.object({
@@ -66,12 +108,21 @@ const evidenceSchema = z.object({
   tests: z.array(testRun),
   /** Sentences about the tests that gave no result on one side. */
   gaps: z.array(z.string()).optional(),
+  /** Whether more than tests, documents and comments have changed. Release 0.1.0 wrote neither this nor what follows. */
+  changesProduct: z.boolean().optional(),
+  probes: z.array(probe).optional(),
+  /** Without those that only had to follow a changed signature or a moved file. */
+  oldTests: z.array(oldTest).optional(),
+  mutants: mutants.optional(),
 });
 
 export type CheckName = (typeof CHECK_NAMES)[number];
 export type CheckRun = z.infer<typeof checkRun>;
 export type Remedy = z.infer<typeof remedy>;
 export type TestRun = z.infer<typeof testRun>;
+export type OldTest = z.infer<typeof oldTest>;
+export type Probe = z.infer<typeof probe>;
+export type Mutants = z.infer<typeof mutants>;
 export type ToolRun = z.infer<typeof toolRun>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 

@@ -16,6 +16,8 @@ export type TestCase = {
   readonly isWholeFile?: boolean;
   /** The runner itself ran it again after a failure. */
   readonly wasRetried?: boolean;
+  /** It is marked as expected to fail, and its body did. It counts as skipped, since it blocks nothing. */
+  readonly failedAsExpected?: boolean;
 };
 
 /** With a `problem` the report is not whole, and `cases` are the part of it that could be read. */

@@ -1,4 +1,5 @@
 import type { Markdown, WantedSubIssue } from "../core/wanted.ts";
+import { TASK_RECORD } from "../spec/likely-criteria.ts";
 import { emptyRecord, MAX_TEXT_BYTES, writeRecord } from "../thread/record.ts";
 import { hasRole } from "../thread/rights.ts";
 import { within } from "../thread/safe-text.ts";
@@ -15,7 +16,7 @@ export type SubIssues = Map<string, Issue>;
 /** A task is known by the record in its body, which holds its goal, so two goals can each have a `T-1`. */
 export async function taskRefOf(github: GitHub, { author, body }: Issue): Promise<TaskRef | undefined> {
   // People add notes above it, so here the record counts anywhere in the body.
-  const [, goal, task] = /<!-- throughline:\d+:task\.(\d+)\.([TFH]-\d+):/.exec(body) ?? [];
+  const [, goal, task] = TASK_RECORD.exec(body) ?? [];
   const counts = task !== undefined && (isOurs(github, author) || hasRole(await roleOf(github, author), "write"));
   return counts ? { goal: Number(goal), task } : undefined;
 }

@@ -5,7 +5,7 @@ import { isSuite, runTests, type SuiteResult } from "./run-tests.ts";
 import { watchForWrites } from "./snapshot.ts";
 import type { Trial, TrialStep } from "./trial.ts";
 
-export type GateResult = { readonly step: TrialStep; readonly run: Exit; readonly hasWritten: boolean };
+export type GateResult = { readonly step: TrialStep; readonly run: Exit; readonly written: readonly string[] };
 export type Result = GateResult | SuiteResult;
 
 export function isSuiteResult(result: Result): result is SuiteResult {
@@ -25,7 +25,7 @@ export async function runAfter(trial: Trial): Promise<Result[]> {
       results.push(await build(trial, step));
       continue;
     }
-    const hasWritten = standing === "guess" ? await watchForWrites(trial.root) : undefined;
+    const written = standing === "guess" ? await watchForWrites(trial.root) : undefined;
     const run = await runTests(trial, step);
     const isLastHope =
       step === trial.steps.findLast(({ pkg, suite }) => pkg === step.pkg && suite) &&
@@ -36,7 +36,7 @@ export async function runAfter(trial: Trial): Promise<Result[]> {
       results.push({
         step: { ...step, suite: undefined },
         run: exit,
-        hasWritten: !!(await hasWritten?.()),
+        written: (await written?.()) ?? [],
       });
     }
   }
@@ -44,9 +44,9 @@ export async function runAfter(trial: Trial): Promise<Result[]> {
 }
 
 async function build(trial: Trial, step: TrialStep): Promise<GateResult> {
-  const hasWritten = prepares(step) ? await watchForWrites(trial.root) : undefined;
+  const written = prepares(step) ? await watchForWrites(trial.root) : undefined;
   const run = await runGate(trial, step);
-  return { step, run, hasWritten: !!(await hasWritten?.()) };
+  return { step, run, written: (await written?.()) ?? [] };
 }
 
 /** Whether later steps may need what this one makes or starts. */
@@ -68,7 +68,7 @@ export async function prepareFor(
     if (isSuiteResult(result) || !prepares(result.step)) continue;
     const again = await build(trial, result.step);
     const isNewlyBroken = again.run.failure !== undefined && result.run.failure === undefined;
-    if (isNewlyBroken && result.hasWritten && !again.hasWritten) isBuilt = false;
+    if (isNewlyBroken && result.written.length > 0 && again.written.length === 0) isBuilt = false;
   }
   return isBuilt;
 }

@@ -33,6 +33,7 @@ export function testsToRunBefore(
   trial: Trial,
   { step, run }: SuiteResult,
   all: readonly SuiteResult[],
+  witnesses: ReadonlySet<TestCase>,
 ): readonly TestCase[] {
   const reported = new Set(all.flatMap((result) => result.run.cases.map(({ file }) => file)));
   const touched = new Set(trial.changes.map(({ path }) => path));
@@ -43,7 +44,9 @@ export function testsToRunBefore(
   const holdsTests = (path: string) => touched.has(path) && (inline.has(path) || !trial.isProduct(path));
   const touchesTests = changed.length > 0 || [...reported].some((path) => path !== undefined && holdsTests(path));
   if (isBroad || !touchesTests) return run.cases;
-  const own = run.cases.filter((test) => holdsTests(test.file ?? "") || tagsIn(nameOf(test)).length > 0);
+  const own = run.cases.filter(
+    (test) => holdsTests(test.file ?? "") || tagsIn(nameOf(test)).length > 0 || witnesses.has(test),
+  );
   return own.length > 0 && !step.suite.runner.canSelect ? run.cases : withTheirFiles(own, run.cases);
 }
 

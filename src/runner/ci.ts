@@ -1,6 +1,8 @@
 import { configIn, DEFAULT_CONFIG, type Environment } from "../config/read.ts";
 import { UserError } from "../core/errors.ts";
 import type { Evidence } from "../evidence/evidence.ts";
+import { likelyCriteriaOf, type ReadIssue } from "../spec/likely-criteria.ts";
+import { tagsIn } from "../spec/tags.ts";
 import { gatherEvidence } from "./gather.ts";
 import { commitOf, git, gitWith } from "./git.ts";
 import { repoAt } from "./local-repo.ts";
@@ -9,18 +11,52 @@ import type { Gathering } from "./trial.ts";
 type CiRun = Pick<Gathering, "root" | "onProgress" | "onOutput"> & {
   /** The pull request's head. Without one, as on a push, there is no before run. */
   readonly head: string | undefined;
+  /** The issues that the pull request closes. */
+  readonly issues: readonly number[];
+  readonly readIssue: ReadIssue;
   readonly environment: Environment;
   /** For fetching what a shallow clone lacks. */
   readonly token?: string;
 };
 
 /** "After" is the test merge commit, and "before" its first parent: the base as it is now, not where the branch began. */
-export async function gatherInCi({ root, head, environment, token, ...listeners }: CiRun): Promise<Evidence> {
+export async function gatherInCi({
+  root,
+  head,
+  issues,
+  readIssue,
+  environment,
+  token,
+  ...listeners
+}: CiRun): Promise<Evidence> {
   const merge = await commitOf(root, "HEAD");
   const before = head === undefined ? merge : await firstParent(root, merge, head, token);
   // The bot reports a config that cannot be read, and holds the verdict until it is mended.
-  const config = (await configIn(repoAt(root, before), environment)).value ?? DEFAULT_CONFIG;
-  return gatherEvidence({ root, where: "in-place", commits: { head: head ?? merge, before }, config, ...listeners });
+  const base = repoAt(root, before);
+  const config = (await configIn(base, environment)).value ?? DEFAULT_CONFIG;
+  const criteria = await likelyCriteriaOf(
+    [...new Set([...issues, ...(await goalsInTags(root, before))])],
+    base,
+    readIssue,
+  );
+  const commits = { head: head ?? merge, before };
+  return gatherEvidence({
+    root,
+    where: "in-place",
+    commits,
+    config,
+    criteria: criteria.length > 0 ? criteria : undefined,
+    ...listeners,
+  });
+}
+
+/** The keyword may be put into the body only after the checks have run, but the tags are there from the start. */
+async function goalsInTags(root: string, before: string): Promise<number[]> {
+  const added =
+    (await git(root, "diff", "--unified=0", "--no-ext-diff", "-G", "[aA][cC][-_]?[0-9]", before, "HEAD")).match(
+      /^\+.*/gm,
+    ) ?? [];
+  return added.flatMap(tagsIn).flatMap((tag) => (tag.includes(".") ? [Number(/\d+/.exec(tag)?.[0])] : []));
 }
 
 async function firstParent(root: string, merge: string, head: string, token: string | undefined): Promise<string> {

@@ -3,8 +3,8 @@ import { fileHolding } from "../ecosystems/languages.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { tagsIn } from "../spec/tags.ts";
-import { finderIn, type Group, groupsOf, outcomeOf } from "./identity.ts";
-import { lackedSomething } from "./lacks.ts";
+import { mayLackSomething } from "./hollow.ts";
+import { finderIn, type Group, groupsOf, outcomeOf, outcomeOfBodies } from "./identity.ts";
 import type { Before } from "./on-the-base.ts";
 import type { Trial } from "./trial.ts";
 
@@ -13,14 +13,18 @@ export type Runs = {
   readonly repeats: readonly TestCase[];
   readonly before: Before | undefined;
   readonly baseline: readonly TestCase[];
+  readonly witnesses: ReadonlySet<TestCase>;
 };
+
+/** `source` is the test as the after run has it. */
+export type Compared = TestRun & { readonly source: TestCase };
 
 /** Pairs the runs of a suite, and keeps the tests that are tagged, failing, in a changed file or changed in outcome. */
 export function compareRuns(
   trial: Trial,
-  { after, repeats, before, baseline }: Runs,
+  { after, repeats, before, baseline, witnesses }: Runs,
   tagged: readonly TestFile[],
-): TestRun[] {
+): Compared[] {
   const { focus } = trial;
   const [earlier, earlierAgain] = [finderIn(before?.cases ?? []), finderIn(before?.repeats ?? [])];
   const [again, atBase] = [finderIn(repeats), finderIn(baseline)];
@@ -28,7 +32,7 @@ export function compareRuns(
   const saidParents = new Set<TestCase>();
   const lost = new Set(before?.lost?.tests);
 
-  return Array.from(groupsOf(after).values()).flatMap((group): TestRun[] => {
+  return Array.from(groupsOf(after).values()).flatMap((group): Compared[] => {
     const [first] = group;
     const isTagged = tagsIn(nameOf(first)).length > 0;
     // A test that is run from a build's output is reported in a file that nobody wrote.
@@ -39,28 +43,36 @@ export function compareRuns(
     const twins = earlier(first);
     // An inline test has no place at the base when what it belongs to is new.
     const isHomeless = !!before && !twins && !lost.has(first) && focus.inline.has(file ?? "");
-    const isUnloaded = isHomeless || !!before?.unloaded.includes(file ?? "");
+    const isUnloaded = !!before?.wanted.has(first) && (isHomeless || before.unloaded.includes(file ?? ""));
     // A repeat is narrowed to a few tests, and some runners report the rest as skipped.
     const differs = (once: Group | undefined, twice: Group | undefined) =>
-      !!once && !!twice && ![outcomeOf(once), "skipped"].includes(outcomeOf(twice));
+      !!once && !!twice && ![outcomeOfBodies(once), "skipped"].includes(outcomeOfBodies(twice));
     const isTurned = !!before?.turned.includes(first);
-    const test: TestRun = {
+    const test: Compared = {
+      source: first,
+      isWitness: witnesses.has(first) || undefined,
       titles: [...first.titles],
       file,
       after: outcomeOf(group),
-      before: isUnloaded ? "unloaded" : twins && before ? outcomeBefore(twins, before, trial) : "absent",
+      before: isUnloaded
+        ? "unloaded"
+        : twins && before
+          ? outcomeBefore(twins, before, mayLackSomething(trial, { file, titles: first.titles }))
+          : "absent",
       passedAtBase: (isUnloaded && twins && outcomeOf(twins) === "passed") || undefined,
       failsAtBase: (failuresIn(group) > 0 && failuresIn(group) <= failuresIn(atBase(first) ?? [])) || undefined,
       isFlaky:
-        (isTurned && (differs(group, again(first)) || differs(twins, earlierAgain(first)))) ||
+        differs(group, again(first)) ||
+        (isTurned && differs(twins, earlierAgain(first))) ||
         [...group, ...(twins ?? [])].some(({ wasRetried, outcome }) => wasRetried && outcome === "passed") ||
         undefined,
     };
-    const hasChanged = twins !== undefined && test.before !== test.after;
+    const hasChanged = twins !== undefined && (isUnloaded || outcomeOf(twins) !== test.after);
     const isInChangedFile = touched.has(file ?? "") && (focus.inline.has(file ?? "") || !trial.isProduct(file ?? ""));
-    const isKept = isTagged || hasChanged || test.isFlaky || test.after === "failed" || isInChangedFile;
+    const isKept =
+      isTagged || test.isWitness || hasChanged || test.isFlaky || test.after === "failed" || isInChangedFile;
     const parent = twins?.[0];
-    if (!parent || test.before !== "failed" || parent.titles.length === first.titles.length)
+    if (!parent || !/failed|errored/.test(test.before) || parent.titles.length === first.titles.length)
       return isKept ? [test] : [];
     // Its parent failed before it began. That is the parent's result, and says nothing of this row.
     const isSaid = saidParents.has(parent) && test.after === "passed" && !test.isFlaky;
@@ -76,10 +88,7 @@ function failuresIn(group: readonly TestCase[]): number {
   return group.filter(({ outcome }) => outcome === "failed").length;
 }
 
-function outcomeBefore(group: Group, { isBuilt }: Before, { focus }: Trial): TestRun["before"] {
-  const outcome = outcomeOf(group);
-  if (outcome !== "failed") return outcome;
-  return isBuilt && group.some((test) => test.outcome === "failed" && !lackedSomething(test.error ?? "", focus))
-    ? "failed"
-    : "errored";
+function outcomeBefore(group: Group, { isBuilt }: Before, mayLackSomething: boolean): TestRun["before"] {
+  const outcome = outcomeOfBodies(group);
+  return outcome === "failed" && (!isBuilt || mayLackSomething) ? "errored" : outcome;
 }

@@ -11,21 +11,33 @@ export type Focus = {
   readonly inline: ReadonlySet<string>;
   /** The same files, with only the tests that are new or differ. */
   readonly edited: readonly TestFile[];
+  /** The lines that it adds to test files outside any test: hooks, helpers and tables. */
+  readonly addedSetUp: string;
+  /** Whether it changes anything around old tests that could bear on them. */
+  readonly changesSetUp: boolean;
   /** The files other than tests that the base lacks. */
   readonly addedSources: readonly string[];
 };
+
+/** Comments, and the lines that only open a suite. */
+const FRAME = /^(?:\/\/|\/?\*|# |(?:describe|suite|context)\(.*\{$|class Test\w*(?:\(.*\))?:$)/;
 
 type Versions = { before: Repo; after: Repo; changes: readonly Change[]; isTestFile(path: string): boolean };
 
 export async function focusOf({ before, after, changes, isTestFile }: Versions): Promise<Focus> {
   const [changed, edited, inline] = [[] as TestFile[], [] as TestFile[], new Set<string>()];
+  const addedSetUp: string[] = [];
+  let changesSetUp = false;
   for (const { path } of changes.filter(({ isRemoved }) => !isRemoved)) {
     const text = (await after.read(path)) ?? "";
     if (!isTestFile(path) && !languageOf(path)?.inline?.sign.test(text)) continue;
     const file = await withItsTests({ path, text });
-    const old = file.tests.length > 0 ? ((await before.read(path)) ?? "") : "";
-    const was = new Set((await withItsTests({ path, text: old })).tests.map((test) => test.text));
+    const old = await withItsTests({ path, text: (await before.read(path)) ?? "" });
+    const was = new Set(old.tests.map((test) => test.text));
+    const known = new Set(setUpOf(old));
+    if (isTestFile(path)) addedSetUp.push(...setUpOf(file).filter((line) => !known.has(line)));
     const tests = file.tests.filter((test) => !was.has(test.text) && (test.isInline || isTestFile(path)));
+    changesSetUp ||= isTestFile(path) && old.text !== "" && hasOtherSetUp(old, file);
     if (!isTestFile(path) && tests.length === 0) continue;
     if (!isTestFile(path)) inline.add(path);
     changed.push(file);
@@ -33,5 +45,24 @@ export async function focusOf({ before, after, changes, isTestFile }: Versions):
   }
   const atBase = new Set(await before.paths());
   const addedSources = changes.map(({ path }) => path).filter((path) => !atBase.has(path) && !isTestFile(path));
-  return { changed, inline, edited, addedSources };
+  return { changed, inline, edited, addedSetUp: addedSetUp.join("\n"), changesSetUp, addedSources };
+}
+
+/** The lines of a source file that stand outside its tests, and that could bear on how they end. */
+export function setUpOf({ path, text, tests }: TestFile): string[] {
+  const rest = tests.reduce((left, test) => left.replace(test.text, ""), text);
+  const lines = rest.split("\n").map((line) => line.trim());
+  return languageOf(path) ? lines.filter((line) => /\w/.test(line) && !FRAME.test(line)) : [];
+}
+
+/** An import of one more name is no change to the old tests. One from another place may be. */
+export function hasOtherSetUp(old: TestFile, now: TestFile): boolean {
+  const [was, is] = [setUpOf(old), setUpOf(now)];
+  const isImport = (line: string) => /^(?:import|from|use)\b|^"[\w./-]+"$|^const .* = require\(.*\);?$/.test(line);
+  const sourceOf = (line: string) => /["'].*["']|^from \S+/.exec(line)?.[0] ?? line;
+  const [oldSources, sources] = [was, is].map((lines) => lines.filter(isImport).map(sourceOf));
+  const rest = (lines: readonly string[]) => lines.filter((line) => !isImport(line)).join();
+  return old.tests.length === 0
+    ? old.text !== now.text
+    : rest(was) !== rest(is) || !oldSources?.every((source) => sources?.includes(source));
 }

@@ -4,55 +4,81 @@ import { join } from "node:path";
 import { readFiles } from "../core/repo.ts";
 import type { TestFile } from "../ecosystems/ecosystem.ts";
 import { allowsInlineTests, languageOf, withItsTests } from "../ecosystems/languages.ts";
-import { type CheckRun, type Evidence, isBlocking, nameOf, type TestRun } from "../evidence/evidence.ts";
+import { type CheckRun, type Evidence, isBlocking, nameOf } from "../evidence/evidence.ts";
 import { countOutcomes, type TestCase } from "../evidence/test-case.ts";
 import { tagsIn } from "../spec/tags.ts";
 import { isSuiteResult, prepareFor, type Result, runAfter } from "./after-run.ts";
 import { runAuditTools } from "./audit-tools.ts";
+import { repeatCandidates, witnessesOf } from "./candidates.ts";
 import { checkRunsOf } from "./check-runs.ts";
-import { compareRuns } from "./compare.ts";
+import { type Compared, compareRuns } from "./compare.ts";
 import { gapsIn } from "./gaps.ts";
-import { NO_RUNS, type OnTheBase, runOnTheBase } from "./on-the-base.ts";
-import { repeat } from "./repeat.ts";
+import { runHollow } from "./hollow.ts";
+import { withLab } from "./lab.ts";
+import { allowanceFor, runMutants } from "./mutants.ts";
+import { runOldTests } from "./old-run.ts";
+import { oldTestsIn } from "./old-tests.ts";
+import { casesAtBase, NO_RUNS, runOnTheBase } from "./on-the-base.ts";
+import { runProbes } from "./reach.ts";
 import { inRun, quietly } from "./run-step.ts";
+import type { SuiteResult } from "./run-tests.ts";
 import { withSecondTries } from "./second-try.ts";
 import { withShell } from "./shell.ts";
+import { singleOut } from "./singled-out.ts";
 import { snapshotOf } from "./snapshot.ts";
 import { type Gathering, prepareTrial, type Trial } from "./trial.ts";
 
-/** Runs lint, build and test on the change, and then on the base what that calls for. The checkout ends as the change's. */
+/** Runs lint, build and test on the change, and then the runs that this calls for. The checkout ends as the change's. */
 export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
+  const { criteria, config, commits } = gathering;
+  const startedAt = performance.now();
   return withTrial(gathering, async (trial) => {
     const snapshot = await snapshotOf(trial.root, trial.scratch);
     const first = await inRun(trial, runAfter);
     const results = await withSecondTries(trial, snapshot, first);
-    const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results) : NO_RUNS;
-    const repeats = await repeatAfter(trial, results, base, gathering);
-
     const suites = results.filter(isSuiteResult);
     const cases = suites.flatMap(({ run }) => run.cases);
+
+    const witnesses = await witnessesOf(trial, cases, criteria ?? []);
+    const singledOut = await singleOut(trial, snapshot, results, witnesses);
+    const old = await runOldTests(trial, snapshot, results);
+    const extras = { witnesses, singledOut, oldFailures: old.runs.map(({ failures }) => failures) };
+    const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results, extras) : NO_RUNS;
     const tagged = await taggedFiles(trial, cases);
-    const tests = new Map<Result, TestRun[]>();
-    for (const suite of suites) {
-      const atBase = base.baseline.get(suite);
-      const baseline = atBase && "cases" in atBase ? atBase.cases : [];
-      const runs = {
-        after: suite.run.cases,
-        repeats: repeats.get(suite) ?? [],
-        before: base.befores.get(suite),
-        baseline,
-      };
-      tests.set(suite, compareRuns(trial, runs, tagged));
-    }
-    const checks = checkRunsOf(trial, results, base, (suite) => tests.get(suite) ?? []);
+    const compared = (suite: SuiteResult, repeats: readonly TestCase[] = []) => {
+      const runs = { after: suite.run.cases, before: base.befores.get(suite), baseline: casesAtBase(base, suite) };
+      return compareRuns(trial, { ...runs, repeats, witnesses }, tagged);
+    };
+    const ownMs = first.reduce((sum, { run }) => sum + run.milliseconds, 0);
+
+    const measured = await withLab(trial, snapshot, results, async (lab) => {
+      const candidates = await repeatCandidates(lab, suites, { base, singledOut }, compared, criteria);
+      const paired = new Map<Result, Compared[]>(
+        suites.map((suite) => [suite, compared(suite, candidates.get(suite)?.repeats)]),
+      );
+      const checks = checkRunsOf(trial, results, base, (suite) => paired.get(suite) ?? []);
+      const { probes, named, measures } = await runProbes(lab, candidates, criteria);
+      const hollow = await runHollow(lab, candidates, named);
+      const count = checks.some(isBlocking) ? 0 : config.checks.mutants;
+      const mutants = await runMutants(lab, candidates, { count, until: startedAt + allowanceFor(ownMs) });
+      const tests = [...paired.values()]
+        .flat()
+        .map(({ source, ...test }) => ({ ...test, hollow: hollow.get(source), ...measures.get(source) }));
+      return { checks, tests, probes, mutants };
+    });
+    // The other runs have built over the change's output, which whatever follows needs back.
+    const isUsedLater = gathering.where === "in-place" || Object.keys(config.audit.tools).length > 0;
+    if (isUsedLater && (base !== NO_RUNS || old.runs.length > 0))
+      await inRun(quietly(trial), (open) => prepareFor(open, results, suites));
     return {
       format: 1,
-      commits: gathering.commits,
-      checks,
-      tools: checks.some(isBlocking) ? [] : await runAuditTools(trial, gathering.config.audit.tools),
+      commits,
+      ...measured,
+      tools: measured.checks.some(isBlocking) ? [] : await runAuditTools(trial, config.audit.tools),
       counts: countOutcomes(cases),
-      tests: [...tests.values()].flat(),
       gaps: gapsIn(trial, cases, base),
+      changesProduct: trial.rework.changesProduct,
+      oldTests: oldTestsIn(trial, old, base),
     };
   });
 }
@@ -75,26 +101,6 @@ async function withTrial<T>(gathering: Gathering, work: (trial: Trial) => Promis
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-}
-
-/** The runs on the base have built over the change's output. Whatever follows in CI needs it back, as the repeats do. */
-function repeatAfter(
-  trial: Trial,
-  results: readonly Result[],
-  base: OnTheBase,
-  { where, config }: Gathering,
-): Promise<Map<Result, readonly TestCase[]>> {
-  const turned = results.filter(isSuiteResult).filter((suite) => base.befores.get(suite)?.turned.length);
-  return inRun(quietly(trial), async (trial) => {
-    const isUsedLater = where === "in-place" || Object.keys(config.audit.tools).length > 0;
-    await prepareFor(trial, results, isUsedLater && base !== NO_RUNS ? results.filter(isSuiteResult) : turned);
-    const repeats = new Map<Result, readonly TestCase[]>();
-    for (const suite of turned) {
-      const { turned: tests = [], wasSplit } = base.befores.get(suite) ?? {};
-      repeats.set(suite, await repeat(trial, suite, tests, { mayNeedOthers: !wasSplit }));
-    }
-    return repeats;
-  });
 }
 
 /** The unchanged files that hold a tag, where a runner has reported a tagged test without its file. */

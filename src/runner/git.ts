@@ -38,6 +38,14 @@ export async function gitPaths(cwd: string, command: string, ...args: string[]):
   return (await git(cwd, command, "-z", ...args)).split("\0").filter(Boolean);
 }
 
+/** The text files of a working tree that hold any of these words. */
+export async function filesMentioning(cwd: string, words: readonly string[]): Promise<string[]> {
+  if (words.length === 0) return [];
+  const patterns = words.flatMap((word) => ["-e", word]);
+  // git fails when it finds nothing.
+  return gitPaths(cwd, "grep", "-l", "-I", "-F", "-w", "--untracked", ...patterns).catch(() => []);
+}
+
 export async function commitOf(cwd: string, ref: string): Promise<string> {
   try {
     return (await git(cwd, "rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`)).trim();

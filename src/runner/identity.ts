@@ -38,6 +38,11 @@ export function outcomeOf(group: readonly TestCase[]): TestCase["outcome"] {
   return (["failed", "skipped"] as const).find((outcome) => group.some((test) => test.outcome === outcome)) ?? "passed";
 }
 
+/** As `outcomeOf`, but a test that is expected to fail counts by what its body did. */
+export function outcomeOfBodies(group: readonly TestCase[]): TestCase["outcome"] {
+  return group.some(({ failedAsExpected }) => failedAsExpected) ? "failed" : outcomeOf(group);
+}
+
 export function missingFrom(cases: readonly TestCase[], wanted: readonly TestCase[]): TestCase[] {
   const find = finderIn(cases);
   return wanted.filter((test) => test.outcome !== "skipped" && !test.isWholeFile && !find(test));

@@ -17,10 +17,12 @@ import { type Rewind, withRewind } from "./rewind.ts";
 import { inRun, quietly, variablesOf } from "./run-step.ts";
 import type { SuiteResult } from "./run-tests.ts";
 import { runCommand, withShell } from "./shell.ts";
+import type { SingledOut } from "./singled-out.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Trial } from "./trial.ts";
 
 export type Before = BeforeRun & {
+  readonly wanted: ReadonlySet<TestCase>;
   readonly isBuilt: boolean;
   /** The tests that went from red to green, and what became of them when they ran on the base once more. */
   readonly turned: readonly TestCase[];
@@ -36,6 +38,18 @@ export type OnTheBase = {
 
 export const NO_RUNS: OnTheBase = { baseline: new Map(), befores: new Map() };
 
+export function casesAtBase({ baseline }: OnTheBase, suite: SuiteResult): readonly TestCase[] {
+  const run = baseline.get(suite);
+  return run && "cases" in run ? run.cases : [];
+}
+
+/** What widens or narrows the before run, and old tests that fail on the change, for the baseline. */
+type Extras = {
+  readonly witnesses: ReadonlySet<TestCase>;
+  readonly singledOut: SingledOut;
+  readonly oldFailures: readonly SuiteResult[];
+};
+
 class FailedInstall extends Error {
   readonly line: string;
   readonly exit: Exit;
@@ -48,14 +62,21 @@ class FailedInstall extends Error {
 }
 
 /** The baseline and the before run. The checkout ends as the after run left it. */
-export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: readonly Result[]): Promise<OnTheBase> {
+export async function runOnTheBase(
+  given: Trial,
+  snapshot: Snapshot,
+  results: readonly Result[],
+  { witnesses, singledOut, oldFailures }: Extras,
+): Promise<OnTheBase> {
   const suites = results.filter(isSuiteResult);
   const wanted = new Map(
     suites
-      .map((suite) => [suite, testsToRunBefore(given, suite, suites)] as const)
+      .map(
+        (suite) => [suite, singledOut.get(suite)?.tests ?? testsToRunBefore(given, suite, suites, witnesses)] as const,
+      )
       .filter(([, tests]) => tests.length > 0),
   );
-  const isRed = results.some(needsBaseline);
+  const isRed = [...results, ...oldFailures].some(needsBaseline);
   if (!isRed && wanted.size === 0) return NO_RUNS;
 
   return withRewind(snapshot, async (rewind) => {
@@ -72,7 +93,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
     let baseline: Baseline = new Map();
     if (isRed) {
       trial.onProgress("what failed, on the base");
-      baseline = await inRun(trial, (open) => runBaseline(open, results));
+      baseline = await inRun(trial, (open) => runBaseline(open, [...results, ...oldFailures]));
       await rewind.reset();
       await layBase(trial, rewind, stays);
     }
@@ -81,7 +102,7 @@ export async function runOnTheBase(given: Trial, snapshot: Snapshot, results: re
     await graftInlineTests(trial);
     return {
       baseline,
-      befores: await inRun(trial, (open) => runAllBefore(open, rewind, results, wanted)),
+      befores: await inRun(trial, (open) => runAllBefore(open, rewind, results, wanted, singledOut)),
     };
   });
 }
@@ -141,8 +162,14 @@ async function runAllBefore(
   rewind: Rewind,
   results: readonly Result[],
   wanted: ReadonlyMap<SuiteResult, readonly TestCase[]>,
+  singledOut: SingledOut,
 ): Promise<Map<Result, Before>> {
-  const build = () => prepareFor(trial, results, [...wanted.keys()]);
+  const build = () =>
+    prepareFor(
+      trial,
+      results,
+      [...wanted.keys()].filter((suite) => singledOut.get(suite)?.needsBuild ?? true),
+    );
   let isBuilt = await build();
   // Inline tests in a file that is new have no place in the base's code at all.
   const files = trial.focus.addedSources.filter((path) => trial.focus.inline.has(path));
@@ -161,6 +188,7 @@ async function runAllBefore(
     befores.set(suite, {
       ...before,
       unloaded: [...files],
+      wanted: new Set(tests),
       isBuilt,
       turned,
       repeats: await repeat(trial, suite, once),

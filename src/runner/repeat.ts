@@ -1,10 +1,10 @@
 import type { TestCase } from "../evidence/test-case.ts";
 import type { BeforeRun } from "./before-run.ts";
-import { finderIn, missingFrom, outcomeOf } from "./identity.ts";
+import { finderIn, missingFrom, outcomeOf, outcomeOfBodies } from "./identity.ts";
 import { limitFor, runTests, type SuiteResult, selectionOf, withTheirFiles } from "./run-tests.ts";
 import type { Trial } from "./trial.ts";
 
-const MAX_BY_NAME = 40;
+export const MAX_BY_NAME = 40;
 /** A run that cannot be narrowed is repeated only when it is this short. */
 const QUICK_MS = 1_000;
 
@@ -16,7 +16,7 @@ export function worthRepeating({ step, run }: SuiteResult, before: BeforeRun): T
     (test) =>
       test.outcome === "passed" &&
       !before.unloaded.includes(test.file ?? "") &&
-      outcomeOf(find(test) ?? []) === "failed",
+      outcomeOfBodies(find(test) ?? []) === "failed",
   );
 }
 

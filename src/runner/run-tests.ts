@@ -5,7 +5,7 @@ import { join, posix, relative, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { messageOf } from "../core/errors.ts";
 import type { Suite } from "../ecosystems/ecosystem.ts";
-import { fileHolding } from "../ecosystems/languages.ts";
+import { declarationOf, fileHolding } from "../ecosystems/languages.ts";
 import { MAX_REPORT_BYTES } from "../ecosystems/report.ts";
 import { type Exit, idsOf, type Selection } from "../ecosystems/runner.ts";
 import type { Report, TestCase } from "../evidence/test-case.ts";
@@ -44,8 +44,10 @@ export async function runTests(
       ? { ...wanted, files: inFolder(wanted.files), allFiles: inFolder(wanted.allFiles) }
       : undefined;
   const report = join(trial.scratch, `${randomUUID()}.report`);
-  if (selection)
-    await writeFile(`${report}.selection`, JSON.stringify({ ids: idsOf(selection), files: selection.files }));
+  if (selection) {
+    const ids = runner.picksFiles && selection.isWholeFiles ? undefined : idsOf(selection);
+    await writeFile(`${report}.selection`, JSON.stringify({ ids, files: selection.files }));
+  }
 
   const invocation = runner.invoke({ args, selection, report, reporters: trial.reporters });
   const launch = {
@@ -126,7 +128,9 @@ function placed(test: TestCase, cwd: string, { root, focus }: Trial): TestCase {
     [relative(cwd, join(root, path))].flatMap((own) => [own, own.replace(/\.\w+$/, "").replaceAll("/", ".")]);
   const standsFor =
     test.outcome === "failed" ? focus.changed.find(({ path }) => names(path).includes(titles.at(-1) ?? "")) : undefined;
-  return standsFor
-    ? { ...test, titles, file: standsFor.path, isWholeFile: true }
-    : { ...test, titles, folder, file: file ?? fileHolding({ titles, folder }, focus.changed) };
+  if (standsFor) return { ...test, titles, file: standsFor.path, isWholeFile: true };
+  const home = file ?? fileHolding({ titles, folder }, focus.changed);
+  const declared = focus.changed.find(({ path, tests }) => path === home && tests.some((one) => one.isInverted));
+  const hasFailed = test.outcome === "passed" && declared && declarationOf(declared, titles)?.isInverted;
+  return { ...test, titles, folder, file: home, ...(hasFailed && { outcome: "skipped", failedAsExpected: true }) };
 }

@@ -28,17 +28,17 @@ export async function leftoversIn({ root, present }: Snapshot): Promise<string[]
   return (await entriesIn(root, (folder) => present.has(folder))).filter((path) => !present.has(path));
 }
 
-/** Resolves to a function that tells whether any file has been written since. */
-export async function watchForWrites(root: string): Promise<() => Promise<boolean>> {
+/** Resolves to a function that lists the files that have been written since. */
+export async function watchForWrites(root: string): Promise<() => Promise<string[]>> {
   const stamps = async () => {
     const all = (await entriesIn(root)).map(async (path) => {
       const found = await lstat(join(root, path)).catch(() => undefined);
-      return found?.isFile() ? [`${path} ${found.ctimeMs} ${found.size}`] : [];
+      return found?.isFile() ? [[path, `${found.ctimeMs} ${found.size}`] as const] : [];
     });
     return (await Promise.all(all)).flat();
   };
-  const before = new Set(await stamps());
-  return async () => (await stamps()).some((stamp) => !before.has(stamp));
+  const before = new Map(await stamps());
+  return async () => (await stamps()).flatMap(([path, stamp]) => (before.get(path) === stamp ? [] : [path]));
 }
 
 /** Caches and installed packages are not looked into. Both runs share them, since each tool knows when its own is stale. */

@@ -7,15 +7,19 @@ import { reporterFiles } from "../ecosystems/assets.ts";
 import type { Activation, Site } from "../ecosystems/ecosystem.ts";
 import { languageOf } from "../ecosystems/languages.ts";
 import { type Package, packagesOf } from "../ecosystems/packages.ts";
-import { testFileMatcher } from "../ecosystems/test-files.ts";
 import type { Evidence } from "../evidence/evidence.ts";
+import type { Criterion } from "../spec/types.ts";
 import { makeCopy } from "./copy.ts";
 import { type Focus, focusOf } from "./focus.ts";
 import { changesSince, repoAt, workingTree } from "./local-repo.ts";
+import { type Rework, reworkOf } from "./rework.ts";
+import { rolesOf } from "./roles.ts";
 import { runCommand, type Shell, withShell } from "./shell.ts";
 
 /** Lock files are larger than anything that a person writes. */
 const MAX_BYTES = 100_000_000;
+
+export type Aim = Pick<Criterion, "text" | "kind"> & { readonly tag: string };
 
 export type Gathering = {
   readonly root: string;
@@ -26,6 +30,8 @@ export type Gathering = {
   readonly where: "in-place" | "in-a-copy" | "in-a-copy-at-head";
   readonly commits: Evidence["commits"];
   readonly config: Config;
+  /** The criteria that may be due. Tests are measured against the functions that these name. */
+  readonly criteria?: readonly Aim[];
   readonly signal?: AbortSignal;
   onProgress?(step: string): void;
   onOutput?(text: string): void;
@@ -42,6 +48,7 @@ export type Trial = Omit<Site, "run"> & {
   readonly paths: readonly string[];
   readonly changes: readonly Change[];
   readonly focus: Focus;
+  readonly rework: Rework;
   readonly steps: readonly TrialStep[];
   readonly activations: ReadonlyMap<Package, readonly Activation[]>;
   /** The folder of our reporters. */
@@ -74,8 +81,10 @@ export async function prepareTrial(gathering: Gathering, scratch: string, shell:
     read: async (path) => (texts.has(path) ? texts.get(path) : tree.read(path)),
   };
   const before = repoAt(origin, commits.before);
-  const isTestFile = testFileMatcher(config.checks.testFiles);
+  const { isTestFile, isDocument } = await rolesOf({ root, paths, changes, after }, config.checks.testFiles);
   const focus = await focusOf({ before, after, changes, isTestFile });
+  const products = changes.filter(({ path }) => !isTestFile(path) && !isDocument(path));
+  const rework = await reworkOf(products, before, after);
   const isProduct = (path: string) => !isTestFile(path) && !!languageOf(path)?.inline?.sign.test(texts.get(path) ?? "");
   const packages = await packagesOf({ root, repo: after, base: before, paths, edited: focus.edited }, config.checks);
 
@@ -96,7 +105,7 @@ export async function prepareTrial(gathering: Gathering, scratch: string, shell:
     }
   });
   const steps = packages.flatMap((pkg) => pkg.steps.map((step) => ({ ...step, pkg })));
-  const code = { beforeCommit: commits.before, before, after, paths, changes, focus, isTestFile, isProduct };
+  const code = { beforeCommit: commits.before, before, after, paths, changes, focus, rework, isTestFile, isProduct };
   return { root, origin, scratch, ...code, steps, activations, reporters, shell, onProgress };
 }
 

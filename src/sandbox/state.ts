@@ -111,6 +111,8 @@ export type WorkflowRun = {
 export type Job = (event: {
   readonly checkout: string;
   readonly head: { readonly branch: string; readonly sha: string };
+  readonly body: string;
+  readonly repo: Repository;
 }) => Promise<{ readonly [artifact: string]: { readonly [file: string]: string } }>;
 
 export type Repository = {

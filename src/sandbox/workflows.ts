@@ -4,13 +4,13 @@ import { withMerge } from "./git.ts";
 import { runJson, workflowJson } from "./payloads/actions.ts";
 import { type Job, type Pull, Refusal, type Repository, type User, type WorkflowRun } from "./state.ts";
 
-export function runWorkflows(repo: Repository, actor: User, { pull }: Pull): void {
+export function runWorkflows(repo: Repository, actor: User, { pull, body }: Pull): void {
   for (const [file, job] of repo.jobs) {
     const head = { ...pull.head };
     const merge = { base: pull.base.sha, head: head.sha, author: actor, message: "Test merge" };
     const running = withMerge(repo, merge, async (checkout) => {
       const run = startRun(repo, { file, name: file, event: "pull_request", head, actor });
-      finishRun(repo, run, "success", await job({ checkout, head }));
+      finishRun(repo, run, "success", await job({ checkout, head, body: body ?? "", repo }));
     });
     // As on GitHub, no workflow starts while there is a merge conflict.
     repo.hub.inBackground(running.catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error))));

@@ -27,21 +27,19 @@ export function hotfixesIn(thread: Thread): { incident: number; measure: string;
     .map(({ mark = 0, evidence: [measure = ""], post }) => ({ incident: mark, measure, url: post.url }));
 }
 
+export function hotfixCriteriaIn(thread: Thread) {
+  return hotfixesIn(thread).map(({ incident, measure: text, url: source }, index) => {
+    const id = `AC-${FIRST_HOTFIX_CRITERION + index}`;
+    return { id, text, kind: "new", weight: "essential", source, task: `H-${incident}` } as const;
+  });
+}
+
 /** A goal's thread can add hotfixes and one follow-up task to its terms. It can take nothing away. */
 export function withAddedTasks(terms: Terms, thread: Thread): Terms {
   const { contract, plan } = terms;
-  const hotfixes = hotfixesIn(thread).map(({ incident, measure, url }, index) => {
-    const id = `AC-${FIRST_HOTFIX_CRITERION + index}`;
-    const task = taskOf(
-      `H-${incident}`,
-      `Hotfix: ${measure}`,
-      `Incident ${incident} calls for this, ahead of all else.`,
-      [id],
-    );
-    return {
-      task,
-      criterion: { id, text: measure, kind: "new", weight: "essential", source: url, task: task.id } as const,
-    };
+  const hotfixes = hotfixCriteriaIn(thread).map((criterion) => {
+    const description = `Incident ${criterion.task.slice("H-".length)} calls for this, ahead of all else.`;
+    return { criterion, task: taskOf(criterion.task, `Hotfix: ${criterion.text}`, description, [criterion.id]) };
   });
   const unmet =
     latestEvent(thread, followUpEvent)?.criteria.filter((id) =>

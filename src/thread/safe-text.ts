@@ -20,7 +20,7 @@ export function code(text: string): Markdown {
   return { markdown: inBackticks(breakClosing(oneLine(clean(text))) || " ") };
 }
 
-export function fence(text: string, language: "text" | "mermaid" = "text"): Markdown {
+export function fence(text: string, language: "text" | "diff" | "mermaid" = "text"): Markdown {
   const content = breakClosing(clean(text)).trimEnd();
   const longestRun = Math.max(2, ...Array.from(content.matchAll(/`+/g), ([run]) => run.length));
   const ticks = "`".repeat(longestRun + 1);

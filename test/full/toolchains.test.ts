@@ -71,7 +71,9 @@ describe.each(Object.keys(TOOLCHAINS))("%s", (name) => {
   test.each([
     ["hollow test", /also passes without/],
     ["flaky test", /both passed and failed/],
-    ["helper never wired in", /something was missing/],
+    ["helper never wired in", /only throws|only what the change declares/],
+    ["stub that gives nothing", /only what the change declares/],
+    ["old test skipped", /fails on this change, and it no longer runs/],
   ])("a %s proves nothing", SLOW, async (kind, cause) => {
     expect(causeOf(await verdictOn(name, UNPROVED[kind]))).toMatch(cause);
   });

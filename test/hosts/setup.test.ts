@@ -48,7 +48,11 @@ test("no job that holds a secret or a write token runs a pull request's code", a
   const [bot, checks, relay] = [BOT, CHECKS, ".github/workflows/throughline-relay.yml"].map((path) =>
     parse(read(path)),
   );
-  expect([checks.permissions, relay.permissions, bot.permissions]).toEqual([{ contents: "read" }, {}, {}]);
+  expect([checks.permissions, relay.permissions, bot.permissions]).toEqual([
+    { contents: "read", issues: "read" },
+    {},
+    {},
+  ]);
   expect(JSON.stringify([checks.jobs, relay.jobs])).not.toMatch(/secrets\.|"permissions"/);
   expect(Object.keys(bot.on).sort()).toEqual([
     "issue_comment",

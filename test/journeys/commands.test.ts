@@ -122,7 +122,7 @@ test("a config that cannot be parsed stops the work and says where; mending it r
   expect(world.said(goal)).toMatchInlineSnapshot(`
     "### Throughline cannot go on
 
-    .github/throughline.yml, line 4: not valid YAML: Tabs are not allowed as indentation
+    .github/throughline.yml, line 5: not valid YAML: Tabs are not allowed as indentation
 
     **Next:** mend that, and work goes on by itself, or on \`/tl status\`. Nothing is lost."
   `);

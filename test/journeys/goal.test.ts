@@ -30,9 +30,11 @@ test("a goal goes from its spec, through linked sub-issues, to a closing report,
 
     **Next:** make \`AC-1.2 handles no orders\` assert what only this change does, or have a maintainer comment \`/tl accept AC-2 REASON\`.
 
+    No model was used, so each tag is its author's claim: read the test to see that it fits its criterion.
+
     <details><summary>Score 0.50 · alignment 1.00 · drift 0.00 · no model was used</summary>
 
-    A new criterion is proved by a test that fails without the change and passes with it. Essential criteria count twice. Tests were tied to criteria by the tags in their names, and nobody read what they assert.
+    A new criterion is proved by a test that fails without the change and passes with it. Essential criteria count twice.
 
     </details>"
   `);

@@ -102,8 +102,8 @@ test.each([
     false,
   ],
 ])("%s", async (_, gate, passed) => {
-  const reading =
-    'test("AC-1 adds", async () => assert.ok((await import("node:fs")).existsSync("out") || sum(1, 2) === 3));';
+  const isRight = passed ? "sum(1, 2) === 3" : '(await import("node:fs")).existsSync("out") && sum(1, 0) === 1';
+  const reading = `test("AC-1 adds", async () => assert.ok(${isRight}));`;
   const { check } = await project(
     {
       ...BASE,

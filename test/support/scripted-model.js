@@ -105,9 +105,7 @@ export const SENSIBLE = {
   "criteria-reader": ({ criteria, tests }) => ({
     readings: [],
     ties: criteria.flatMap(({ id }) =>
-      tests
-        .filter(({ name }) => name.includes(id))
-        .map(({ number }) => ({ criterion: id, test: number, entryPoints: ["exportOrders"] })),
+      tests.filter(({ name }) => name.includes(id)).map(({ number }) => ({ criterion: id, test: number })),
     ),
   }),
 };

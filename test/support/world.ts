@@ -59,7 +59,7 @@ export async function createWorld({ provider = undefined, files = {}, config = "
   await people.admin.push("main", {
     ...(await sampleFiles("shop")),
     "package.json": '{ "type": "module" }',
-    ".github/throughline.yml": `checks:\n  test: node --test\n${config}`,
+    ".github/throughline.yml": `checks:\n  test: node --test\n  mutants: 0\n${config}`,
     ...files,
   });
   if (hasApp) repo.jobs.set("throughline-checks.yml", checksJob);

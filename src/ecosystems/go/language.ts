@@ -1,6 +1,8 @@
+import { checksIn } from "../checks.ts";
 import type { Language } from "../ecosystem.ts";
 import { inCamelCase } from "../spelling.ts";
 import { childrenOf, nameIn } from "../syntax.ts";
+import { definitionsIn } from "./definitions.ts";
 
 export const language: Language = {
   sources: /\.go$/,
@@ -19,7 +21,12 @@ export const language: Language = {
         name: [nameIn(node)],
         within: node.type === "method_declaration" ? ["suite"] : [],
         text: node.text,
+        checks: checksIn(node),
       })),
+  definitionsIn,
+  never: (condition) => `false && (${condition})`,
+  nothing: "{}",
+  ships: (path) => !/(?:^|\/)(?:internal\/|_)|test[^/]*\//.test(path),
   holds: ({ tests }, [, test, subtest]) =>
     tests.some(({ name: [name], within }) => name === (within.length > 0 ? subtest : test)),
 };

@@ -1,30 +1,12 @@
 import { posix } from "node:path";
-import type { Ecosystem, Language, Project } from "../ecosystem.ts";
+import type { Ecosystem, Project } from "../ecosystem.ts";
 import { nearest, outermost } from "../folders.ts";
-import { inCamelCase } from "../spelling.ts";
 import { suiteOf } from "../suite.ts";
-import { childrenOf, descendantsOf, nameIn } from "../syntax.ts";
+import { language } from "./language.ts";
 import { gradle } from "./runners/gradle.ts";
 import { maven } from "./runners/maven.ts";
 
 const SETUP_JAVA = "actions/setup-java@be666c2fcd27ec809703dec50e508c2fdc7f6654 # v5.2.0";
-
-const language: Language = {
-  sources: /\.(?:java|kt|groovy|scala)$/,
-  testFiles: ["**/src/{*Test,testFixtures}/**"],
-  spell: inCamelCase,
-  grammars: { java: /\.java$/ },
-  testsIn: (root) =>
-    descendantsOf(root, "method_declaration")
-      .filter((method) => childrenOf(method.firstNamedChild).some((modifier) => /Test$/.test(nameIn(modifier))))
-      // One with a display name, or with parameters under Gradle, is not reported by its method's name.
-      .map((method) => ({
-        name: [nameIn(method)],
-        within: [],
-        text: method.text,
-        isGroup: /@(?:DisplayName|Parameterized|Repeated)/.test(method.text),
-      })),
-};
 
 export const jvm: Ecosystem = {
   language,

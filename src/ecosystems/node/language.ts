@@ -1,8 +1,11 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
+import { checksIn } from "../checks.ts";
 import type { DeclaredTest, Language } from "../ecosystem.ts";
-import { childrenOf, descendantsOf } from "../syntax.ts";
+import { ancestorsOf, childrenOf, descendantsOf } from "../syntax.ts";
+import { definitionsIn } from "./definitions.ts";
 
 const TEST = /^(?:[xf]?(?:it|test|specify)|(?:t|tap)\.test|tape)\b/;
+const SUITE = /^(?:[xf]?describe|suite|context)\b/;
 /** What `each` fills into a title. */
 const PLACEHOLDER = /%[sdifjopO#$]|\$[\w.#]+/;
 
@@ -18,6 +21,9 @@ export const language: Language = {
   spell: (tag) => tag,
   grammars: { typescript: /\.[cm]?ts$/, javascript: /\.(?:[cm]?js|jsx)$/, tsx: /\.tsx$/ },
   testsIn: (root) => descendantsOf(root, "call_expression").flatMap(testIn),
+  definitionsIn,
+  never: (condition) => `false && (${condition})`,
+  nothing: ";",
 };
 
 function testIn(call: Node): DeclaredTest[] {
@@ -30,7 +36,11 @@ function testIn(call: Node): DeclaredTest[] {
       type === "template_substitution" ? "%s" : type === "escape_sequence" ? unescaped(text) : text,
     )
     .join("");
-  return [{ name: text.split(PLACEHOLDER), within: [], text: call.text }];
+  const within = ancestorsOf(call)
+    .filter((node) => node.type === "call_expression" && SUITE.test(node.childForFieldName("function")?.text ?? ""))
+    .map((suite) => childrenOf(suite.childForFieldName("arguments"))[0]?.text.slice(1, -1) ?? "");
+  const isInverted = /\.fail(?:s|ing)\b/.test(callee);
+  return [{ name: text.split(PLACEHOLDER), within, text: call.text, isInverted, checks: checksIn(call, title) }];
 }
 
 /** Any escape but that of a quote or a backslash is taken for a gap in the name. */

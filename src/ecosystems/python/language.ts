@@ -1,7 +1,10 @@
+import { posix } from "node:path";
 import type { Node } from "@vscode/tree-sitter-wasm";
+import { checksIn } from "../checks.ts";
 import type { DeclaredTest, Edit, Language } from "../ecosystem.ts";
 import { inSnakeCase } from "../spelling.ts";
 import { ancestorsOf, childrenOf, descendantsOf, nameIn } from "../syntax.ts";
+import { definitionsIn } from "./definitions.ts";
 
 const DEFINITIONS = ["function_definition", "class_definition"];
 
@@ -11,14 +14,18 @@ export const language: Language = {
   spell: inSnakeCase,
   grammars: { python: /\.py$/ },
   testsIn: (root) => [...descendantsOf(root, "function_definition").flatMap(testIn), ...doctestsIn(root)],
+  definitionsIn,
+  never: (condition) => `False and (${condition})`,
+  nothing: "pass",
+  ships: (path, paths) => !/test[^/]*\//.test(path) && paths.includes(posix.join(posix.dirname(path), "__init__.py")),
   inline: { sign: />>>/, graft },
 };
 
 function testIn(definition: Node): DeclaredTest[] {
   const around = ancestorsOf(definition).filter(({ type }) => DEFINITIONS.includes(type));
   if (!nameIn(definition).startsWith("test") || around.some(({ type }) => type === "function_definition")) return [];
-  const { text } = definition.parent?.type === "decorated_definition" ? definition.parent : definition;
-  return [{ name: [nameIn(definition)], within: around.map(nameIn), text }];
+  const whole = definition.parent?.type === "decorated_definition" ? definition.parent : definition;
+  return [{ name: [nameIn(definition)], within: around.map(nameIn), text: whole.text, checks: checksIn(whole) }];
 }
 
 /** A doctest is reported under the dotted name of what it documents. */

@@ -1,7 +1,9 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
+import { checksIn } from "../checks.ts";
 import type { DeclaredTest, Language, TestFile } from "../ecosystem.ts";
 import { inSnakeCase } from "../spelling.ts";
 import { nameIn } from "../syntax.ts";
+import { definitionsIn } from "./definitions.ts";
 import { graft } from "./graft.ts";
 import { hasExample, innerDocsIn, isForTests, isTestFunction, itemsIn } from "./items.ts";
 
@@ -11,6 +13,9 @@ export const language: Language = {
   spell: inSnakeCase,
   grammars: { rust: /\.rs$/ },
   testsIn: (root) => testsIn(root, []),
+  definitionsIn: (root) => definitionsIn(root, []),
+  never: (condition) => `false && (${condition})`,
+  nothing: "{}",
   holds,
   inline: { sign: /#\[[^\]]*test|```/, graft },
 };
@@ -29,7 +34,7 @@ function testsIn(body: Node | null, within: readonly string[]): DeclaredTest[] {
       text: [...attributes, node].map(({ text }) => text).join("\n"),
       isInline: true,
     };
-    if (isTestFunction(item)) return [own];
+    if (isTestFunction(item)) return [{ ...own, checks: checksIn([...attributes, node]) }];
     const inside = node.childForFieldName("body");
     return [
       ...examples(docs),

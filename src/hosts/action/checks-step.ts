@@ -1,8 +1,18 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { endGroup, error, getInput, setFailed, setOutput, startGroup, warning } from "@actions/core";
-import { EVIDENCE_FILE, type Evidence, isBlocking, nameOf, redToGreen } from "../../evidence/evidence.ts";
+import { endGroup, error, getInput, notice, setFailed, setOutput, startGroup, warning } from "@actions/core";
+import {
+  EVIDENCE_FILE,
+  type Evidence,
+  isBlocking,
+  MAX_UNNOTICED,
+  nameOf,
+  redToGreen,
+  UNNOTICED,
+} from "../../evidence/evidence.ts";
+import { issueReader } from "../../github/issue-texts.ts";
 import { gatherInCi } from "../../runner/ci.ts";
+import { issuesClosedBy } from "../../thread/closing.ts";
 import { blocks, code, fence, list, md, table } from "../../thread/safe-text.ts";
 import { readEvent, variable, writeSummary } from "./context.ts";
 
@@ -18,11 +28,17 @@ export async function checksStep(): Promise<void> {
       "The checks step runs a pull request's code, so it refuses `pull_request_target`. Use `pull_request`.",
     );
 
+  const repository = process.env.GITHUB_REPOSITORY ?? "";
+  const [owner = "", repo = ""] = repository.split("/");
+  const [baseUrl, token] = [process.env.GITHUB_API_URL, getInput("token")];
   let isGrouping = false;
   const evidence = await gatherInCi({
     root: variable("GITHUB_WORKSPACE"),
     head: event.pull_request?.head.sha,
-    token: getInput("token"),
+    issues: issuesClosedBy(event.pull_request?.body ?? "", repository),
+    readIssue:
+      baseUrl && token ? issueReader({ baseUrl, token: async () => token }, { owner, repo }) : async () => undefined,
+    token,
     environment: process.env,
     onOutput: (text) => void process.stdout.write(text),
     onProgress(step) {
@@ -44,7 +60,7 @@ export async function checksStep(): Promise<void> {
   if (failures.length > 0) setFailed(failures.map(({ command, reason }) => `${command} ${reason}`).join("\n"));
 }
 
-function annotate({ tests, tools }: Evidence): void {
+function annotate({ tests, tools, mutants }: Evidence): void {
   for (const test of tests
     .filter(({ after, failsAtBase }) => after === "failed" && !failsAtBase)
     .slice(0, MAX_ANNOTATIONS)) {
@@ -53,6 +69,8 @@ function annotate({ tests, tools }: Evidence): void {
   for (const { path, line, message } of tools.flatMap(({ findings }) => findings).slice(0, MAX_ANNOTATIONS)) {
     warning(message, { file: path, startLine: line });
   }
+  for (const { path, line, change } of mutants?.unnoticed.slice(0, MAX_UNNOTICED) ?? [])
+    notice(change, { title: UNNOTICED, file: path, startLine: line });
 }
 
 function summaryOf(evidence: Evidence) {

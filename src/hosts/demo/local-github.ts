@@ -7,6 +7,7 @@ import { gatherInCi } from "../../runner/ci.ts";
 import { startSandbox } from "../../sandbox/index.ts";
 import type { Job } from "../../sandbox/state.ts";
 import { goalOfBranch } from "../../spec/names.ts";
+import { issuesClosedBy } from "../../thread/closing.ts";
 import { PERMISSIONS } from "../app/events.ts";
 import { startApp } from "../app/index.ts";
 
@@ -45,8 +46,13 @@ export async function startLocalGitHub(provider: Provider | undefined, environme
 }
 
 /** What the checks workflow does on a runner. */
-export const checksJob: Job = async ({ checkout, head }): ReturnType<Job> => {
+export const checksJob: Job = async ({ checkout, head, body, repo }): ReturnType<Job> => {
   if (goalOfBranch(head.branch) !== undefined) return {};
-  const evidence = await gatherInCi({ root: checkout, head: head.sha, environment: {} });
+  const readIssue = async (number: number) => {
+    const issue = repo.issues.find((one) => one.number === number);
+    return issue && { body: issue.body ?? "", comments: issue.comments.map((comment) => comment.body) };
+  };
+  const issues = issuesClosedBy(body, `${repo.owner.login}/${repo.name}`);
+  const evidence = await gatherInCi({ root: checkout, head: head.sha, issues, readIssue, environment: {} });
   return { [EVIDENCE_ARTIFACT]: { [EVIDENCE_FILE]: JSON.stringify(evidence) } };
 };

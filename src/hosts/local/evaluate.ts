@@ -54,7 +54,10 @@ export async function evaluate(
   const commits = { head, before: await mergeBase(root, options.base) };
   const ports = createPorts(await surroundingsOf(repoAt(root, base), provider));
   const obligations = await obligationsFor(options, ports.repo);
-  const evidence = await gather({ root, commits, where: "in-a-copy", config: ports.config }, means);
+  const evidence = await gather(
+    { root, commits, where: "in-a-copy", config: ports.config, criteria: obligations?.due ?? [] },
+    means,
+  );
   if (!obligations) return withNoContract(evidence, ports);
 
   if (ports.usesModel) means.onProgress("Reading the change");
@@ -88,16 +91,17 @@ export async function evaluateCommit(
 ): Promise<Evaluation> {
   const { config } = surroundings;
   return withNoContract(
-    await gather({ root, commits: { head, before }, where: "in-a-copy-at-head", config }, means),
+    await gather({ root, commits: { head, before }, where: "in-a-copy-at-head", config, criteria: [] }, means),
     createPorts(surroundings),
   );
 }
 
-export function asJson({ passed, verdict, tests }: Evaluation) {
+export function asJson({ passed, verdict, evidence, tests }: Evaluation) {
   const { score, warnings, appraisal } = verdict;
   const criteria = verdict.criteria.map(({ id, result, basis }) => ({ id, result, evidence: basis }));
-  const blockers = verdict.blockers.map(({ id, text, next, config }) => ({ id, text, next, config }));
-  return { passed, score, criteria, blockers, warnings, tests, ...appraisal };
+  const blockers = verdict.blockers.map(({ id, text, next, config, diff }) => ({ id, text, next, config, diff }));
+  const { unnoticed = [], made = 0, ran = 0 } = evidence.mutants ?? {};
+  return { passed, score, criteria, blockers, warnings, tests, unnoticed, mutants: { made, ran }, ...appraisal };
 }
 
 function gather(gathering: Gathering, { signal, onProgress }: Means): Promise<Evidence> {
@@ -106,7 +110,10 @@ function gather(gathering: Gathering, { signal, onProgress }: Means): Promise<Ev
 
 /** The guards and the review keep a contract honest. With none there is no bar to move, so they are shown no change. */
 async function withNoContract(evidence: Evidence, ports: Ports): Promise<Evaluation> {
-  const contract = { ...obligationsOf([]), evidence: { state: "found", evidence } } as const;
+  const contract = {
+    ...obligationsOf([]),
+    evidence: { state: "found", evidence: { ...evidence, oldTests: undefined } },
+  } as const;
   const verdict = await judge(
     {
       contract,

@@ -1,10 +1,9 @@
 import type { Config } from "../../config/schema.ts";
 import { languageOf } from "../../ecosystems/languages.ts";
-import { testFileMatcher } from "../../ecosystems/test-files.ts";
+import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
 import { focusOf } from "../../runner/focus.ts";
 import { git } from "../../runner/git.ts";
 import { changesSince, repoAt } from "../../runner/local-repo.ts";
-import { isProse } from "../../stages/verdict/diffs.ts";
 
 export const MAX_COMMITS_SEARCHED = 1_000;
 

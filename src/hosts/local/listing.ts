@@ -1,5 +1,6 @@
 import type { Markdown } from "../../core/wanted.ts";
 import { type Evidence, namesOfTests, redToGreen } from "../../evidence/evidence.ts";
+import { mutantsText } from "../../stages/verdict/wording.ts";
 import { blocks, code, list, md } from "../../thread/safe-text.ts";
 
 export type Listing = {
@@ -34,5 +35,6 @@ export function listingText(evidence: Evidence, notes: readonly string[]): Markd
     unloadedBefore.length > 0 &&
       blocks("These need something that it adds, which alone shows nothing:", list(unloadedBefore.map(code))),
     list(notes.map((note) => md`Note: ${note}.`)),
+    mutantsText(evidence.mutants),
   );
 }

@@ -53,6 +53,7 @@ on:
 
 permissions:
   contents: read
+  issues: read # The criteria, to measure tests against the functions that they name
 
 concurrency:
   group: throughline-checks-${expression("github.event.pull_request.number")}

@@ -1,10 +1,10 @@
 import type { Ports } from "../../config/ports.ts";
 import { AXES } from "../../core/axes.ts";
-import { testFileMatcher } from "../../ecosystems/test-files.ts";
+import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
 import type { Evidence } from "../../evidence/evidence.ts";
 import { audit } from "./audit.ts";
 import { findInDiff } from "./citations.ts";
-import { type Diff, isProse } from "./diffs.ts";
+import type { Diff } from "./diffs.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import { type Review, reviewChange } from "./review-step.ts";
 import type { Appraisal, Blocker, Obligations } from "./types.ts";

@@ -5,18 +5,17 @@ import { nameOf, type TestRun } from "../../evidence/evidence.ts";
 import { tagsIn } from "../../spec/tags.ts";
 import { citationSchema } from "./citations.ts";
 import type { Diff } from "./diffs.ts";
-import { entryPointsIn } from "./entry-point.ts";
 import { inParts } from "./parts.ts";
 import type { Due } from "./types.ts";
 
-/** A test that stands for a criterion, and the names in the code through which it may reach the behaviour. */
-export type Tie = { readonly tag: string; readonly test: TestRun; readonly entryPoints: readonly string[] };
+/** A test that stands for a criterion. */
+export type Tie = { readonly tag: string; readonly test: TestRun };
 
 type Text = File & { readonly isDiff: boolean };
 type Input = { readonly due: readonly Due[]; readonly tests: readonly TestRun[]; readonly texts: readonly Text[] };
 
 const schema = z.object({
-  ties: z.array(z.object({ criterion: z.string(), test: z.number().int(), entryPoints: z.array(z.string()) })),
+  ties: z.array(z.object({ criterion: z.string(), test: z.number().int() })),
   readings: z.array(
     z.object({
       criterion: z.string(),
@@ -47,10 +46,8 @@ const criteriaStep: Step<Input, z.infer<typeof schema>> = {
     ]),
   byRules: ({ due, tests }) => ({
     readings: [],
-    ties: due.flatMap(({ tag, text }) =>
-      tests.flatMap((test, number) =>
-        tagsIn(nameOf(test)).includes(tag) ? [{ criterion: tag, test: number, entryPoints: entryPointsIn(text) }] : [],
-      ),
+    ties: due.flatMap(({ tag }) =>
+      tests.flatMap((test, number) => (tagsIn(nameOf(test)).includes(tag) ? [{ criterion: tag, test: number }] : [])),
     ),
   }),
 };
@@ -85,8 +82,8 @@ export async function readByModel(
 }
 
 function resolve({ ties }: z.infer<typeof schema>, tests: readonly TestRun[]): Tie[] {
-  return ties.flatMap(({ criterion, test: number, entryPoints }) => {
+  return ties.flatMap(({ criterion, test: number }) => {
     const test = tests[number];
-    return test ? [{ tag: criterion, test, entryPoints }] : [];
+    return test ? [{ tag: criterion, test }] : [];
   });
 }

@@ -1,20 +1,18 @@
 import type { Ports } from "../../config/ports.ts";
 import { type File, readFiles } from "../../core/repo.ts";
-import { testFileMatcher } from "../../ecosystems/test-files.ts";
-import type { TestRun } from "../../evidence/evidence.ts";
-import { sourceOfTest } from "../../evidence/test-source.ts";
+import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
+import type { Evidence, TestRun } from "../../evidence/evidence.ts";
 import { clip } from "../../thread/markdown.ts";
 import { findInFile } from "./citations.ts";
 import { type Reading, readByModel, tieByTags } from "./criteria-step.ts";
-import { type Diff, isProse } from "./diffs.ts";
-import { assertsOnAddedCode } from "./entry-point.ts";
+import type { Diff } from "./diffs.ts";
 import { type Proof, showingFor } from "./results.ts";
 import type { Due, Judgement, Place, Submission } from "./types.ts";
 
 type Cited = Reading & { readonly place: Place };
 
-function testsOf({ contract }: Submission): readonly TestRun[] {
-  return contract?.evidence.state === "found" ? contract.evidence.evidence.tests : [];
+function evidenceOf({ contract }: Submission): Pick<Evidence, "tests" | "probes" | "changesProduct"> {
+  return contract?.evidence.state === "found" ? contract.evidence.evidence : { tests: [] };
 }
 
 export async function judgeCriteria(
@@ -26,13 +24,15 @@ export async function judgeCriteria(
   const due = contract?.due ?? [];
   const readable = due.filter(({ kind }) => kind !== "manual");
   const isTestFile = testFileMatcher(config.checks.testFiles);
-  const tagged = tieByTags(readable, testsOf(submission));
+  const evidence = evidenceOf(submission);
+  const tagged = tieByTags(readable, evidence.tests);
   // Tests that earlier contracts tagged are in the evidence too, and say nothing of this one.
   const isOfInterest = (test: TestRun) =>
     test.before !== test.after ||
+    test.isWitness ||
     changes.some(({ path }) => path === test.file) ||
     tagged.some((tie) => tie.test === test);
-  const tests = testsOf(submission).filter(isOfInterest);
+  const tests = evidence.tests.filter(isOfInterest);
   const paths = [...new Set((usesModel ? tests : tagged.map(({ test }) => test)).flatMap(({ file }) => file ?? []))];
   const files = await readFiles(
     head,
@@ -50,16 +50,13 @@ export async function judgeCriteria(
     if (place) cited.push({ ...reading, place });
   }
 
-  const sources = diffs.filter(({ path }) => !isTestFile(path));
-  const sourceOf = ({ file, titles }: TestRun) =>
-    sourceOfTest(files.find(({ path }) => path === file)?.text ?? "", titles);
   const proof: Proof = {
     // A model may turn down a tagged test that passes, but it cannot overlook one that does not.
     ties: read ? [...read.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)] : tagged,
     usesModel,
     paths: changes.map(({ path }) => path),
-    changesSource: changes.some(({ path }) => !isTestFile(path) && !isProse(path)),
-    assertsOnAddedCode: ({ test, entryPoints }) => assertsOnAddedCode(sourceOf(test), entryPoints, sources),
+    changesSource: evidence.changesProduct ?? changes.some(({ path }) => !isTestFile(path) && !isProse(path)),
+    probes: evidence.probes,
   };
   const acceptsSupport = config.verdict.minimumEvidence === "supported";
   return due.map((criterion) => {
@@ -82,11 +79,11 @@ export async function judgeCriteria(
 export function unjudged(submission: Submission): Judgement[] {
   const due: readonly Due[] = submission.contract?.due ?? [];
   const proof = {
-    ties: tieByTags(due, testsOf(submission)),
+    ties: tieByTags(due, evidenceOf(submission).tests),
     usesModel: false,
     paths: [],
     changesSource: false,
-    assertsOnAddedCode: () => false,
+    probes: undefined,
   };
   return due.map((criterion) => {
     const { test: _, ...showing } = showingFor(criterion, proof);

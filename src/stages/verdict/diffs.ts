@@ -16,11 +16,6 @@ const isGenerated = picomatch(
   { dot: true, nocase: true },
 );
 
-export const isProse = picomatch(["**/*.{md,rst,txt,adoc}", "**/{LICENSE,CHANGELOG}"], {
-  dot: true,
-  ignore: ["**/{requirements*,CMakeLists}.txt"],
-});
-
 export type Diff = {
   readonly change: Change;
   readonly path: string;

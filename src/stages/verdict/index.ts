@@ -14,6 +14,8 @@ import { setbackIn } from "./setback.ts";
 import type { Submission } from "./types.ts";
 import { headline, verdictText } from "./wording.ts";
 
+const MAX_RECORDED_TESTS = 3;
+
 export type VerdictFacts = {
   readonly submission: Submission;
   readonly thread: Thread;
@@ -60,7 +62,9 @@ export async function verdict(
       result: criterion.result,
       isMet: criterion.isMet,
       basis: clip(criterion.basis, 300),
-      provedBy: criterion.provedBy?.map(({ titles, file }) => ({ titles: [...titles], file })),
+      provedBy: criterion.provedBy
+        ?.slice(0, MAX_RECORDED_TESTS)
+        .map(({ titles, file }) => ({ titles: [...titles], file })),
     })),
     blockers: judged.blockers.map(({ id, fingerprint }) => ({ id, fingerprint })),
   };

@@ -9,11 +9,12 @@ import { notesOn, structuralBlockers } from "./blockers.ts";
 import { judgeCriteria, unjudged } from "./criteria.ts";
 import { diffsOf } from "./diffs.ts";
 import { fingerprintOf } from "./fingerprint.ts";
+import { guardOldTests } from "./old-tests.ts";
 import { protectedPathsBlockers } from "./protected-paths.ts";
 import { guardEarlierProof } from "./regression.ts";
 import type { Acceptance, Blocker, Judgement, Submission, Verdict } from "./types.ts";
 
-/** The structure first, which costs no model call; then the criteria and the appraisal; and the two guards in any case. */
+/** The structure first, which costs no model call; then the criteria and the appraisal; and the guards in any case. */
 export async function judge(submission: Submission, ports: Ports): Promise<Verdict> {
   const { contract, acceptances, mayAskModel } = submission;
   const acceptanceOf = (target: string, fingerprint: string) =>
@@ -32,9 +33,12 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
   const appraised = isJudged ? await appraise(contract, evidence, diffs, ports) : undefined;
   const regression = await guardEarlierProof(submission, ports);
 
+  const old = guardOldTests(isJudged ? (evidence?.oldTests ?? []) : [], judged);
+
   const all = [
     ...structural,
     ...leave,
+    ...old.blockers,
     ...regression.blockers,
     ...(await protectedPathsBlockers(submission, ports)),
     ...(appraised?.blockers ?? []),
@@ -50,11 +54,13 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
     warnings: [
       ...(evidence ? notesOn(evidence, isProved) : []),
       ...(contract?.leftOut ?? []).map((text) => `Left out of the criteria: ${text.replace(/\.$/, "")}`),
+      ...old.warnings,
       ...regression.warnings,
       ...(appraised?.warnings ?? []),
     ],
     waivers: all.flatMap((blocker) => waiverOf(blocker) ?? []),
     appraisal: appraised?.appraisal,
+    mutants: isJudged ? evidence?.mutants : undefined,
   };
 }
 

@@ -1,12 +1,13 @@
 import type { Change } from "../../core/change.ts";
 import type { Annotation, WantedReview } from "../../core/wanted.ts";
+import { MAX_UNNOTICED, UNNOTICED } from "../../evidence/evidence.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { md, plain } from "../../thread/safe-text.ts";
 import { linesOf } from "./diffs.ts";
 import type { Verdict } from "./types.ts";
 import { findingLabel, labelOf } from "./wording.ts";
 
-export function annotationsOf({ criteria, appraisal }: Verdict): Annotation[] {
+export function annotationsOf({ criteria, appraisal, mutants }: Verdict): Annotation[] {
   const unmet = criteria.flatMap((criterion) => {
     const { isMet, place, basis } = criterion;
     return isMet || !place
@@ -17,7 +18,10 @@ export function annotationsOf({ criteria, appraisal }: Verdict): Annotation[] {
     ...finding,
     isBlocking: finding.isGating && finding.isMajor,
   }));
-  return [...unmet, ...findings].map(({ path, line = 1, isBlocking, message }) => ({
+  const unnoticed = (mutants?.unnoticed ?? [])
+    .slice(0, MAX_UNNOTICED)
+    .map(({ change, ...place }) => ({ ...place, isBlocking: false, message: `${UNNOTICED}: ${change}` }));
+  return [...unmet, ...findings, ...unnoticed].map(({ path, line = 1, isBlocking, message }) => ({
     path,
     line,
     isBlocking,

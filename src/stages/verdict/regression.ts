@@ -1,134 +1,114 @@
 import type { Ports } from "../../config/ports.ts";
-import type { File } from "../../core/repo.ts";
-import { allowsInlineTests } from "../../ecosystems/languages.ts";
+import type { Change } from "../../core/change.ts";
+import type { DeclaredTest, TestFile } from "../../ecosystems/ecosystem.ts";
+import { allowsInlineTests, isReportedAs, withItsTests } from "../../ecosystems/languages.ts";
+import { editsToTests, type TestEdit } from "../../ecosystems/test-edits.ts";
 import { testFileMatcher } from "../../ecosystems/test-files.ts";
-import { nameOf, type TestRun } from "../../evidence/evidence.ts";
-import { bodyFrom, countAssertions, sourceOfTest, withoutComments } from "../../evidence/test-source.ts";
+import { type Evidence, nameOf } from "../../evidence/evidence.ts";
 import { tagsIn } from "../../spec/tags.ts";
-import { oneLine } from "../../thread/markdown.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";
 
-const SKIP =
-  /\b(?:test|it|describe|suite)\.(?:skip|todo)\b|\bx(?:it|test|describe)\(|\bskip: *(?!false)|mark\.(?:skip|xfail)|#\[ignore|@Disabled|@Ignore|\bt\.[Ss]kip/g;
-const LITERAL = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\b\d+(?:\.\d+)?\b|\b(?:true|false|True|False)\b/g;
+type Loss = { readonly tag: string; readonly loss?: string; readonly path?: string };
 
-/** A criterion that was proved earlier, and the means to find its tests in a file's text and in a run. */
-type Guarded = { readonly tag: string; bodiesIn(text: string): string[]; isOwn(test: TestRun): boolean };
-
-/** A test that proved earlier work may be renamed, moved or added to, but not lost, skipped, broken or weakened. */
+/**
+ * A test that proved earlier work may be renamed, moved or added to, but not lost, skipped, broken or weakened. That
+ * holds also where it would still pass, and where no contract applies and so no run is looked at.
+ */
 export async function guardEarlierProof(
   submission: Submission,
   { config }: Ports,
 ): Promise<{ blockers: Blocker[]; warnings: string[] }> {
-  const { contract, changes, head, start } = submission;
-  const isTestFile = testFileMatcher(config.checks.testFiles);
-  const touched = changes.filter(
-    ({ path, previousPath = path }) => isTestFile(previousPath) || isTestFile(path) || allowsInlineTests(path),
-  );
-  const before: File[] = [];
-  const after: File[] = [];
-  for (const { path, previousPath = path, isRemoved, isAdded } of touched) {
-    if (!isAdded) before.push({ path, text: withoutComments((await start.read(previousPath)) ?? "") });
-    if (!isRemoved && (isTestFile(path) || allowsInlineTests(path)))
-      after.push({ path, text: withoutComments((await head.read(path)) ?? "") });
-  }
+  const { contract, changes } = submission;
+  const isEarlier = (tag: string) => tag.includes(".") && !contract?.due.some((criterion) => criterion.tag === tag);
+  const tagsOf = (titles: readonly string[], isIt: (titles: readonly string[]) => boolean) =>
+    [
+      ...tagsIn(titles.join(" ")),
+      ...(contract?.earlier ?? []).filter((one) => isIt(one.titles)).map(({ tag }) => tag),
+    ].filter(isEarlier);
 
+  const { before, after } = await versionsOf(submission, testFileMatcher(config.checks.testFiles));
+  const inTheDiff = editsToTests(before, after).flatMap((edit) =>
+    edit.now?.text === edit.was.text
+      ? []
+      : tagsOf([...edit.was.within, ...edit.was.name], (titles) => isReportedAs(edit.was, titles)).flatMap((tag) =>
+          isOnlyRenamed(edit) ? [] : [{ tag, loss: lossIn(edit), path: edit.was.path }],
+        ),
+  );
+  const inOtherLanguages = before
+    .filter(({ tests }) => tests.length === 0)
+    .flatMap(({ path, text }) => tagsIn(text).map((tag) => ({ tag, path, loss: "is gone" })))
+    .filter(({ tag }) => isEarlier(tag) && !after.some(({ text }) => tagsIn(text).includes(tag)));
   const evidence = contract?.evidence.state === "found" ? contract.evidence.evidence : undefined;
-  const runs = evidence && evidence.counts.passed + evidence.counts.failed > 0 ? evidence.tests : undefined;
+  const inTheRuns = lossesIn(evidence).flatMap(({ titles, file, loss }) =>
+    tagsOf(titles, (other) => other.at(-1) === titles.at(-1)).map((tag) => ({ tag, loss, path: file })),
+  );
+
+  const all: Loss[] = [...inTheDiff, ...inOtherLanguages, ...inTheRuns];
   const blockers: Blocker[] = [];
   const warnings: string[] = [];
-  for (const guarded of guardedIn(submission, before, runs ?? [])) {
-    const { tag, bodiesIn } = guarded;
-    const [was, is] = [before, after].map((files) => files.flatMap(({ text }) => bodiesIn(text)));
-    const loss = lossOf(was ?? [], is ?? [], after, runs?.filter(guarded.isOwn));
-    const concerned = touched.filter(({ path }) =>
-      before.some((file) => file.path === path && bodiesIn(file.text).length > 0),
-    );
+  for (const tag of new Set(all.map((one) => one.tag))) {
+    const own = all.filter((one) => one.tag === tag);
+    const loss = own.find((one) => one.loss)?.loss;
+    const fingerprint = fingerprintOf(changes.filter((change) => own.some(({ path }) => path === oldPathOf(change))));
     if (loss)
       blockers.push({
         id: tag,
         text: `The test that proved ${tag} ${loss}`,
         next: "restore what it checked",
-        fingerprint: fingerprintOf(concerned),
+        fingerprint,
       });
-    else if (is?.length && was?.some((body) => !is.some((other) => essenceOf(other) === essenceOf(body))))
-      warnings.push(`A test that proved ${tag} was edited`);
+    else warnings.push(`A test that proved ${tag} was edited`);
   }
   return { blockers, warnings };
 }
 
-function guardedIn({ contract }: Submission, before: readonly File[], runs: readonly TestRun[]): Guarded[] {
-  const isEarlier = (tag: string) => tag.includes(".") && !contract?.due.some((criterion) => criterion.tag === tag);
-  const tags = [...new Set([...before.map(({ text }) => text), ...runs.map(nameOf)].flatMap(tagsIn))].filter(isEarlier);
-  const byTag = tags.map(
-    (tag): Guarded => ({
-      tag,
-      bodiesIn: (text) => taggedBodies(text, tag),
-      isOwn: (test) => tagsIn(nameOf(test)).includes(tag),
-    }),
-  );
-  const byName = (contract?.earlier ?? [])
-    .filter((earlier) => isEarlier(earlier.tag) && !tagsIn(nameOf(earlier)).includes(earlier.tag))
-    .map(
-      (earlier): Guarded => ({
-        tag: earlier.tag,
-        bodiesIn: (text) => [sourceOfTest(text, earlier.titles) ?? []].flat(),
-        isOwn: (test) => test.titles.at(-1) === earlier.titles.at(-1),
-      }),
-    );
-  return [...byTag, ...byName];
-}
-
-/** Each line that holds the tag, with the line above for a decorator, and the test or the suite below. */
-function taggedBodies(text: string, tag: string): string[] {
-  const lines = text.split("\n");
-  return lines.flatMap((line, index) => {
-    if (!tagsIn(line).includes(tag)) return [];
-    const marks =
-      `${lines
-        .slice(Math.max(0, index - 2), index)
-        .filter((above) => /^\s*(?:@|#\[)/.test(above))
-        .join(" ")} ${line}`.match(SKIP) ?? [];
-    const indent = line.search(/\S/);
-    const end = lines.findIndex((below, at) => at > index && below.trim() !== "" && below.search(/\S/) <= indent);
-    const rest = [
-      line.replace(/^.*?(?:["'`],|\)\s*(?:->[^{:]*)?[{:]|\(\) throws.*)/, ""),
-      ...lines.slice(index + 1, end < 0 ? undefined : end),
-    ].join("\n");
-    return [`${marks.join(" ")} ${/\b(?:describe|suite|class)\b/.test(line) ? rest : bodyFrom(rest, 0)}`];
-  });
-}
-
-function lossOf(
-  was: readonly string[],
-  is: readonly string[],
-  after: readonly File[],
-  runs: readonly TestRun[] | undefined,
-): string | undefined {
-  if (runs?.some((test) => test.after === "failed" && !test.failsAtBase)) return "now fails";
-  if (runs?.some((test) => test.after === "skipped" && test.before === "passed")) return "is now skipped";
-  if (was.length === 0) return undefined;
-  const [old, now] = [was.join("\n"), is.join("\n")];
-  if (is.length === 0) {
-    const isRenamed = was.every(
-      (body) => countAssertions(body) > 0 && after.some(({ text }) => essenceOf(text).includes(essenceOf(body))),
-    );
-    return isRenamed ? undefined : "is gone";
-  }
-  if ((now.match(SKIP)?.length ?? 0) > (old.match(SKIP)?.length ?? 0)) return "is now skipped";
-  if (runs?.length === 0) return "no longer runs";
-  const literals = (source: string) =>
-    (source.match(LITERAL) ?? []).map((literal) => literal.replace(/^["']|["']$/g, ""));
-  const isWeaker =
-    countAssertions(now) < countAssertions(old) || literals(old).some((literal) => !literals(now).includes(literal));
+function lossIn({ was, now }: TestEdit): string | undefined {
+  if (!now) return "is gone";
+  if (!was.checks || !now.checks) return undefined;
+  const { assertions, skips, values } = now.checks;
+  if (skips > was.checks.skips) return "is now skipped";
+  const isWeaker = assertions < was.checks.assertions || was.checks.values.some((value) => !values.includes(value));
   return isWeaker ? "has lost an assertion, or a value that it checked" : undefined;
 }
 
-/** Code without its layout, its quotes' style and the brackets that close it. */
-function essenceOf(source: string): string {
-  return oneLine(source)
-    .replace(/["'`]/g, '"')
-    .replace(/[\s,;]/g, "")
-    .replace(/[)}]+$/, "");
+function isOnlyRenamed({ was, now }: TestEdit): boolean {
+  const essenceOf = ({ text, name }: DeclaredTest) => text.replace(name[0] ?? "", "").replace(/[\s,;"'`]/g, "");
+  return now !== undefined && essenceOf(was) === essenceOf(now);
+}
+
+function lossesIn(evidence: Evidence | undefined) {
+  const { tests = [], oldTests = [] } = evidence ?? {};
+  return [
+    ...tests
+      .filter(({ after, failsAtBase }) => after === "failed" && !failsAtBase)
+      .map((test) => ({ ...test, loss: "now fails" })),
+    ...tests
+      .filter(({ after, before }) => after === "skipped" && before === "passed")
+      .map((test) => ({ ...test, loss: "is now skipped" })),
+    ...oldTests.filter(({ outcome }) => outcome === "passed").map((test) => ({ ...test, loss: "no longer runs" })),
+  ];
+}
+
+/** Only files that hold a tag are parsed, unless an untagged test has proved something. */
+async function versionsOf({ contract, changes, head, start }: Submission, isTestFile: (path: string) => boolean) {
+  const mayHoldTests = (path: string) => isTestFile(path) || allowsInlineTests(path);
+  const hasUntagged = contract?.earlier.some((test) => !tagsIn(nameOf(test)).includes(test.tag));
+  const [before, after] = [[] as TestFile[], [] as TestFile[]];
+  for (const path of changes
+    .filter(({ isAdded }) => !isAdded)
+    .map(oldPathOf)
+    .filter(mayHoldTests)) {
+    const text = (await start.read(path)) ?? "";
+    if (hasUntagged || tagsIn(text).length > 0) before.push(await withItsTests({ path, text }));
+  }
+  for (const { path } of changes.filter(
+    (change) => before.length > 0 && !change.isRemoved && mayHoldTests(change.path),
+  ))
+    after.push(await withItsTests({ path, text: (await head.read(path)) ?? "" }));
+  return { before, after };
+}
+
+function oldPathOf({ path, previousPath = path }: Change): string {
+  return previousPath;
 }

@@ -1,7 +1,8 @@
 import { spellTag } from "../../ecosystems/languages.ts";
-import type { TestRun } from "../../evidence/evidence.ts";
+import type { Probe, TestRun } from "../../evidence/evidence.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
 import type { Tie } from "./criteria-step.ts";
+import { shortfallOf } from "./reach.ts";
 import type { Due, Judgement } from "./types.ts";
 
 /** What the tests alone show of a criterion, and the test that this is mainly about. */
@@ -13,15 +14,15 @@ export type Proof = {
   readonly usesModel: boolean;
   /** The files of the change, whose language says how a tag may be spelled. */
   readonly paths: readonly string[];
-  assertsOnAddedCode(tie: Tie): boolean;
+  readonly probes: readonly Probe[] | undefined;
 };
 
-export function showingFor({ tag, kind }: Due, proof: Proof): Showing {
+export function showingFor(due: Due, proof: Proof): Showing {
+  const { tag, kind } = due;
   if (kind === "manual") return unproven("only a person can judge this", `check ${tag} by hand`);
   if (kind === "inspect")
     return unproven("this is settled by reading, and nothing that was read shows it", `read the change for ${tag}`);
-  const ties = proof.ties.filter((tie) => tie.tag === tag);
-  const tests = ties.map(({ test }) => test);
+  const tests = proof.ties.filter((tie) => tie.tag === tag).map(({ test }) => test);
   if (tests.length === 0) {
     const spelled = spellTag(tag, proof.paths);
     return proof.usesModel
@@ -40,12 +41,12 @@ export function showingFor({ tag, kind }: Due, proof: Proof): Showing {
       `make ${title(flaky)} give the same outcome every time`,
       flaky,
     );
-  return kind === "keep" ? kept(tests) : added(ties, proof);
+  return kind === "keep" ? kept(tests, due, proof) : added(tests, due, proof);
 }
 
-function kept(tests: readonly TestRun[]): Showing {
+function kept(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
   const doubtful = tests.find(({ before, passedAtBase }) => before !== "passed" && !passedAtBase);
-  if (!doubtful) return proved(tests, "passed before, passes now");
+  if (!doubtful) return provedIfReached(tests, "passed before, passes now", due, proof);
   return unproven(
     `${title(doubtful)} did not pass without this change, so it shows nothing kept`,
     `make ${title(doubtful)} run on the old code too, in a file that imports nothing new`,
@@ -53,24 +54,32 @@ function kept(tests: readonly TestRun[]): Showing {
   );
 }
 
-function added(ties: readonly Tie[], proof: Proof): Showing {
-  const wasMissing = ({ test }: Tie) => test.before === "errored" || test.before === "unloaded";
-  const proving = ties
-    .filter((tie) => tie.test.before === "failed" || (wasMissing(tie) && proof.assertsOnAddedCode(tie)))
-    .map(({ test }) => test);
-  if (proving.length > 0 && proof.changesSource) return proved(proving, "failed before, passes now");
+function added(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
+  const proving = tests.filter(({ before, hollow }) => before === "failed" || hollow === "failed");
+  if (proving.length > 0 && proof.changesSource)
+    return provedIfReached(proving, "failed before, passes now", due, proof);
   if (proving.length > 0)
-    return unproven("only tests and documents have changed", "change the code that the test is about", proving[0]);
-
-  const missing = ties.find(wasMissing)?.test;
-  if (missing) {
     return unproven(
-      `${title(missing)} failed before only because something was missing`,
-      `make ${title(missing)} assert on the new entry point that the criterion names or, if it is about old code, move it to a file that needs nothing new`,
+      "only tests, comments and documents have changed",
+      "change the code that the test is about",
+      proving[0],
+    );
+
+  const missing = tests.find(({ before }) => before === "errored" || before === "unloaded");
+  if (missing?.hollow === "passed")
+    return unproven(
+      `${title(missing)} needs only what the change declares: it passes with the old bodies, and empty new ones`,
+      `make ${title(missing)} assert what the new code does`,
       missing,
     );
-  }
-  const tests = ties.map(({ test }) => test);
+  if (missing)
+    return unproven(
+      `${title(missing)} needs something that the base lacks, and gave no result with only that added`,
+      proof.probes
+        ? `move ${title(missing)} to a file that needs nothing new`
+        : "upgrade the checks with `throughline init`",
+      missing,
+    );
   const passed = tests.find(({ before }) => before === "passed");
   if (passed)
     return unproven(
@@ -85,11 +94,20 @@ function added(ties: readonly Tie[], proof: Proof): Showing {
   );
 }
 
+/** One test that reaches the product is enough, and the others that went with it are named too. */
+function provedIfReached(tests: readonly TestRun[], how: string, due: Due, { probes }: Proof): Showing {
+  const sound = tests.filter((test) => !shortfallOf(test, due, probes));
+  const [first] = tests;
+  const shortfall = first && sound.length === 0 ? shortfallOf(first, due, probes) : undefined;
+  if (first && shortfall) return unproven(`${title(first)} ${shortfall.fault}`, shortfall.next(title(first)), first);
+  return proved([...new Set([...sound, ...tests])], how);
+}
+
 function proved(tests: readonly TestRun[], how: string): Showing {
   return {
     result: "proved",
     basis: `${titles(tests)} ${how}`,
-    provedBy: tests.slice(0, 3).map(({ titles, file }) => ({ titles, file })),
+    provedBy: tests.map(({ titles, file }) => ({ titles, file })),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Axis } from "../../core/axes.ts";
 import type { Change } from "../../core/change.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { CheckState } from "../../core/wanted.ts";
-import type { EvidenceState } from "../../evidence/evidence.ts";
+import type { EvidenceState, Mutants } from "../../evidence/evidence.ts";
 import type { ProvingTest } from "../../spec/outcome.ts";
 import type { Result } from "../../spec/score.ts";
 import type { Criterion } from "../../spec/types.ts";
@@ -75,6 +75,8 @@ export type Blocker = {
   readonly output?: string;
   /** Lines of config that would mend it. */
   readonly config?: string;
+  /** Lines of the change that show it, each after `-` or `+`. */
+  readonly diff?: string;
   readonly isWaiting?: boolean;
   /** A waiver lasts while this stays the same. */
   readonly fingerprint: string;
@@ -106,4 +108,5 @@ export type Verdict = {
   readonly warnings: readonly string[];
   readonly waivers: readonly Acceptance[];
   readonly appraisal?: Appraisal;
+  readonly mutants?: Mutants;
 };

@@ -1,5 +1,5 @@
 import type { Markdown } from "../../core/wanted.ts";
-import { CHECK_NAMES } from "../../evidence/evidence.ts";
+import { CHECK_NAMES, MAX_UNNOTICED, type Mutants, UNNOTICED } from "../../evidence/evidence.ts";
 import { type Result, tallyOf } from "../../spec/score.ts";
 import { clip } from "../../thread/markdown.ts";
 import { blocks, code, details, fence, join, list, md, type Part, table } from "../../thread/safe-text.ts";
@@ -13,6 +13,8 @@ const ICONS: { readonly [result in Result]: string } = {
   unproven: "⚠️",
   failed: "❌",
 };
+const TAG_IS_A_CLAIM =
+  "No model was used, so each tag is its author's claim: read the test to see that it fits its criterion.";
 const MAX_OUTPUT = 4_000;
 const MAX_MAJORS_SHOWN = 5;
 const MAX_FINDINGS_FOLDED = 100;
@@ -41,7 +43,7 @@ export function headline({ state, criteria, blockers }: Verdict, commit?: string
 }
 
 export function verdictText(verdict: Verdict, setting: Setting): Markdown {
-  const { criteria, blockers, warnings, waivers, appraisal } = verdict;
+  const { criteria, blockers, warnings, waivers, appraisal, mutants } = verdict;
   const isJudged = criteria.some(({ isMet, next }) => isMet || next !== undefined);
   const row = (criterion: Judgement) => [
     md`${ICONS[criterion.result]} ${criterion.result}`,
@@ -57,12 +59,15 @@ export function verdictText(verdict: Verdict, setting: Setting): Markdown {
     isJudged && criteria.length <= 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
     nextStep(verdict, setting),
     ...blockers.map(({ config }) => !!config && fence(clip(config, MAX_OUTPUT))),
+    ...blockers.map(({ diff }) => !!diff && fence(clip(diff, MAX_OUTPUT), "diff")),
     isJudged && criteria.length > 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
     list([
       ...majors.map(findingText),
       ...warnings.map((warning) => md`Note: ${warning}.`),
       ...waivers.map((waiver) => md`Waived ${code(waiver.target)}, ${describeAcceptance(waiver)}`),
     ]),
+    !setting.usesModel && criteria.some(({ result }) => result === "proved") && TAG_IS_A_CLAIM,
+    mutantsText(mutants),
     !!appraisal?.retrospective.length &&
       blocks(md`**This has drifted from its plan (${appraisal.drift.toFixed(2)}).**`, list(appraisal.retrospective)),
     ...blockers.map(
@@ -70,13 +75,29 @@ export function verdictText(verdict: Verdict, setting: Setting): Markdown {
         !!output?.trim() &&
         details(id === NOT_RUN ? "Output" : `Output of the ${id} step`, fence(output.slice(-MAX_OUTPUT))),
     ),
-    appraisal && figures(verdict.score, appraisal, setting),
+    appraisal && figures(verdict, appraisal, setting),
     rest.length > 0 &&
       details(
         `${rest.length} more finding${rest.length === 1 ? "" : "s"}`,
         list(rest.slice(0, MAX_FINDINGS_FOLDED).map(findingText)),
       ),
   );
+}
+
+/** Advice, and only where there is some. */
+export function mutantsText(mutants: Mutants | undefined): Part {
+  if (!mutants?.unnoticed.length) return undefined;
+  const shown = mutants.unnoticed.slice(0, MAX_UNNOTICED);
+  return blocks(
+    md`**Advice.** ${UNNOTICED}:`,
+    fence(clip(shown.map(({ path, line, change }) => `# ${path}:${line}\n${change}`).join("\n"), MAX_OUTPUT), "diff"),
+    tallyOfMutants(mutants),
+  );
+}
+
+function tallyOfMutants({ made, ran, unnoticed }: Mutants): string {
+  const left = made > ran ? ` ${made - ran} more gave no result in the time allowed.` : "";
+  return `Tests noticed ${ran - unnoticed.length} of ${ran} faults that were put into the changed lines.${left}`;
 }
 
 export function findingLabel({ axis, isMajor, isGating }: Finding): string {
@@ -105,7 +126,7 @@ function nextStep({ state, criteria, blockers }: Verdict, { commit }: Setting): 
 }
 
 function figures(
-  score: number,
+  { score, mutants }: Verdict,
   { alignment, drift, axes, uncheckedGuardrails }: Appraisal,
   { usesModel, tokens }: Setting,
 ): Markdown {
@@ -121,9 +142,8 @@ function figures(
       join(
         [
           "A new criterion is proved by a test that fails without the change and passes with it. Essential criteria count twice.",
-          usesModel
-            ? "A model read the tests to tie them to criteria."
-            : "Tests were tied to criteria by the tags in their names, and nobody read what they assert.",
+          usesModel && "A model read the tests to tie them to criteria.",
+          !!mutants?.made && mutants.unnoticed.length === 0 && tallyOfMutants(mutants),
           uncheckedGuardrails > 0 && "Guardrails are left to the reviewer.",
         ],
         " ",

@@ -99,9 +99,7 @@ test("a small change costs two model calls, and a structural failure none", asyn
 describe("a model that calls everything met", () => {
   const obedient = {
     "criteria-reader": ({ criteria, tests }) => ({
-      ties: criteria.flatMap(({ id }) =>
-        tests.map(({ number }) => ({ criterion: id, test: number, entryPoints: ["sum", "test", "assert", "", "a"] })),
-      ),
+      ties: criteria.flatMap(({ id }) => tests.map(({ number }) => ({ criterion: id, test: number }))),
       readings: criteria.flatMap(({ id }) =>
         [FIX, { path: "../../etc/passwd", quote: "root" }].map((citation) => ({
           criterion: id,
@@ -147,7 +145,7 @@ describe("citations", () => {
   });
 
   test("one that shows the opposite fails a criterion that its test would prove", async () => {
-    const ties = [{ criterion: "AC-9.1", test: 0, entryPoints: [] }];
+    const ties = [{ criterion: "AC-9.1", test: 0 }];
     expect((await judged({ model: reading("contradicts", FIX, ties) })).results).toEqual(["failed"]);
     expect((await judged({ model: reading("contradicts", { ...FIX, quote: "invented line" }, ties) })).results).toEqual(
       ["proved"],
@@ -314,7 +312,10 @@ describe("the regression guard", () => {
   test("the run shows what the diff cannot", async () => {
     for (const after of ["failed", "skipped"])
       expect((await judged({ tests: [run(), { ...earlierRun, after }] })).blocked).toContain("AC-7.1");
-    expect((await judged({ change: edited("test(", "if (0) test("), tests: [run()] })).blocked).toEqual(["AC-7.1"]);
+    const evidence = { oldTests: [{ titles: earlierRun.titles, outcome: "passed", fate: "skipped", successors: [] }] };
+    expect((await judged({ change: edited("test(", "if (0) test("), tests: [run()], evidence })).blocked).toEqual([
+      "AC-7.1",
+    ]);
   });
 
   test("a rename is no loss, and an edit is pointed out", async () => {
@@ -336,6 +337,41 @@ describe("the regression guard", () => {
     });
     const start = memoryRepo({ ...BEFORE, "test/earlier.test.js": EARLIER.replace("AC-7.1 ", "") });
     expect((await judge({ ...submission, start }, ports)).blockers).toMatchObject([{ id: "AC-9.5" }]);
+  });
+});
+
+describe("a test must reach the product", () => {
+  const probed = (reach, probes, more = {}) => judged({ tests: [run({ reach, ...more })], evidence: { probes } });
+  const SUM = { names: ["sum"], defined: ["sum"] };
+
+  test.each([
+    [["needs"], [SUM], {}, "failed before, passes now"],
+    [["calls"], [SUM], {}, "failed before, passes now"],
+    [["calls"], [SUM], { lacksAssertion: true }, "asserts nothing"],
+    [["misses"], [SUM], {}, "only throws"],
+    [["unknown"], [SUM], {}, "not known to reach"],
+    [["unknown"], [{ names: ["sum"], defined: [] }], {}, "failed before, passes now"],
+    [["needs"], [{ names: ["other", "sum"], defined: ["sum"] }], {}, "failed before, passes now"],
+    [["needs"], [{ names: ["other"], defined: ["other"] }], {}, "before this criterion was known"],
+  ])("%j in %j, %j: %s", async (reach, probes, more, basis) => {
+    const { criteria, state } = await probed(reach, probes, more);
+    expect([criteria[0].basis, state === "success"]).toEqual([
+      expect.stringContaining(basis),
+      basis.includes("passes now"),
+    ]);
+  });
+
+  test("a model may prove a `keep` criterion by a test that was there already, and rules may not", async () => {
+    const options = {
+      contract: { due: [criterion(1, { kind: "keep" })] },
+      tests: [{ ...earlierRun, titles: ["adds"], isWitness: true, reach: ["needs"] }],
+      evidence: { probes: [SUM] },
+    };
+    const model = { "criteria-reader": () => ({ readings: [], ties: [{ criterion: "AC-9.1", test: 0 }] }) };
+    expect([(await judged({ ...options, model })).results, (await judged(options)).results]).toEqual([
+      ["proved"],
+      ["unproven"],
+    ]);
   });
 });
 

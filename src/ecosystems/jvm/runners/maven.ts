@@ -26,11 +26,12 @@ export const maven: Runner = {
       // Where surefire can repeat a failure itself, that saves starting Maven again.
       ...(selection.isWholeFiles ? ["-Dsurefire.rerunFailingTestsCount=1"] : []),
     ];
-    // A short run is over before the optimizing compiler pays off. The tests' own JVM is not affected.
+    // A short run is over before the optimizing compiler pays off, but without it javac needs more stack.
+    // The tests' own JVM is not affected.
     return {
       args: [...args, ...words(...flags, ...narrowing)],
       reports,
-      options: { MAVEN_OPTS: "-XX:TieredStopAtLevel=1" },
+      options: { MAVEN_OPTS: "-XX:TieredStopAtLevel=1 -Xss16m" },
     };
   },
   read(run) {

@@ -10,7 +10,18 @@ const { now } = Date;
 const root = process.cwd();
 const report = process.env.THROUGHLINE_REPORT;
 const selectionFile = `${report}.selection`;
-const selected = existsSync(selectionFile) ? new Set(JSON.parse(readFileSync(selectionFile, "utf8")).ids) : undefined;
+const selection = existsSync(selectionFile) ? JSON.parse(readFileSync(selectionFile, "utf8")) : undefined;
+const selected = selection && new Set(selection.ids);
+
+// Some runners load every test file, and one of them may call a function that was altered for the selected tests.
+globalThis.throughlineIsLoadingOthers = () => {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 100;
+  const { stack } = new Error();
+  Error.stackTraceLimit = stackTraceLimit;
+  const isLoading = /^\s*at (?!async).*node:internal\/modules\//m.test(stack);
+  return isLoading && selection?.files.length > 0 && !selection.files.some((file) => stack.includes(`/${file}`));
+};
 
 const write = (event) => report && appendFileSync(report, `${stringify(event)}\n`);
 const pathOf = (file) => (file ? relative(root, file.startsWith("file:") ? fileURLToPath(file) : file) : undefined);

@@ -21,7 +21,7 @@ function recordFailure(runnable, error) {
   if (runnable.type === "test") return recordTest(runnable, "failed", error);
   const suite = runnable.parent?.titlePath() ?? [];
   const titles = suite.length > 0 ? suite : [runnable.title];
-  record({ file: runnable.file, titles, outcome: "failed", error: `hookFailed: ${error?.message}` });
+  record({ file: runnable.file, titles, outcome: "failed", error: error?.message });
 }
 
 if (run) {

@@ -29,6 +29,7 @@ function finish(type, { name, nesting, file, skip, todo, details = {} }) {
       error: details.error,
       milliseconds: details.duration_ms,
       isWholeFile,
+      failedAsExpected: todo && type === "test:fail" ? true : undefined,
     });
   if (nesting === 0) tests.forEach(record);
   else open[nesting - 1]?.ended.push(...tests);

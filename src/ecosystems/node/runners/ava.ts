@@ -15,6 +15,7 @@ export const ava: NodeRunner = {
   direct: "ava",
   programIn: startedBy(/^ava$/),
   canSelect: true,
+  picksFiles: true,
   invoke({ args, selection }) {
     const own = without(args, { switches: /^(?:--(?:tap|verbose|watch|fail-fast)|-[tvw])$/ });
     const titles = selection && !selection.isWholeFiles ? [NO_TEST, ...idsOf(selection)] : [];
@@ -42,7 +43,5 @@ function asTest(test: TestCase): TestCase {
   if (file !== undefined && test.outcome === "failed") return { ...test, titles: [file], file, isWholeFile: true };
   const title = whole.split(" › ").at(-1) ?? "";
   const hook = HOOK.exec(title);
-  return hook
-    ? { ...test, titles: [hook[1] ?? title], error: `hookFailed: ${test.error}` }
-    : { ...test, titles: [title] };
+  return hook ? { ...test, titles: [hook[1] ?? title] } : { ...test, titles: [title] };
 }

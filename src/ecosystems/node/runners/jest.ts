@@ -13,6 +13,7 @@ export const jest: NodeRunner = {
     return PASSES_ARGUMENTS_ON.test(programName(program)) && verb === "test" ? 2 : undefined;
   },
   canSelect: true,
+  picksFiles: true,
   invoke(request) {
     const { args, selection, report } = request;
     const pattern = namePattern(selection);

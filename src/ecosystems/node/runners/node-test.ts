@@ -9,6 +9,7 @@ export const nodeTest: NodeRunner = {
   programIn: ([program, ...args]) =>
     /^(?:node|tsx)$/.test(programName(program)) && args.includes("--test") ? 1 : undefined,
   canSelect: true,
+  picksFiles: true,
   nodeOptions: (request) =>
     reporters(request)
       .map((option) => JSON.stringify(option))

@@ -9,6 +9,7 @@ export const tap: NodeRunner = {
   direct: "tap",
   programIn: (command) => (command[1] === "run" && startedBy(/^tap$/)(command) ? 2 : startedBy(/^tap$/)(command)),
   canSelect: true,
+  picksFiles: true,
   invoke({ args, selection }) {
     const own = without(args, { switches: /^(?:--bail|-b|-R\w+)$/, options: /^(?:--reporter|-R)$/ });
     const pattern = namePattern(selection);

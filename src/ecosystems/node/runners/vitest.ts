@@ -9,6 +9,7 @@ export const vitest: NodeRunner = {
   direct: "vitest run",
   programIn: (command) => (command[1] === "bench" ? undefined : startedBy(/^vitest$/)(command)),
   canSelect: true,
+  picksFiles: true,
   invoke({ args, selection, report }) {
     const pattern = namePattern(selection);
     const options = pattern

@@ -56,10 +56,9 @@ class Reporter:
             test["wasRetried"] = True
         elif report.failed and test["outcome"] != "failed":
             message = getattr(getattr(report.longrepr, "reprcrash", None), "message", None) or report.longreprtext
-            stage = "failed on setup: " if report.when == "setup" else ""
-            test.update(outcome="failed", error=stage + message[:2000])
+            test.update(outcome="failed", error=message[:2000])
         elif report.skipped and test["outcome"] == "passed" and not hasattr(report, "context"):
-            test["outcome"] = "skipped"
+            test.update(outcome="skipped", failedAsExpected=(report.when == "call" and hasattr(report, "wasxfail")) or None)
         # A worker that died reports once, in no phase.
         if report.when not in ("setup", "call") and report.outcome != "rerun":
             events.record(**self.open.pop(report.nodeid), **self.subject(report.nodeid))

@@ -47,7 +47,6 @@ def _record_outside_a_test(holder, outcome, error):
     name = re.sub(r"^.*\((.*)\)$", r"\1", holder.id())
     module = sys.modules.get(name) or sys.modules.get(name.rpartition(".")[0])
     file = getattr(module, "__file__", None)
-    error = error and "failed on setup: " + error
     titles = name.split(".")[-1 if name in sys.modules else -2 :]
     events.record(file=file and events.path_of(file), titles=titles, outcome=outcome, error=error)
 
@@ -81,7 +80,7 @@ def _listen(result):
 
     def stop(test):
         milliseconds = 1000 * (_clock() - state.pop("started", _clock()))
-        subject = _subject(test)
+        subject = dict(_subject(test), failedAsExpected=state.pop("failedAsExpected", None))
         if _is_load_failure(test):
             file = test._testMethodName.replace(".", "/") + ".py"
             subject = {"file": file, "titles": [file], "isWholeFile": state.get("outcome") == "failed"}
@@ -94,6 +93,7 @@ def _listen(result):
         after(name, note("failed"))
     for name in ("addSkip", "addExpectedFailure"):
         after(name, note("skipped"))
+    after("addExpectedFailure", lambda *_: state.update(failedAsExpected=True))
     result.failfast = False
 
 

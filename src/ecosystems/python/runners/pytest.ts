@@ -9,6 +9,7 @@ export const pytest: Runner = {
   name: "pytest",
   programIn: (command) => startedBy(/^py\.?test$/)(command) ?? moduleIn(command, /^pytest$/),
   canSelect: true,
+  picksFiles: true,
   invoke: ({ args, reporters }) => ({
     args,
     options: { PYTEST_ADDOPTS: "-p throughline_pytest" },

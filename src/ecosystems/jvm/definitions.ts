@@ -1,0 +1,49 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import { type Definition, THROWN } from "../ecosystem.ts";
+import { ancestorsOf, childrenOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
+
+const NOTHING: { readonly [type: string]: string } = {
+  void_type: "",
+  boolean_type: "false",
+  integral_type: "0",
+  floating_point_type: "0",
+};
+
+export function definitionsIn(root: Node): Definition[] {
+  const values = descendantsOf(root, "field_declaration")
+    .flatMap(childrenOf)
+    .flatMap((declarator) => {
+      const value = declarator.childForFieldName("value");
+      return value ? [namedValue(nameIn(declarator), withinOf(declarator), value)] : [];
+    });
+  return [...descendantsOf(root, "method_declaration", "constructor_declaration").flatMap(functionOf), ...values];
+}
+
+function functionOf(node: Node): Definition[] {
+  const [block, type] = ["body", "type"].map((field) => node.childForFieldName(field));
+  if (!block) return [];
+  const body = block.text.slice(1, -1);
+  // `this(…)` and `super(…)` must stay first.
+  const opening = childrenOf(block).find((child) => child.type === "explicit_constructor_invocation");
+  const at = opening ? opening.endIndex - block.startIndex - 1 : 0;
+  const before = (statement: string) => `{${body.slice(0, at)} if (true) { ${statement} }${body.slice(at)}}`;
+  return [
+    {
+      name: nameIn(node),
+      within: withinOf(node),
+      parameters: parametersOf(node.childForFieldName("parameters"), type ?? null),
+      start: block.startIndex,
+      end: block.endIndex,
+      body,
+      withBody: (statements) => `{${statements}\n}`,
+      idle: type ? before(`return ${NOTHING[type.type] ?? "null"};`) : undefined,
+      throwing: before(`throw new Error("${THROWN}");`),
+    },
+  ];
+}
+
+function withinOf(node: Node): string[] {
+  return ancestorsOf(node)
+    .filter(({ type }) => /^(?:class|interface|enum|record|method)_declaration$/.test(type))
+    .map(nameIn);
+}

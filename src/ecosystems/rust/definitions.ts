@@ -1,0 +1,45 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import { type Definition, THROWN } from "../ecosystem.ts";
+import { namedValue, nameIn, parametersOf } from "../syntax.ts";
+import { isForTests, itemsIn } from "./items.ts";
+
+const HAS_DEFAULT =
+  /^(?:\(\)|bool|char|[iu](?:\d+|size)|f\d+|String|&(?:'\w+ )?str|(?:Option|Vec|HashMap|BTreeMap)<.*>)$/s;
+
+export function definitionsIn(body: Node | null, within: readonly string[]): Definition[] {
+  return itemsIn(body)
+    .filter((item) => !isForTests(item))
+    .flatMap(({ node }) => {
+      const [inside, value] = ["body", "value"].map((field) => node.childForFieldName(field));
+      if (node.type === "function_item" && inside) return [functionOf(node, inside, within)];
+      if (value && /^(?:const|static)_item$/.test(node.type)) return [namedValue(nameIn(node), within, value)];
+      const owner = node.type === "impl_item" ? node.childForFieldName("type")?.text.replace(/<.*/s, "") : nameIn(node);
+      return inside?.type === "declaration_list" ? definitionsIn(inside, [...within, owner ?? ""]) : [];
+    });
+}
+
+/** The body that gives way stays behind a return, since a crate may deny what is unused. */
+function functionOf(node: Node, block: Node, within: readonly string[]): Definition {
+  const body = block.text.slice(1, -1);
+  const before = (statement: string) => `{ #[allow(warnings)] if true { ${statement} }${body}}`;
+  const result = node.childForFieldName("return_type");
+  const nothing = nothingOf(result?.text ?? "()");
+  const isConst = node.namedChildren.some((child) => child?.type === "function_modifiers" && /const/.test(child.text));
+  return {
+    name: nameIn(node),
+    within,
+    parameters: parametersOf(node.childForFieldName("parameters"), result),
+    start: block.startIndex,
+    end: block.endIndex,
+    body,
+    withBody: (statements) => before(`return {${statements}\n};`),
+    idle: nothing && !isConst ? before(`return ${nothing};`) : undefined,
+    throwing: before(`panic!("${THROWN}");`),
+  };
+}
+
+function nothingOf(type: string): string | undefined {
+  if (HAS_DEFAULT.test(type)) return "Default::default()";
+  const success = type === "fmt::Result" ? "()" : /^(?:\w+::)*Result<(\(\)|\w+)\s*[,>]/.exec(type)?.[1];
+  return HAS_DEFAULT.test(success ?? "") ? "Ok(Default::default())" : undefined;
+}

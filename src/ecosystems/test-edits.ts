@@ -1,0 +1,59 @@
+import type { DeclaredTest, TestFile } from "./ecosystem.ts";
+
+/** A test of the base, and the one that a change has in its place, if any. */
+export type TestEdit = {
+  readonly was: DeclaredTest & { readonly path: string };
+  readonly now?: DeclaredTest & { readonly path: string };
+};
+
+const TAG = /\W*_?ac[-_]?\d+(?:[._]\d+)?\W*/gi;
+const MIN_LIKENESS = 0.75;
+
+/** Each old test with its successor: the one of its name, or else the new one that is most like it. */
+export function editsToTests(before: readonly TestFile[], after: readonly TestFile[]): TestEdit[] {
+  const all = (files: readonly TestFile[]) =>
+    files.flatMap(({ path, tests }) => tests.map((test) => ({ ...test, path })));
+  const [old, free] = [all(before), new Set(all(after))];
+  const successors = new Map<TestEdit["was"], TestEdit["now"]>();
+  const pair = (keyOf: (test: TestEdit["was"]) => unknown) => {
+    const byKey = new Map<string, TestEdit["was"][]>();
+    for (const test of free)
+      byKey.set(JSON.stringify(keyOf(test)), [...(byKey.get(JSON.stringify(keyOf(test))) ?? []), test]);
+    for (const was of old.filter((test) => !successors.has(test))) {
+      const now = byKey.get(JSON.stringify(keyOf(was)))?.shift();
+      if (now) successors.set(was, now);
+      if (now) free.delete(now);
+    }
+  };
+  pair(({ path, within, text }) => [path, within, text]);
+  pair(({ path, within, name }) => [path, within, name]);
+  pair(({ text }) => text.replace(/\s/g, ""));
+  pair(({ name }) => name);
+  pair(({ text, name }) => text.replace(name[0] ?? "", "").replace(/\s/g, ""));
+
+  const words = new Map([...free].map((test) => [test, wordsOf(test)]));
+  for (const was of old.filter((test) => !successors.has(test))) {
+    const own = wordsOf(was);
+    // A name that has only gained a tag outweighs any values.
+    const likeness = (now: TestEdit["was"]) =>
+      [...own].filter((word) => words.get(now)?.has(word)).length / own.size +
+      Number(now.name.join().replace(TAG, "") === was.name.join().replace(TAG, ""));
+    const [now] = [...free]
+      .filter((test) => test.path === was.path && likeness(test) >= MIN_LIKENESS)
+      .sort((a, b) => likeness(b) - likeness(a));
+    if (now) successors.set(was, now);
+    if (now) free.delete(now);
+  }
+  return old.map((was) => ({ was, now: successors.get(was) }));
+}
+
+/** The words of its name, and its values. In all else, short tests are much alike. */
+function wordsOf({ name, checks }: DeclaredTest): Set<string> {
+  const words =
+    name
+      .join(" ")
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return new Set([...words.filter((word) => word !== "test" && word !== "should"), ...(checks?.values ?? [])]);
+}

@@ -1,0 +1,93 @@
+import { readFiles } from "../core/repo.ts";
+import { declarationOf, fileHolding, languageOf, withItsTests } from "../ecosystems/languages.ts";
+import { nameOf } from "../evidence/evidence.ts";
+import type { TestCase } from "../evidence/test-case.ts";
+import { namesIn } from "../spec/code-names.ts";
+import { tagsIn } from "../spec/tags.ts";
+import type { Compared } from "./compare.ts";
+import { filesMentioning } from "./git.ts";
+import { finderIn } from "./identity.ts";
+import type { Lab } from "./lab.ts";
+import type { OnTheBase } from "./on-the-base.ts";
+import { repeat } from "./repeat.ts";
+import { mentions } from "./rework.ts";
+import type { SuiteResult } from "./run-tests.ts";
+import type { SingledOut } from "./singled-out.ts";
+import type { Aim, Trial } from "./trial.ts";
+
+const MAX_WITNESSES = 30;
+
+/** A suite's tests that a verdict may take for proof. CI measures them all, since it runs before any model has tied one. */
+export type Candidates = ReadonlyMap<SuiteResult, OfASuite>;
+
+type OfASuite = {
+  readonly tests: readonly Compared[];
+  /** Their second run on the change, and the tests that it took for them to pass in it. */
+  readonly repeats: readonly TestCase[];
+  readonly together: readonly TestCase[];
+  readonly needsBuild: boolean;
+};
+
+/** The tests in untouched files that name a function of a `keep` criterion. */
+export async function witnessesOf(
+  trial: Trial,
+  cases: readonly TestCase[],
+  criteria: readonly Aim[],
+): Promise<Set<TestCase>> {
+  const names = criteria.filter(({ kind }) => kind === "keep").flatMap(({ text }) => namesIn(text));
+  const isUntouched = (path: string) => languageOf(path) && !trial.changes.some((change) => change.path === path);
+  const paths = (await filesMentioning(trial.root, names)).filter(
+    (path) => trial.isTestFile(path) && isUntouched(path),
+  );
+  const files = await Promise.all((await readFiles(trial.after, paths.slice(0, MAX_WITNESSES))).map(withItsTests));
+  const naming = files.map((file) => ({ ...file, tests: file.tests.filter(({ text }) => mentions(text, names)) }));
+  const isWitness = (test: TestCase) => {
+    const file = naming.find(({ path }) => path === (test.file ?? fileHolding(test, naming)));
+    return test.outcome === "passed" && file !== undefined && declarationOf(file, test.titles) !== undefined;
+  };
+  return new Set(naming.length > 0 ? cases.filter(isWitness).slice(0, MAX_WITNESSES) : []);
+}
+
+/** Picks the candidates, and runs those once more that have not been repeated yet. */
+export async function repeatCandidates(
+  lab: Lab,
+  suites: readonly SuiteResult[],
+  { base, singledOut }: { readonly base: OnTheBase; readonly singledOut: SingledOut },
+  compared: (suite: SuiteResult) => readonly Compared[],
+  criteria: readonly Aim[] | undefined,
+): Promise<Candidates> {
+  const { trial } = lab;
+  const isEdited = ({ file, titles }: Compared) =>
+    trial.focus.edited.some(
+      (edited) =>
+        edited.path === file && (declarationOf(edited, titles) || edited.tests.some(({ isGroup }) => isGroup)),
+    );
+  const isDue = (test: Compared) =>
+    tagsIn(nameOf(test)).some((tag) => criteria?.some((aim) => aim.tag === tag) ?? isEdited(test));
+  const wasRed = (test: Compared) =>
+    /failed|errored/.test(test.before) || (test.before === "unloaded" && !test.passedAtBase);
+  const mayKeep = (test: Compared) => isEdited(test) && !!criteria?.some(({ kind }) => kind === "keep");
+  const isCandidate = (test: Compared) =>
+    test.after === "passed" &&
+    (wasRed(test) || isDue(test) || test.isWitness || mayKeep(test) || (test.before === "unloaded" && isEdited(test)));
+  const found = suites
+    .map((suite) => [suite, compared(suite).filter(isCandidate)] as const)
+    .filter(([, tests]) => tests.length > 0);
+
+  const candidates = new Map<SuiteResult, OfASuite>();
+  for (const [suite, tests] of found) {
+    const [single, { turned = [], wasSplit } = {}] = [singledOut.get(suite), base.befores.get(suite)];
+    const sources = [...new Set([...tests.map(({ source }) => source), ...turned])];
+    if (single && !wasSplit && sources.every((source) => single.tests.includes(source))) {
+      candidates.set(suite, { ...single, tests, together: sources });
+      continue;
+    }
+    const repeated = suite.step.suite.runner.canSelect ? sources : turned;
+    const again = (open: Trial) => repeat(open, suite, repeated, { mayNeedOthers: !wasSplit });
+    const repeats = (repeated.length > 0 && (await lab.with([], [suite], again))) || [];
+    const find = finderIn(repeats.filter(({ outcome }) => outcome !== "skipped"));
+    const together = [...new Set([...sources, ...suite.run.cases.filter((test) => find(test))])];
+    candidates.set(suite, { tests, repeats, together, needsBuild: true });
+  }
+  return candidates;
+}

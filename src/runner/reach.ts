@@ -1,0 +1,175 @@
+import { type File, readFiles } from "../core/repo.ts";
+import type { Definition } from "../ecosystems/ecosystem.ts";
+import { declarationOf, definitionsOf, fileHolding, languageOf, withItsTests } from "../ecosystems/languages.ts";
+import { applyEdits } from "../ecosystems/syntax.ts";
+import { nameOf, type Probe, type TestRun } from "../evidence/evidence.ts";
+import type { TestCase } from "../evidence/test-case.ts";
+import { namesIn } from "../spec/code-names.ts";
+import { tagsIn } from "../spec/tags.ts";
+import type { Candidates } from "./candidates.ts";
+import { filesMentioning } from "./git.ts";
+import { type Lab, outcomesWith } from "./lab.ts";
+import { capitalized, isCalled, isChanged, mentions, outermostOf } from "./rework.ts";
+import { usersOf } from "./roles.ts";
+import type { Aim, Trial } from "./trial.ts";
+
+type Reach = NonNullable<TestRun["reach"]>[number];
+type Target = File & { readonly functions: readonly Definition[] };
+
+const MAX_PROBES = 24;
+const MAX_GUESSES = 3;
+const MAX_FILES = 60;
+/** Code that stands beside the product, and may well have its own `parse`. */
+const BESIDE = /(?:^|\/)(?:_?examples?|docs?|bench\w*|scripts|vendor)\//;
+
+/**
+ * Finds out which candidates depend on the functions that each criterion names, by having those do nothing, and then
+ * throw. A probe with no names is of the changed functions, for tests that seem to assert nothing.
+ */
+export async function runProbes(lab: Lab, candidates: Candidates, criteria: readonly Aim[] | undefined) {
+  const { trial } = lab;
+  const tests = [...candidates.values()].flatMap((found) => found.tests);
+  const declared = await declarationsOf(trial, tests);
+  const lacksAssertion = (test: TestCase) => declared.get(test)?.checks?.assertions === 0;
+  const texts = [...declared.values()].map((test) => test?.text).join("\n");
+
+  const probes: Probe[] = [];
+  const results: Map<TestCase, Reach>[] = [];
+  const measured = new Map<string, Map<TestCase, Reach>>();
+  const sets = tests.length > 0 ? nameSetsFor(trial, tests, texts, criteria) : [];
+  for (const names of [...sets, ...(tests.some(({ source }) => lacksAssertion(source)) ? [[]] : [])]) {
+    const targets = names.length > 0 ? await targetsNamed(names, trial) : changedFunctions(trial);
+    const functions = targets.flatMap((target) => target.functions);
+    const defined = names.filter((name) => functions.some((one) => isCalled(one, name)));
+    const key = `${names.length > 0} ${defined}`;
+    if (functions.length > 0 && !measured.has(key) && measured.size >= MAX_PROBES) continue;
+    if (functions.length > 0 && !measured.has(key))
+      measured.set(key, await reachOf(lab, candidates, targets, names.length > 0 ? () => true : lacksAssertion));
+    probes.push({ names, defined, unread: unreadParameters(trial, defined) });
+    results.push(measured.get(key) ?? new Map());
+  }
+  const measuresOf = (test: TestCase) => ({
+    reach: results.map((result) => result.get(test) ?? "unknown"),
+    lacksAssertion: lacksAssertion(test) || undefined,
+  });
+  const definedIn = ({ text }: Aim) =>
+    probes.find(({ names }) => names.length > 0 && names.join() === namesIn(text).join())?.defined ?? [];
+  const ofEach = (criteria ?? []).filter(({ kind }) => kind === "new").map(definedIn);
+  const named = ofEach.length > 0 && ofEach.every((names) => names.length > 0) ? ofEach.flat() : undefined;
+  return { probes, named, measures: new Map(tests.map(({ source }) => [source, measuresOf(source)])) };
+}
+
+/** Those of the tagged criteria first. Where no criterion could be read, tags show that some will come, so a few are guessed. */
+function nameSetsFor(
+  { rework }: Trial,
+  tests: readonly TestRun[],
+  texts: string,
+  criteria: readonly Aim[] | undefined,
+): string[][] {
+  const tags = tests.flatMap((test) => tagsIn(nameOf(test)));
+  const hasUntagged = tests.some((test) => tagsIn(nameOf(test)).length === 0);
+  const tested = (criteria ?? []).filter(({ kind }) => kind === "new" || kind === "keep");
+  const [tagged, others] = [tested.filter(({ tag }) => tags.includes(tag)), hasUntagged ? tested : []];
+  const all = rework.files.flatMap(({ definitions }) =>
+    definitions.filter((one) => one.parameters && mentions(texts, [one.name])),
+  );
+  const guesses = tags.some((tag) => !criteria?.some((aim) => aim.tag === tag))
+    ? all.toSorted((a, b) => Number(isChanged(b)) - Number(isChanged(a))).slice(0, MAX_GUESSES)
+    : [];
+  const sets = [...[...tagged, ...others].map(({ text }) => namesIn(text)), ...guesses.map(({ name }) => [name])];
+  return [...new Map(sets.filter((names) => names.length > 0).map((names) => [names.join(), names])).values()];
+}
+
+async function reachOf(
+  lab: Lab,
+  candidates: Candidates,
+  targets: readonly Target[],
+  isWanted: (test: TestCase) => boolean,
+) {
+  const made = (bodyOf: (definition: Definition) => string | undefined) =>
+    targets.map(({ path, text, functions }) => ({
+      path,
+      text: applyEdits(
+        text,
+        outermostOf(functions.filter(bodyOf)).map((one) => ({ ...one, text: bodyOf(one) ?? "" })),
+      ),
+    }));
+  lab.trial.onProgress("the tests without the functions that they are about");
+  const idle = await outcomesWith(
+    lab,
+    made((one) => one.idle ?? one.throwing),
+    candidates,
+    isWanted,
+  );
+  const isOpen = (test: TestCase) => idle.has(test) && idle.get(test) !== "failed";
+  const thrown = await outcomesWith(
+    lab,
+    made((one) => one.throwing),
+    candidates,
+    isOpen,
+  );
+  const byThrow = { failed: "calls", passed: "misses", unloaded: "unknown" } as const;
+  return new Map(
+    [...idle.keys()].map((test): [TestCase, Reach] => [
+      test,
+      isOpen(test) ? byThrow[thrown.get(test) ?? "unloaded"] : "needs",
+    ]),
+  );
+}
+
+/** Where the base has a function of that name, a namesake in a new file counts only if the product uses that file. */
+async function targetsNamed(names: readonly string[], trial: Trial): Promise<Target[]> {
+  const paths = (await filesMentioning(trial.root, [...names, ...names.map(capitalized)])).filter(
+    (path) => languageOf(path) && !trial.isTestFile(path) && !BESIDE.test(path),
+  );
+  const targets: Target[] = [];
+  for (const file of await readFiles(trial.after, paths.slice(0, MAX_FILES))) {
+    const functions = (await definitionsOf(file)).filter(
+      (one) => one.parameters && names.some((name) => isCalled(one, name)),
+    );
+    if (functions.length > 0) targets.push({ ...file, functions });
+  }
+  const isNewFile = ({ path }: File) => trial.focus.addedSources.includes(path);
+  const old = targets.filter((target) => !isNewFile(target)).flatMap(({ functions }) => functions);
+  const kept: Target[] = [];
+  for (const target of targets) {
+    const isNamesake =
+      isNewFile(target) &&
+      target.functions.every((one) =>
+        old.some(({ name, within }) => `${within} ${name}` === `${one.within} ${one.name}`),
+      );
+    if (!isNamesake || (await usersOf(target.path, trial)).some(({ path }) => !trial.isTestFile(path)))
+      kept.push(target);
+  }
+  return kept;
+}
+
+/** No run can show this of a new function, which has no old body to be told from. */
+function unreadParameters({ rework }: Trial, names: readonly string[]): string[] {
+  const named = rework.files.flatMap(({ definitions }) => definitions.filter(({ name }) => names.includes(name)));
+  const isRead = (name: string) => named.some(({ body }) => mentions(body, [name, "arguments", "locals"]));
+  return named
+    .flatMap(({ parameters, was }) => parameters?.names.filter((name) => !was?.parameters?.names.includes(name)) ?? [])
+    .filter((name) => !isRead(name))
+    .map((name) => name.replace(/^_/, ""));
+}
+
+function changedFunctions({ rework }: Trial): Target[] {
+  return rework.files.map((file) => ({
+    ...file,
+    functions: file.definitions.filter((one) => one.parameters && isChanged(one)),
+  }));
+}
+
+async function declarationsOf({ focus, after }: Trial, tests: readonly (TestRun & { readonly source: TestCase })[]) {
+  const others = [...new Set(tests.flatMap(({ file }) => file ?? []))].filter(
+    (path) => !focus.changed.some((file) => file.path === path),
+  );
+  const files = [...focus.changed, ...(await Promise.all((await readFiles(after, others)).map(withItsTests)))];
+  return new Map(
+    tests.map(({ source, file, titles }) => {
+      const home = files.find(({ path }) => path === (file ?? fileHolding(source, files)));
+      return [source, home && declarationOf(home, titles)];
+    }),
+  );
+}

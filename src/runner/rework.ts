@@ -1,0 +1,141 @@
+import { posix } from "node:path";
+import type { Change } from "../core/change.ts";
+import type { File, Repo } from "../core/repo.ts";
+import type { Definition } from "../ecosystems/ecosystem.ts";
+import { codeOf, definitionsOf, languageOf } from "../ecosystems/languages.ts";
+import { isSetting } from "./roles.ts";
+
+/** A definition of the change, with its version at the base, wherever that stood. */
+export type Reworked = Definition & { readonly was?: Definition };
+
+export type ReworkedFile = File & {
+  readonly oldText: string | undefined;
+  readonly definitions: readonly Reworked[];
+  /** It is text that the product reads, and neither code nor a part of the build. */
+  readonly isData: boolean;
+};
+
+/** What a change does to the product. */
+export type Rework = {
+  readonly files: readonly ReworkedFile[];
+  /** What a test could lack at the base: new or moved definitions and files, and functions that take more. */
+  readonly newNames: readonly string[];
+  /** What an old test might have to follow: functions that have gone, or changed their names or parameters. */
+  readonly changedNames: readonly string[];
+  readonly movesFiles: boolean;
+  readonly changesProduct: boolean;
+};
+
+const keyOf = ({ within, name, parameters }: Definition) => `${within} ${name} ${!!parameters}`;
+
+export async function reworkOf(changes: readonly Change[], before: Repo, after: Repo): Promise<Rework> {
+  const versions = [];
+  for (const { path, isRemoved } of changes) {
+    const [text, oldText] = [isRemoved ? undefined : await after.read(path), await before.read(path)];
+    const [fresh, old] = [
+      await definitionsOf({ path, text: text ?? "" }),
+      await definitionsOf({ path, text: oldText ?? "" }),
+    ];
+    const isSame =
+      text !== undefined &&
+      oldText !== undefined &&
+      (await codeOf({ path, text })) === (await codeOf({ path, text: oldText }));
+    const left = new Set(old);
+    versions.push({ path, text, oldText, fresh, isSame, twins: twinsAmong(left, fresh), left });
+  }
+
+  const gone = new Set(versions.flatMap(({ left }) => [...left]));
+  const files = versions.flatMap(({ path, text, oldText, fresh, twins }) => {
+    const moved = twinsAmong(
+      gone,
+      fresh.filter((definition) => !twins.has(definition)),
+    );
+    const definitions = fresh.map((one) => ({
+      ...one,
+      was: twins.get(one) ?? moved.get(one),
+      isInPlace: twins.has(one),
+    }));
+    return text === undefined
+      ? []
+      : [
+          {
+            path,
+            text,
+            oldText,
+            definitions,
+            isData: !languageOf(path) && !isSetting(path) && !/[\0\uFFFD]/.test(text + oldText),
+          },
+        ];
+  });
+  const all = files.flatMap(({ definitions }) => definitions);
+  const oldOwners = all.flatMap(({ was, isInPlace }) => (isInPlace ? (was?.within ?? []) : []));
+  const added = all.filter(
+    ({ was, isInPlace, parameters }) => !isInPlace || (parameters?.count ?? 0) > (was?.parameters?.count ?? 0),
+  );
+  // Where a function has gone, a new one may be it under another name.
+  const resigned = all.filter(
+    ({ was, parameters }) => parameters && (was ? was.parameters?.text !== parameters.text : gone.size > 0),
+  );
+  const addedFiles = files.filter(({ oldText }) => oldText === undefined).map(({ path }) => path);
+  return {
+    files,
+    newNames: unique([
+      ...added.map(calledAs),
+      ...added.flatMap(({ within }) => within.filter((owner) => !oldOwners.includes(owner))),
+      ...addedFiles.map((path) => posix.parse(path).name),
+    ]),
+    changedNames: unique([...resigned, ...gone].map(calledAs)),
+    movesFiles:
+      all.some(({ was, isInPlace }) => was && !isInPlace) ||
+      (addedFiles.some(languageOf) && versions.some(({ text }) => text === undefined)),
+    changesProduct: versions.some(({ isSame }) => !isSame),
+  };
+}
+
+function calledAs({ name, within }: Definition): string {
+  return /^(?:constructor|__init__)$/.test(name) ? (within.at(-1) ?? name) : name;
+}
+
+/** Takes each twin out of `old`. Overloads go by their parameters first. */
+function twinsAmong(old: Set<Definition>, fresh: readonly Definition[]): Map<Definition, Definition> {
+  const twins = new Map<Definition, Definition>();
+  for (const key of [(one: Definition) => keyOf(one) + one.parameters?.text, keyOf]) {
+    const byKey = new Map<string, Definition[]>();
+    for (const one of old) byKey.set(key(one), [...(byKey.get(key(one)) ?? []), one]);
+    for (const definition of fresh.filter((one) => !twins.has(one))) {
+      const twin = byKey.get(key(definition))?.shift();
+      if (twin) twins.set(definition, twin);
+      if (twin) old.delete(twin);
+    }
+  }
+  return twins;
+}
+
+/** Of definitions that hold one another, the one around the others. */
+export function outermostOf<T extends Definition>(definitions: readonly T[]): T[] {
+  return definitions.filter(
+    (one) => !definitions.some((other) => other !== one && other.start <= one.start && one.end <= other.end),
+  );
+}
+
+export function isChanged({ was, body }: Reworked): boolean {
+  return was?.body !== body;
+}
+
+/** A class's name stands for all its methods. People write Go's `Sum` as `sum` too. */
+export function isCalled({ name, within }: Definition, wanted: string): boolean {
+  return name === wanted || name === capitalized(wanted) || within.at(-1) === wanted;
+}
+
+export function capitalized(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+export function mentions(text: string, names: readonly string[]): boolean {
+  const words = new Set([...text.split(/[^\w$]+/), ...text.split(/[^\w$-]+/)]);
+  return names.some((name) => words.has(name));
+}
+
+function unique(names: readonly string[]): string[] {
+  return [...new Set(names)];
+}

@@ -1,0 +1,51 @@
+import { nameOf, type OldTest } from "../../evidence/evidence.ts";
+import { tagsIn } from "../../spec/tags.ts";
+import { hashOf } from "../../thread/hash.ts";
+import { clip, inBackticks } from "../../thread/markdown.ts";
+import { namesOf } from "./fingerprint.ts";
+import type { Blocker, Judgement } from "./types.ts";
+
+export const OLD_TESTS = "old-tests";
+
+const MAX_SHOWN = 3;
+const FATES: { readonly [fate in OldTest["fate"]]: string } = {
+  edited: "it was edited",
+  skipped: "it no longer runs",
+  removed: "it was removed",
+  helped: "its data or its set-up was changed",
+};
+
+/** An old test that fails on the change shows changed behaviour, which only a `new` criterion can ask for. */
+export function guardOldTests(
+  oldTests: readonly OldTest[],
+  criteria: readonly Judgement[],
+): { blockers: Blocker[]; warnings: string[] } {
+  const proving = criteria
+    .filter(({ kind, result }) => kind === "new" && result === "proved")
+    .flatMap(({ provedBy = [] }) => provedBy);
+  const isAskedFor = ({ successors }: OldTest) => proving.some((test) => successors.includes(nameOf(test)));
+  const broken = oldTests.filter((test) => test.outcome !== "passed" && !isAskedFor(test));
+  const dropped = oldTests.filter(({ outcome }) => outcome === "passed");
+  const titleOf = (test: OldTest) => clip(test.titles.at(-1) ?? "", 120);
+  const warnings =
+    dropped.length > 0
+      ? [`No longer run, though still passing: ${namesOf(dropped.map((test) => ({ path: titleOf(test) })))}`]
+      : [];
+  const [first, ...others] = broken;
+  if (!first) return { blockers: [], warnings };
+
+  const how = first.outcome === "failed" ? "fails on" : "cannot run on";
+  const tags = criteria.filter(({ kind }) => kind === "new").map(({ tag }) => tag);
+  const mayBeTagged = first.successors.length > 0 && !tagsIn(nameOf(first)).length && tags.length > 0;
+  const blocker = {
+    id: OLD_TESTS,
+    text: `The old test ${inBackticks(titleOf(first))} ${how} this change, and ${FATES[first.fate]}${others.length > 0 ? ` (and ${others.length} more)` : ""}`,
+    next: `restore the old behaviour${mayBeTagged ? ", or tag the edited test with the criterion that asks for the new" : ""}`,
+    diff: broken
+      .slice(0, MAX_SHOWN)
+      .flatMap((test) => (test.diff ? [`# ${nameOf(test)}\n${test.diff}`] : []))
+      .join("\n"),
+    fingerprint: hashOf(broken.map(({ titles, fate, diff }) => [titles, fate, diff])),
+  };
+  return { blockers: [blocker], warnings };
+}

@@ -1,0 +1,53 @@
+import type { Probe, TestRun } from "../../evidence/evidence.ts";
+import { namesIn } from "../../spec/code-names.ts";
+import { inBackticks } from "../../thread/markdown.ts";
+import type { Due } from "./types.ts";
+
+/** Why a test says nothing of a criterion, as the end of a sentence about it, and what would mend that. */
+export type Shortfall = { readonly fault: string; next(title: string): string };
+
+const ONLY_NO_CRASH =
+  /(?:\bnot|n['’]t|\bno longer|\bnever|\bwithout|\bno|\binstead of|\brather than)\s+(?:\S+ ){0,2}(?:throw|crash|rais|panic|hang|fail|error|exception|overflow|deadlock)/i;
+
+/** Evidence of release 0.1.0 has no probes, and is held to none. */
+export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe[] | undefined): Shortfall | undefined {
+  if (!probes) return undefined;
+  const names = namesIn(text);
+  const reachIn = (probe: Probe) => test.reach?.[probes.indexOf(probe)] ?? "unknown";
+  const own = probes.find((probe) => probe.names.join() === names.join());
+  // A criterion may have come, or been reworded, after the checks ran.
+  const partial = probes.find(
+    (probe) =>
+      probe.defined.length > 0 &&
+      probe.defined.every((name) => names.includes(name)) &&
+      /needs|calls/.test(reachIn(probe)),
+  );
+  const probe = own ?? partial;
+  if (!probe && names.length > 0)
+    return { fault: "ran before this criterion was known to the checks", next: () => "run the checks again" };
+
+  const defined = probe?.defined.map(inBackticks).join(" or ") ?? "";
+  const spoken = text
+    .match(/`[^`]+`/g)
+    ?.join()
+    .split(/\W+/);
+  const unread = probe?.unread?.find((name) => name !== "" && spoken?.includes(name));
+  if (unread)
+    return {
+      fault: `passes although ${defined} never reads ${inBackticks(unread)}`,
+      next: (title) => `use ${inBackticks(unread)}, and make ${title} depend on it`,
+    };
+  if (probe && defined !== "" && reachIn(probe) === "misses")
+    return {
+      fault: `still passes when the product's ${defined} only throws`,
+      next: (title) => `make ${title} go through the product's ${defined}`,
+    };
+  if (probe && defined !== "" && reachIn(probe) === "unknown")
+    return {
+      fault: `gave no result with ${defined} altered, so it is not known to reach that`,
+      next: () => "let the tests build without a check of the code's style",
+    };
+  const measure = defined !== "" ? probe : probes.find((one) => one.names.length === 0);
+  const isIdle = test.lacksAssertion && !(measure && reachIn(measure) === "needs") && !ONLY_NO_CRASH.test(text);
+  return isIdle ? { fault: "asserts nothing", next: (title) => `make ${title} assert the result` } : undefined;
+}

@@ -1,0 +1,223 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { project, scratch } from "../support/project.ts";
+
+const testsOf = (imports, ...tests) =>
+  `import assert from "node:assert/strict";\nimport { test } from "node:test";\n${imports}\n${tests
+    .map(([name, body]) => `test("${name}", () => {\n  ${body};\n});\n`)
+    .join("")}`;
+const TRIM = 'import { trim } from "../src/trim.js";';
+const OLD = ["drops a space", 'assert.equal(trim(" a"), "a")'];
+const NEW = ["AC-1 drops a tab", 'assert.equal(trim("\\tb"), "b")'];
+const trimming = (pattern, parameters = "text") =>
+  `export function trim(${parameters}) {\n  return text.replace(${pattern}, "");\n}\n`;
+const FIXED = { "src/trim.js": trimming("/^\\s/") };
+const BREAKING = { "src/trim.js": trimming("/^\\t/") };
+
+async function verdict(change, { criteria = "- `trim` drops a tab.", base = {} } = {}) {
+  const { check } = await project(
+    {
+      "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
+      "issue.md": `## Acceptance criteria\n\n${criteria}\n`,
+      "src/trim.js": trimming("/^ /"),
+      "test/trim.test.js": testsOf(TRIM, OLD),
+      ...base,
+    },
+    change,
+  );
+  const result = await check("--contract", "issue.md");
+  const unmet = result.criteria.filter((criterion) => criterion.result !== "proved");
+  return { ...result, causes: [...result.blockers.map(({ text }) => text), ...unmet.map(({ evidence }) => evidence)] };
+}
+const withTests = (...tests) => ({ "test/trim.test.js": testsOf(TRIM, ...tests) });
+const because = (cause) => ({ passed: false, causes: [expect.stringMatching(cause)] });
+
+describe("an old test that the change breaks", () => {
+  test.each([
+    ["it was removed", withTests(NEW)],
+    ["it no longer runs", { "test/trim.test.js": testsOf(TRIM, OLD, NEW).replace('test("drops', 'test.skip("drops') }],
+    ["it was edited", withTests([OLD[0], 'assert.equal(trim(" a"), " a")'], NEW)],
+  ])("blocks where %s", async (fate, tests) => {
+    const result = await verdict({ ...BREAKING, ...tests });
+    expect(result).toMatchObject(because(`\`drops a space\` fails on this change, and ${fate}`));
+    expect(result.blockers[0].diff).toMatch(/^- /m);
+  });
+
+  test("blocks where only its data is changed", async () => {
+    const reading = testsOf(`${TRIM}\nimport { readFileSync } from "node:fs";`, [
+      OLD[0],
+      'assert.equal(trim(" a"), readFileSync("samples/a.txt", "utf8"))',
+    ]);
+    const base = { "test/old.test.js": reading, "samples/a.txt": "a", ...withTests() };
+    expect(await verdict({ ...BREAKING, ...withTests(NEW), "samples/a.txt": " a" }, { base })).toMatchObject(
+      because("its data"),
+    );
+  });
+
+  test("blocks where another test, though much like it, takes its place", async () => {
+    const change = { ...BREAKING, ...withTests(["AC-1 drops a tab", 'assert.equal(trim("\\ta"), "a")']) };
+    expect(await verdict(change)).toMatchObject(because("it was removed"));
+  });
+
+  test("blocks where it is a row of a table, whose name could be any", async () => {
+    const table = (expected) =>
+      `${testsOf(TRIM)}for (const [text, expected] of [[" a", "${expected}"]]) test(\`\${text}\`, () => assert.equal(trim(text), expected));\n`;
+    const change = { ...BREAKING, "test/trim.test.js": table(" a"), "test/new.test.js": testsOf(TRIM, NEW) };
+    expect(await verdict(change, { base: { "test/trim.test.js": table("a") } })).toMatchObject(because("its data"));
+  });
+
+  test("does not block where its successor proves a new criterion", async () => {
+    const change = { ...BREAKING, ...withTests([`AC-1 ${OLD[0]} no more`, 'assert.equal(trim(" a"), " a")']) };
+    expect((await verdict(change, { criteria: "- `trim` keeps a space." })).causes).toEqual([]);
+  });
+
+  test("nor where it only follows a new parameter", async () => {
+    const change = {
+      "src/trim.js": trimming('new RegExp("^" + what.toString())', "what, text"),
+      ...withTests([OLD[0], 'assert.equal(trim(" ", " a"), "a")'], [NEW[0], 'assert.equal(trim("\\t", "\\tb"), "b")']),
+    };
+    expect((await verdict(change)).causes).toEqual([]);
+  });
+
+  test("one that is removed and would pass is a note", async () => {
+    expect(await verdict({ ...FIXED, ...withTests(NEW) })).toMatchObject({
+      passed: true,
+      warnings: ["No longer run, though still passing: `drops a space`"],
+    });
+  });
+});
+
+describe("a hollow change proves nothing", () => {
+  const pad = (body, check) => ({
+    "src/pad.js": `export function pad(text) {\n  ${body};\n}\n`,
+    "test/pad.test.js": testsOf('import { pad } from "../src/pad.js";', ["AC-1 pads", check]),
+  });
+  const criteria = "- `pad` adds a space.";
+
+  test("a new function counts by what it does, and not by being there", async () => {
+    expect((await verdict(pad('return " " + text', 'assert.equal(pad("a"), " a")'), { criteria })).causes).toEqual([]);
+    expect(await verdict(pad("return text", "assert.ok(pad)"), { criteria })).toMatchObject(
+      because("needs only what the change declares"),
+    );
+  });
+
+  test.each([
+    [
+      "a copy that only the test uses",
+      { "src/trim2.js": FIXED["src/trim.js"], "test/new.test.js": testsOf(TRIM.replace("trim.js", "trim2.js"), NEW) },
+      "only throws",
+    ],
+    [
+      "a helper that nothing calls, beside a call of the real function",
+      {
+        "src/trim.js": `${trimming("/^ /")}export const trimTab = (text) => text.slice(1);\n`,
+        "test/new.test.js": testsOf(TRIM.replace("trim }", "trim, trimTab }"), [
+          NEW[0],
+          'assert.equal(trimTab(trim("\tb")), "b")',
+        ]),
+      },
+      "declares",
+    ],
+    [
+      "a test that reads the source",
+      {
+        "src/trim.js": trimming("/^ /", "text, tabs"),
+        "test/new.test.js": testsOf('import { readFileSync } from "node:fs";', [
+          NEW[0],
+          'assert.match(readFileSync("src/trim.js", "utf8"), /tabs/)',
+        ]),
+      },
+      "declares|only throws",
+    ],
+  ])("%s", async (_, change, cause) => {
+    expect(await verdict(change)).toMatchObject(because(cause));
+  });
+
+  test("a new function that never reads a parameter that the criterion names", async () => {
+    const change = pad('return " " + text', 'assert.equal(pad("a", 2), " a")');
+    change["src/pad.js"] = change["src/pad.js"].replace("(text)", "(text, _width)");
+    expect(await verdict(change, { criteria: "- `pad(text, width)` fills up." })).toMatchObject(
+      because("never reads `width`"),
+    );
+  });
+
+  test("a test that asserts nothing proves only that nothing is thrown", async () => {
+    const change = {
+      "src/trim.js": trimming("/^ /", 'text = ""'),
+      ...withTests(OLD, ["AC-1 takes nothing", "trim()"]),
+    };
+    expect(await verdict(change, { criteria: "- `trim()` is empty." })).toMatchObject(because("asserts nothing"));
+    expect((await verdict(change, { criteria: "- `trim()` does not throw." })).causes).toEqual([]);
+  });
+
+  test("a test that expects a throw still reaches its function", async () => {
+    const change = {
+      "src/trim.js": trimming("/^ /").replace("  return", '  if (text === "") throw new Error("empty");\n  return'),
+      ...withTests(OLD, ["AC-1 refuses", 'assert.throws(() => trim(""))']),
+    };
+    expect((await verdict(change, { criteria: '- `trim("")` throws.' })).causes).toEqual([]);
+  });
+});
+
+describe("a file's role comes from its use", () => {
+  test("a helper that only tests import is no product", async () => {
+    const helper = (text) => `${TRIM}\nexport const clean = (text) => ${text};\n`;
+    const change = {
+      "support/clean.js": helper("trim(text).trim()"),
+      "test/new.test.js": testsOf('import { clean } from "../support/clean.js";', [
+        NEW[0],
+        'assert.equal(clean("\\tb"), "b")',
+      ]),
+    };
+    expect(await verdict(change, { base: { "support/clean.js": helper("trim(text)") } })).toMatchObject(
+      because("also passes without"),
+    );
+  });
+
+  test.each(["src/fixtures/blanks.txt", "words/blanks.txt"])(
+    "%s is the product's when the product reads it",
+    async (path) => {
+      const reading = `import { readFileSync } from "node:fs";\n${trimming(`new RegExp("^[" + readFileSync("${path}", "utf8") + "]")`)}`;
+      const base = { "src/trim.js": reading, [path]: " " };
+      expect((await verdict({ [path]: " \t", ...withTests(OLD, NEW) }, { base })).causes).toEqual([]);
+    },
+  );
+});
+
+test("a new line that no test would miss is advice", async () => {
+  vi.stubEnv("THROUGHLINE_CHECKS_MUTANTS", "8");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const guarded = FIXED["src/trim.js"].replace("  return", '  if (text === null) return "";\n  return');
+  expect(await verdict({ "src/trim.js": guarded, ...withTests(OLD, NEW) })).toMatchObject({
+    passed: true,
+    unnoticed: [
+      {
+        path: "src/trim.js",
+        line: 2,
+        change: '- if (text === null) return "";\n+ if (false && (text === null)) return "";',
+      },
+    ],
+  });
+});
+
+test("a new test that needs an earlier one in its file is not red for running alone", async () => {
+  const tests = [
+    ["sets up", "globalThis.ready = true"],
+    ["AC-1 is ready", 'assert.ok(globalThis.ready && trim("a"))'],
+  ];
+  const base = withTests(tests[0]);
+  expect(await verdict({ ...FIXED, ...withTests(...tests) }, { base })).toMatchObject(because("also passes without"));
+});
+
+test.each([
+  ["the sources", "../src/trim.js", 1],
+  ["its output", "../dist/trim.js", 3],
+])("where the tests import %s (%s), the build runs %i times", async (_, from, builds) => {
+  const log = join(scratch().root, "builds");
+  const build = `mkdir -p dist && cp src/trim.js dist && echo >> ${log}`;
+  const tests = (...some) => ({ "test/trim.test.js": testsOf(TRIM.replace("../src/trim.js", from), ...some) });
+  const base = { ".github/throughline.yml": `checks:\n  build: sh build.sh\n`, "build.sh": build, ...tests(OLD) };
+  expect((await verdict({ ...FIXED, ...tests(OLD, NEW) }, { base })).causes).toEqual([]);
+  expect(readFileSync(log, "utf8").length).toBe(builds);
+});
