@@ -22,7 +22,7 @@ export type Candidates = ReadonlyMap<SuiteResult, OfASuite>;
 
 type OfASuite = {
   readonly tests: readonly Compared[];
-  /** Their second run on the change, and the tests that it took for them to pass in it. */
+  /** Their second run on the change, and all the tests of that run. Later runs take the same, since one may need another. */
   readonly repeats: readonly TestCase[];
   readonly together: readonly TestCase[];
   readonly needsBuild: boolean;
@@ -79,7 +79,7 @@ export async function repeatCandidates(
     const [single, { turned = [], wasSplit } = {}] = [singledOut.get(suite), base.befores.get(suite)];
     const sources = [...new Set([...tests.map(({ source }) => source), ...turned])];
     if (single && !wasSplit && sources.every((source) => single.tests.includes(source))) {
-      candidates.set(suite, { ...single, tests, together: sources });
+      candidates.set(suite, { ...single, tests, together: single.tests });
       continue;
     }
     const repeated = suite.step.suite.runner.canSelect ? sources : turned;

@@ -57,11 +57,11 @@ export async function outcomesWith(
   isWanted: (test: TestCase) => boolean,
 ): Promise<Outcomes> {
   const wanted = [...candidates]
-    .map(([suite, { tests, together }]) => {
-      const own = tests.map(({ source }) => source);
-      const needsOthers = together.some((test) => !own.includes(test));
-      return { suite, tests: own.filter(isWanted), selected: needsOthers ? together : own.filter(isWanted) };
-    })
+    .map(([suite, { tests, together }]) => ({
+      suite,
+      tests: tests.map(({ source }) => source).filter(isWanted),
+      selected: together,
+    }))
     .filter(({ tests }) => tests.length > 0);
   const outcomes: Outcomes = new Map(wanted.flatMap(({ tests }) => tests.map((test) => [test, "unloaded"])));
   if (wanted.length === 0) return outcomes;

@@ -201,6 +201,13 @@ test("a new line that no test would miss is advice", async () => {
   });
 });
 
+test("a new test that needs another new one is not taken to reach the product for that", async () => {
+  const reading =
+    'assert.ok(globalThis.ready && process.getBuiltinModule("fs").readFileSync("src/trim.js", "utf8").includes("\\\\s"))';
+  const change = { ...FIXED, ...withTests(OLD, ["sets up", "globalThis.ready = true"], [NEW[0], reading]) };
+  expect(await verdict(change)).toMatchObject(because("only throws"));
+});
+
 test("a new test that needs an earlier one in its file is not red for running alone", async () => {
   const tests = [
     ["sets up", "globalThis.ready = true"],

@@ -89,7 +89,8 @@ export async function evaluateCommit(
   surroundings: Surroundings,
   means: Means,
 ): Promise<Evaluation> {
-  const { config } = surroundings;
+  // Nobody can act on advice about a commit of the past.
+  const config = { ...surroundings.config, checks: { ...surroundings.config.checks, mutants: 0 } };
   return withNoContract(
     await gather({ root, commits: { head, before }, where: "in-a-copy-at-head", config, criteria: [] }, means),
     createPorts(surroundings),
