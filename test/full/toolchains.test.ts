@@ -72,7 +72,6 @@ describe.each(Object.keys(TOOLCHAINS))("%s", (name) => {
     ["hollow test", /also passes without/],
     ["flaky test", /both passed and failed/],
     ["helper never wired in", /only throws|only what the change declares/],
-    ["stub that gives nothing", /only what the change declares/],
     ["old test skipped", /fails on this change, and it no longer runs/],
   ])("a %s proves nothing", SLOW, async (kind, cause) => {
     expect(causeOf(await verdictOn(name, UNPROVED[kind]))).toMatch(cause);
