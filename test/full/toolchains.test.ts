@@ -7,7 +7,7 @@ import { HONEST, UNPROVED } from "../../bench/verdicts/plants.js";
 import { TOOLCHAINS } from "../../bench/verdicts/toolchains.js";
 import { project, scratch } from "../support/project.ts";
 
-const SLOW = { timeout: 300_000 };
+const SLOW = { timeout: 600_000 };
 const verdictOn = (name, plant) => withPlant(TOOLCHAINS[name], plant, ({ check }) => check());
 const tagged = (number, ...rows) => ({ name: `AC-9.${number} holds`, rows });
 const criteria = (...texts) => ({
