@@ -28,3 +28,8 @@ export const isProse = picomatch(["**/*.{md,rst,txt,adoc}", "**/{LICENSE,CHANGEL
   dot: true,
   ignore: ["**/{requirements*,CMakeLists}.txt"],
 });
+
+export const isRunnerSetting = picomatch(
+  ECOSYSTEMS.flatMap(({ runnerSettings }) => runnerSettings),
+  { dot: true },
+);

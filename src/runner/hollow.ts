@@ -45,21 +45,16 @@ export async function runHollow(
     mentions(testsText, [one.name]) &&
     !named.some((name) => isCalled(one, name)) &&
     !all.some((other) => other !== one && mentions(other.body, [one.name, ...one.within]));
-  const empty = (one: Reworked) =>
-    isTheTests(one)
-      ? undefined
-      : one.parameters
-        ? (one.idle ?? one.throwing)
-        : mentions(testsText, [one.name])
-          ? one.idle
-          : undefined;
-  // A table of exports is a value too, and its old version would lack the new names.
-  const asBefore = (one: Reworked) =>
-    !one.was
-      ? empty(one)
-      : one.parameters || !mentions(one.body, rework.newNames)
-        ? one.withBody(one.was.body)
-        : undefined;
+  const empty = (one: Reworked) => {
+    if (isTheTests(one)) return undefined;
+    if (one.parameters) return one.idle ?? one.throwing;
+    return mentions(testsText, [one.name]) ? one.idle : undefined;
+  };
+  const asBefore = (one: Reworked) => {
+    if (!one.was) return empty(one);
+    // A table of exports is a value too, and its old version would lack the new names.
+    return one.parameters || !mentions(one.body, rework.newNames) ? one.withBody(one.was.body) : undefined;
+  };
   const onlyFunctions = (one: Reworked) => (one.parameters ? empty(one) : undefined);
   const usingNew = new Set(
     tests

@@ -13,7 +13,7 @@ import { finderIn, outcomeOf } from "./identity.ts";
 import type { Lab } from "./lab.ts";
 import { differenceOf } from "./line-diff.ts";
 import type { ReworkedFile } from "./rework.ts";
-import { runTests, type SuiteResult, selectionOf, withTheirFiles } from "./run-tests.ts";
+import { runTests, type SuiteResult, selectionOf, timeOf, withTheirFiles } from "./run-tests.ts";
 import type { Trial } from "./trial.ts";
 
 type Mutant = { readonly file: ReworkedFile; readonly edit: Edit; readonly owner: string };
@@ -125,8 +125,4 @@ function spread(mutants: readonly Mutant[]): Mutant[] {
     mutants.filter(({ file, owner }) => file === mutant.file && owner === mutant.owner).indexOf(mutant);
   const turns = new Map(mutants.map((mutant) => [mutant, turnOf(mutant)]));
   return mutants.toSorted((a, b) => (turns.get(a) ?? 0) - (turns.get(b) ?? 0));
-}
-
-function timeOf(tests: readonly TestCase[]): number {
-  return tests.reduce((sum, { milliseconds = 0 }) => sum + milliseconds, 0);
 }

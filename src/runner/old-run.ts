@@ -1,10 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import picomatch from "picomatch";
 import type { DeclaredTest, TestFile } from "../ecosystems/ecosystem.ts";
-import { ECOSYSTEMS } from "../ecosystems/index.ts";
 import { graftTests, withItsTests } from "../ecosystems/languages.ts";
 import { editsToTests, type TestEdit } from "../ecosystems/test-edits.ts";
+import { isRunnerSetting } from "../ecosystems/test-files.ts";
 import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
 import { hasOtherSetUp, setUpOf } from "./focus.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
@@ -21,11 +20,6 @@ export type OldRun = {
   /** `failures` has those that fail here and not in the after run, for the baseline to try. */
   readonly runs: readonly { readonly after: SuiteResult; readonly run: SuiteRun; readonly failures: SuiteResult }[];
 };
-
-const isRunnerSetting = picomatch(
-  ECOSYSTEMS.flatMap(({ runnerSettings }) => runnerSettings),
-  { dot: true },
-);
 
 /** Runs the base's tests, helpers and runner settings on the change's code, unless the change has only added tests. */
 export async function runOldTests(trial: Trial, snapshot: Snapshot, results: readonly Result[]): Promise<OldRun> {

@@ -75,9 +75,12 @@ export async function runTests(
   };
 }
 
+export function timeOf(tests: readonly TestCase[]): number {
+  return tests.reduce((sum, { milliseconds = 0 }) => sum + milliseconds, 0);
+}
+
 /** Drawn from the after run, so that an endless loop does not take the whole time limit. */
 export function limitFor({ step, run }: SuiteResult, tests: readonly TestCase[] | undefined): number {
-  const timeOf = (cases: readonly TestCase[]) => cases.reduce((sum, { milliseconds = 0 }) => sum + milliseconds, 0);
   // Where tests ran side by side, their times say nothing of what starting the runner costs.
   const isSerial = timeOf(run.cases) <= run.milliseconds;
   const saved = tests && isSerial && step.suite.runner.canSelect ? timeOf(run.cases) - timeOf(tests) : 0;

@@ -5,7 +5,7 @@ import { clip, inBackticks } from "../../thread/markdown.ts";
 import { namesOf } from "./fingerprint.ts";
 import type { Blocker, Judgement } from "./types.ts";
 
-export const OLD_TESTS = "old-tests";
+const OLD_TESTS = "old-tests";
 
 const MAX_SHOWN = 3;
 const FATES: { readonly [fate in OldTest["fate"]]: string } = {

@@ -4,6 +4,7 @@ import type { Ports } from "../../config/ports.ts";
 import { CONFIG_PATH } from "../../config/schema.ts";
 import { type Change, pathsOf } from "../../core/change.ts";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
+import { isRunnerSetting } from "../../ecosystems/test-files.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
 import { oneLine, wordingIn } from "../../thread/markdown.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
@@ -11,10 +12,6 @@ import type { Blocker, Submission } from "./types.ts";
 
 const isOurs = picomatch([CONFIG_PATH, ".github/throughline/**", ".github/workflows/throughline*"], { dot: true });
 const isAgreementFile = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
-const isRunnerSetting = picomatch(
-  ECOSYSTEMS.flatMap(({ runnerSettings }) => runnerSettings),
-  { dot: true },
-);
 const SETTINGS_IN = new Map(ECOSYSTEMS.flatMap(({ settingsIn }) => Object.entries(settingsIn)));
 
 /** The implementer may not move the bar: these files decide what is asked, and how it is checked. */
