@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
 import { getPrivateKey } from "@probot/get-private-key";
 import { config as loadDotenv } from "dotenv";
@@ -9,14 +8,18 @@ import { chooseProvider } from "../../model/choose-provider.ts";
 import { startApp } from "../app/index.ts";
 import { startReceiverThread } from "../app/receiver-thread.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
+import { untilStopped } from "./interrupt.ts";
 
 /** Container platforms kill a process 30 seconds after asking it to stop. */
 const GRACE_MS = 25_000;
 
-export async function serve(): Promise<ExitCode> {
+export function serve(): Promise<ExitCode> {
+  return untilStopped(serveUntil);
+}
+
+async function serveUntil(stopped: Promise<unknown>): Promise<ExitCode> {
   loadDotenv({ quiet: true });
   const { env } = process;
-  const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   if (!env.APP_ID && env.NODE_ENV !== "production") {
     const setup = await (await import("probot")).run(() => {}, { SmeeClient: await smeeClient() });
     await stopped;
