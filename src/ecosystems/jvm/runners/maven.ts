@@ -24,7 +24,7 @@ export const maven: Runner = {
       "-Dsurefire.failIfNoSpecifiedTests=false",
       "-DfailIfNoTests=false",
       // Where surefire can repeat a failure itself, that saves starting Maven again.
-      ...(selection.isWholeFiles ? ["-Dsurefire.rerunFailingTestsCount=1"] : []),
+      "-Dsurefire.rerunFailingTestsCount=1",
     ];
     // A short run is over before the optimizing compiler pays off, but without it javac needs more stack.
     // The tests' own JVM is not affected.
