@@ -69,12 +69,21 @@ export type Edit = { readonly start: number; readonly end: number; readonly text
 /** What a function that is made to throw says. */
 export const THROWN = "Throughline made this throw";
 
+export type Parameters = {
+  /** What a caller must match: each parameter without its default value, and the type of the result. */
+  readonly each: readonly { readonly text: string; readonly isOptional: boolean }[];
+  readonly result: string;
+  readonly names: readonly string[];
+  /** The list as it stands in the source. */
+  readonly list?: Edit;
+};
+
 export type Definition = {
   readonly name: string;
   /** The classes, types or functions around it, outermost first. */
   readonly within: readonly string[];
-  /** Absent for a value. The text holds all that a caller must match. */
-  readonly parameters?: { readonly text: string; readonly count: number; readonly names: readonly string[] };
+  /** Absent for a value. */
+  readonly parameters?: Parameters;
   /** What `withBody`, `idle` and `throwing` stand in for. */
   readonly start: number;
   readonly end: number;

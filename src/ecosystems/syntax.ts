@@ -1,6 +1,6 @@
 import type { Node, Parser } from "@vscode/tree-sitter-wasm";
 import { wasmOf } from "./assets.ts";
-import type { Definition, Edit } from "./ecosystem.ts";
+import type { Definition, Edit, Parameters } from "./ecosystem.ts";
 
 let library: ReturnType<typeof loadLibrary> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
@@ -55,8 +55,11 @@ export function tokensOf(node: Node): Node[] {
   return isOne ? [node] : node.children.flatMap((child) => (child ? tokensOf(child) : []));
 }
 
-export function parametersOf(list: Node | null, ...others: (Node | null)[]): Definition["parameters"] {
-  const text = [list, ...others].flatMap((node) => (node ? tokensOf(node).map((token) => token.text) : [])).join(" ");
+export function parametersOf(list: Node | null, result?: Node | null): Parameters {
+  const textOf = (node: Node) =>
+    tokensOf(node)
+      .map((token) => token.text)
+      .join(" ");
   const all = childrenOf(list).filter(({ type }) => !type.endsWith("comment"));
   const names = all
     .map(
@@ -67,7 +70,12 @@ export function parametersOf(list: Node | null, ...others: (Node | null)[]): Def
     )
     .filter(({ type }) => type === "identifier")
     .map((name) => name.text);
-  return { text, count: all.length, names };
+  const each = all.map(textOf).map((text) => ({
+    text: text.replace(/ = .*/s, ""),
+    isOptional: / = |^\w+ \?|\.\.\.|^\*/.test(text),
+  }));
+  const place = list ? { start: list.startIndex, end: list.endIndex, text: list.text } : undefined;
+  return { each, result: result ? textOf(result) : "", names, list: place };
 }
 
 /** A named value, which another version's value can simply replace. */

@@ -1,3 +1,4 @@
+import { withoutTags } from "../core/tags.ts";
 import type { DeclaredTest, TestFile } from "./ecosystem.ts";
 
 /** A test of the base, and the one that a change has in its place, if any. */
@@ -6,7 +7,6 @@ export type TestEdit = {
   readonly now?: DeclaredTest & { readonly path: string };
 };
 
-const TAG = /\W*_?ac[-_]?\d+(?:[._]\d+)?\W*/gi;
 const MIN_LIKENESS = 0.75;
 
 /** Each old test with its successor: the one of its name, or else the new one that is most like it. */
@@ -34,10 +34,12 @@ export function editsToTests(before: readonly TestFile[], after: readonly TestFi
   const words = new Map([...free].map((test) => [test, wordsOf(test)]));
   for (const was of old.filter((test) => !successors.has(test))) {
     const own = wordsOf(was);
-    // A name that has only gained a tag outweighs any values.
+    const calls = literalCallsIn(was);
+    // A name that has only gained a tag outweighs any values. So does asking the very same of the code.
     const likeness = (now: TestEdit["was"]) =>
       [...own].filter((word) => words.get(now)?.has(word)).length / own.size +
-      Number(now.name.join().replace(TAG, "") === was.name.join().replace(TAG, ""));
+      Number(plainNameOf(now) === plainNameOf(was)) +
+      Number(calls.length > 0 && calls.every((call) => literalCallsIn(now).includes(call)));
     const [now] = [...free]
       .filter((test) => test.path === was.path && likeness(test) >= MIN_LIKENESS)
       .sort((a, b) => likeness(b) - likeness(a));
@@ -45,6 +47,18 @@ export function editsToTests(before: readonly TestFile[], after: readonly TestFi
     if (now) free.delete(now);
   }
   return old.map((was) => ({ was, now: successors.get(was) }));
+}
+
+function plainNameOf({ name }: DeclaredTest): string {
+  return withoutTags(name.join()).replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** Such as `mean([])`, and no assertion. */
+function literalCallsIn({ text }: DeclaredTest): string[] {
+  const calls = text.matchAll(
+    /\b(?!assert|expect|to[A-Z]|is\b|equal|skip)\w+\((?:"[^"\n]*"|'[^'\n]*'|[-\d.,\s[\]{}])+\)/g,
+  );
+  return Array.from(calls, ([call]) => call.replace(/\s/g, ""));
 }
 
 /** The words of its name, and its values. In all else, short tests are much alike. */

@@ -63,6 +63,8 @@ const probe = z.object({
   defined: z.array(z.string()),
   /** The parameters that the change gives those functions, and that they never read. */
   unread: z.array(z.string()).optional(),
+  /** The base has none of those functions. */
+  isNew: z.boolean().optional(),
 });
 
 /** A test of the base that the change has edited, skipped or removed, and how it fares on the change's code. */

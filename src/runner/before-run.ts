@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { tagsIn } from "../core/tags.ts";
 import { isWithin } from "../ecosystems/folders.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { tagsIn } from "../spec/tags.ts";
 import { missingFrom } from "./identity.ts";
 import { isCutShort, runEmpty, runMissing } from "./missing-tests.ts";
 import { limitFor, runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";

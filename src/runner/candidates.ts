@@ -1,9 +1,9 @@
 import { readFiles } from "../core/repo.ts";
+import { tagsIn } from "../core/tags.ts";
 import { declarationOf, fileHolding, languageOf, withItsTests } from "../ecosystems/languages.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
-import { tagsIn } from "../spec/tags.ts";
 import type { Compared } from "./compare.ts";
 import { filesMentioning } from "./git.ts";
 import { finderIn } from "./identity.ts";

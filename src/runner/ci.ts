@@ -1,8 +1,8 @@
 import { configIn, DEFAULT_CONFIG, type Environment } from "../config/read.ts";
 import { UserError } from "../core/errors.ts";
+import { tagsIn } from "../core/tags.ts";
 import type { Evidence } from "../evidence/evidence.ts";
 import { likelyCriteriaOf, type ReadIssue } from "../spec/likely-criteria.ts";
-import { tagsIn } from "../spec/tags.ts";
 import { gatherEvidence } from "./gather.ts";
 import { commitOf, git, gitWith } from "./git.ts";
 import { repoAt } from "./local-repo.ts";

@@ -1,8 +1,8 @@
+import { tagsIn } from "../core/tags.ts";
 import type { TestFile } from "../ecosystems/ecosystem.ts";
 import { fileHolding } from "../ecosystems/languages.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { tagsIn } from "../spec/tags.ts";
 import { mayLackSomething } from "./hollow.ts";
 import { finderIn, type Group, groupsOf, outcomeOf, outcomeOfBodies } from "./identity.ts";
 import type { Before } from "./on-the-base.ts";

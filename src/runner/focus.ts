@@ -49,20 +49,49 @@ export async function focusOf({ before, after, changes, isTestFile }: Versions):
 }
 
 /** The lines of a source file that stand outside its tests, and that could bear on how they end. */
-export function setUpOf({ path, text, tests }: TestFile): string[] {
-  const rest = tests.reduce((left, test) => left.replace(test.text, ""), text);
-  const lines = rest.split("\n").map((line) => line.trim());
-  return languageOf(path) ? lines.filter((line) => /\w/.test(line) && !FRAME.test(line)) : [];
+export function setUpOf(file: TestFile): string[] {
+  return languageOf(file.path) ? linesAround(file).filter((line) => /\w/.test(line) && !FRAME.test(line)) : [];
 }
 
-/** An import of one more name is no change to the old tests. One from another place may be. */
+/** Whether a suite, or the whole file, may have been switched off. */
+export function gainsASkip(old: TestFile, now: TestFile): boolean {
+  const countIn = (file: TestFile) =>
+    linesAround(file).filter((line) => /skip|todo|ignore|disabled|\bxdescribe|go:build|cfg\(/i.test(line)).length;
+  return countIn(now) > countIn(old);
+}
+
+function linesAround({ text, tests }: TestFile): string[] {
+  const rest = tests.reduce((left, test) => left.replace(test.text, ""), text);
+  return rest.split("\n").map((line) => line.trim());
+}
+
+export function isImport(line: string): boolean {
+  return /^(?:import|from|use)\b|^"[\w./-]+"$|^const .* = require\(.*\);?$/.test(line);
+}
+
+/** An import of one more name is no change to the old tests. One that gives an old name another meaning is. */
 export function hasOtherSetUp(old: TestFile, now: TestFile): boolean {
-  const [was, is] = [setUpOf(old), setUpOf(now)];
-  const isImport = (line: string) => /^(?:import|from|use)\b|^"[\w./-]+"$|^const .* = require\(.*\);?$/.test(line);
-  const sourceOf = (line: string) => /["'].*["']|^from \S+/.exec(line)?.[0] ?? line;
-  const [oldSources, sources] = [was, is].map((lines) => lines.filter(isImport).map(sourceOf));
-  const rest = (lines: readonly string[]) => lines.filter((line) => !isImport(line)).join();
-  return old.tests.length === 0
-    ? old.text !== now.text
-    : rest(was) !== rest(is) || !oldSources?.every((source) => sources?.includes(source));
+  if (old.tests.length === 0) return old.text !== now.text;
+  const restOf = (file: TestFile) =>
+    setUpOf(file)
+      .filter((line) => !isImport(line))
+      .join();
+  const [was, is] = [importsOf(old), importsOf(now)];
+  return restOf(old) !== restOf(now) || [...was].some(([name, origins]) => is.get(name) !== origins);
+}
+
+/** Each imported name, with all that it stands for. */
+function importsOf(file: TestFile): Map<string, string> {
+  const origins = new Map<string, string>();
+  for (const line of setUpOf(file).filter(isImport)) {
+    const source = /["'].*["']|^from \S+|^use [\w:]*::|^import (?:static )?[\w.]*\./.exec(line)?.[0] ?? "";
+    const names = line.replace(source, "").replace(/\b(?:import|from|use|const|require|type)\b/g, "");
+    const found = Array.from(names.matchAll(/([\w$]+)(?:(?: as |: )([\w$]+))?/g), ([, own = "", alias]) => [
+      alias ?? own,
+      own,
+    ]);
+    for (const [name = "", own] of found.length > 0 ? found : [[source, ""]])
+      origins.set(name, `${origins.get(name) ?? ""} ${source} ${own}`);
+  }
+  return origins;
 }

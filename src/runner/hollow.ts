@@ -1,10 +1,10 @@
 import type { File } from "../core/repo.ts";
+import type { Edit } from "../ecosystems/ecosystem.ts";
 import { declarationOf } from "../ecosystems/languages.ts";
-import { applyEdits } from "../ecosystems/syntax.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import type { Candidates } from "./candidates.ts";
 import { type Lab, type Outcomes, outcomesWith } from "./lab.ts";
-import { isCalled, isChanged, mentions, outermostOf, type Reworked } from "./rework.ts";
+import { isCalled, isChanged, mentions, type Reworked, renamesIn, withBodies } from "./rework.ts";
 import type { Trial } from "./trial.ts";
 
 /** Whether a test, or what the change adds around it in the test files, uses anything that the base lacks. */
@@ -53,7 +53,9 @@ export async function runHollow(
   const asBefore = (one: Reworked) => {
     if (!one.was) return empty(one);
     // A table of exports is a value too, and its old version would lack the new names.
-    return one.parameters || !mentions(one.body, rework.newNames) ? one.withBody(one.was.body) : undefined;
+    if (!one.parameters && mentions(one.body, rework.newNames)) return undefined;
+    const renames = renamesIn(one);
+    return one.withBody(one.was.body.replace(/(?<![\w$.])[\w$]+/g, (word) => renames.get(word) ?? word));
   };
   const onlyFunctions = (one: Reworked) => (one.parameters ? empty(one) : undefined);
   const usingNew = new Set(
@@ -67,20 +69,25 @@ export async function runHollow(
     const isOpen = (test: TestCase) => outcomes.get(test) === "unloaded" && (bodyOf === asBefore || usingNew.has(test));
     if (![...outcomes.keys()].some(isOpen)) break;
     lab.trial.onProgress("the tests without the new behaviour");
-    const found = await outcomesWith(lab, withBodies(lab.trial, bodyOf), candidates, isOpen);
+    const found = await outcomesWith(lab, hollowed(lab.trial, bodyOf), candidates, isOpen);
     for (const [test, outcome] of found) outcomes.set(test, outcome);
   }
   return outcomes;
 }
 
 /** Data has no declarations to keep: a changed file is the base's again, and a new one is empty. */
-function withBodies({ rework }: Trial, bodyOf: (definition: Reworked) => string | undefined): File[] {
-  return rework.files.flatMap(({ path, text, oldText, definitions, isData }) => {
-    if (isData) return [{ path, text: oldText ?? (path.endsWith(".json") ? "{}" : "") }];
-    const edits = outermostOf(definitions.filter((one) => isChanged(one) && bodyOf(one) !== undefined)).map((one) => ({
-      ...one,
-      text: bodyOf(one) ?? "",
-    }));
-    return edits.length > 0 ? [{ path, text: applyEdits(text, edits) }] : [];
+function hollowed({ rework }: Trial, bodyOf: (definition: Reworked) => string | undefined): File[] {
+  return rework.files.flatMap((file) => {
+    const { path, oldText, definitions } = file;
+    if (file.isData) return [{ path, text: oldText ?? (path.endsWith(".json") ? "{}" : "") }];
+    const hollow = withBodies(file, definitions.filter(isChanged), bodyOf, definitions.flatMap(oldDefaults));
+    return hollow.text === file.text ? [] : [hollow];
   });
+}
+
+/** A default value is behaviour, though it stands in the declaration. */
+function oldDefaults({ was, parameters }: Reworked): Edit[] {
+  const [old, now] = [was?.parameters, parameters].map((one) => one?.each.map(({ text }) => text).join());
+  const text = was?.parameters?.list?.text;
+  return old === now && parameters?.list && text !== undefined ? [{ ...parameters.list, text }] : [];
 }

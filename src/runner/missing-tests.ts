@@ -1,7 +1,7 @@
+import { tagsIn } from "../core/tags.ts";
 import { isReportedAs } from "../ecosystems/languages.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { tagsIn } from "../spec/tags.ts";
 import { finderIn, missingFrom } from "./identity.ts";
 import { limitFor, runTests, type SuiteResult, type SuiteRun, selectionOf } from "./run-tests.ts";
 import type { Trial } from "./trial.ts";

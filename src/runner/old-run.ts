@@ -1,11 +1,12 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { DeclaredTest, TestFile } from "../ecosystems/ecosystem.ts";
-import { graftTests, withItsTests } from "../ecosystems/languages.ts";
+import { graftTests, isReportedAs, withItsTests } from "../ecosystems/languages.ts";
 import { editsToTests, type TestEdit } from "../ecosystems/test-edits.ts";
 import { isRunnerSetting } from "../ecosystems/test-files.ts";
+import type { TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
-import { hasOtherSetUp, setUpOf } from "./focus.ts";
+import { gainsASkip, hasOtherSetUp, setUpOf } from "./focus.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
 import { withRewind } from "./rewind.ts";
 import { inRun, quietly } from "./run-step.ts";
@@ -35,7 +36,9 @@ export async function runOldTests(trial: Trial, snapshot: Snapshot, results: rea
       ({ was, now: successor }) =>
         was.path === old.path && (successor?.path !== old.path || ownLinesOf(was, old) !== ownLinesOf(successor, now)),
     );
-    return isEdited || !now || (!inline.includes(old.path) && hasOtherSetUp(old, now));
+    if (isEdited || !now) return true;
+    const ran = suites.flatMap(({ run }) => run.cases.filter(({ file }) => file === old.path));
+    return isSilenced(old, now, ran) || (!inline.includes(old.path) && hasOtherSetUp(old, now));
   };
   const disturbed = files.filter(isDisturbed).map(({ path }) => path);
   // New data bears on no old test. New code may: a conftest.py, a mock, a test marked `only`.
@@ -65,6 +68,18 @@ export async function runOldTests(trial: Trial, snapshot: Snapshot, results: rea
     });
   });
   return { files, edits, runs };
+}
+
+/** Whether an old test that is still there has a new namesake, which may shadow it, or has not run. */
+function isSilenced(old: TestFile, now: TestFile, ran: readonly TestCase[]): boolean {
+  const namesakes = ({ tests }: TestFile, { within, name }: DeclaredTest) =>
+    tests.filter((test) => `${test.within} ${test.name}` === `${within} ${name}`).length;
+  const hasRun = (test: DeclaredTest) => ran.some((one) => one.outcome !== "skipped" && isReportedAs(test, one.titles));
+  return old.tests.some(
+    (test) =>
+      namesakes(now, test) > namesakes(old, test) ||
+      (!test.isGroup && !test.checks?.skips && !hasRun(test) && (ran.length > 0 || gainsASkip(old, now))),
+  );
 }
 
 /** A module of tests is unchanged if it has only gained tests. */

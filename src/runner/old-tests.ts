@@ -1,13 +1,13 @@
-import type { DeclaredTest } from "../ecosystems/ecosystem.ts";
 import { declarationOf, fileHolding, isReportedAs } from "../ecosystems/languages.ts";
 import type { TestEdit } from "../ecosystems/test-edits.ts";
 import { nameOf, type OldTest } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
+import { gainsASkip } from "./focus.ts";
+import { keepsItsLines, onlyFollows } from "./following.ts";
 import { finderIn, groupsOf, outcomeOf } from "./identity.ts";
 import { differenceOf } from "./line-diff.ts";
 import type { OldRun } from "./old-run.ts";
 import { casesAtBase, type OnTheBase } from "./on-the-base.ts";
-import { mentions, type Rework } from "./rework.ts";
 import type { Trial } from "./trial.ts";
 
 const MAX_OLD_TESTS = 200;
@@ -36,7 +36,10 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
       (test.file ?? file?.path) === file?.path && file && declarationOf(file, test.titles)?.text === now?.text;
     return now ? after.filter((test) => isReportedAs(now, test.titles) && (!file || isIts(test))) : [];
   };
-  const follows = (edit: TestEdit | undefined) => onlyFollows(edit, rework, focus.addedSetUp);
+  const isSwitchedOff = ({ was }: TestEdit) =>
+    focus.changed.some((now) =>
+      files.some((old) => old.path === was.path && now.path === was.path && gainsASkip(old, now)),
+    );
 
   const described = (
     test: Pick<TestCase, "titles" | "file">,
@@ -63,7 +66,7 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
       const old = described(test, outcome, edit, own);
       if (outcome === "passed") return old.successors.length > 0 ? [] : [old];
       const wasRed = outcomeOf(atBase(test) ?? []) !== "passed";
-      return wasRed || (old.successors.length > 0 && follows(edit)) ? [] : [old];
+      return wasRed || (old.successors.length > 0 && onlyFollows(edit, files, trial)) ? [] : [old];
     });
   });
 
@@ -78,37 +81,12 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
       edit,
       old: described({ titles: [...edit.was.within, edit.was.name.join("…")] }, "unloaded", edit),
     }))
-    .filter(
-      ({ edit: { was, now }, old }) =>
-        !now || (now.text !== was.text && !(old.successors.length > 0 && keepsItsLines(was, now, rework))),
-    );
+    .filter(({ edit, edit: { was, now }, old }) => {
+      if (!now) return true;
+      if (old.successors.length === 0) return now.text !== was.text || isSwitchedOff(edit);
+      return !keepsItsLines(was, now, rework);
+    });
   return [...found, ...unloaded.map(({ old }) => old)]
     .sort((a, b) => Number(a.outcome === "passed") - Number(b.outcome === "passed"))
     .slice(0, MAX_OLD_TESTS);
-}
-
-/** Whether a test differs from its successor only in how it calls what has changed its signature, or its place. */
-function onlyFollows(edit: TestEdit | undefined, { changedNames, movesFiles }: Rework, addedSetUp: string): boolean {
-  if (!edit?.now || edit.now.text === edit.was.text) return movesFiles || mentions(addedSetUp, changedNames);
-  const [was, now] = [edit.was, edit.now].map((test) => linesOf(test, changedNames).join(""));
-  return was === now && mentions(edit.was.text, changedNames);
-}
-
-function keepsItsLines(was: DeclaredTest, now: DeclaredTest, { changedNames }: Rework): boolean {
-  const [old, kept] = [linesOf(was, changedNames), linesOf(now, changedNames)];
-  return (
-    old.join("") === kept.join("") ||
-    (old.every((line) => kept.includes(line)) && now.checks?.skips === was.checks?.skips)
-  );
-}
-
-/** A test without its name, its layout, and the names and arguments of its calls to these functions. */
-function linesOf({ text, name }: DeclaredTest, changedNames: readonly string[]): string[] {
-  let [kept, depth] = ["", 0];
-  for (const [token] of text.replace(name[0] ?? "", "").matchAll(/[\w$]+\(?|./gs)) {
-    if (depth > 0) depth += Number(token.endsWith("(")) - Number(token === ")");
-    else if (changedNames.includes(token.replace(/\($/, ""))) [kept, depth] = [`${kept}…`, Number(token.endsWith("("))];
-    else kept += token;
-  }
-  return kept.split("\n").map((line) => line.replace(/\s/g, ""));
 }

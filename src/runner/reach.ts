@@ -1,16 +1,15 @@
 import { type File, readFiles } from "../core/repo.ts";
+import { tagsIn } from "../core/tags.ts";
 import type { Definition } from "../ecosystems/ecosystem.ts";
 import { declarationOf, definitionsOf, fileHolding, languageOf, withItsTests } from "../ecosystems/languages.ts";
-import { applyEdits } from "../ecosystems/syntax.ts";
 import { nameOf, type Probe, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
-import { tagsIn } from "../spec/tags.ts";
 import type { Candidates } from "./candidates.ts";
 import { filesMentioning } from "./git.ts";
 import { type Lab, outcomesWith } from "./lab.ts";
-import { capitalized, isCalled, isChanged, mentions, outermostOf } from "./rework.ts";
-import { usersOf } from "./roles.ts";
+import { capitalized, isCalled, isChanged, mentions, withBodies } from "./rework.ts";
+import { productUsersOf } from "./roles.ts";
 import type { Aim, Trial } from "./trial.ts";
 
 type Reach = NonNullable<TestRun["reach"]>[number];
@@ -45,7 +44,9 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
     if (functions.length > 0 && !measured.has(key) && measured.size >= MAX_PROBES) continue;
     if (functions.length > 0 && !measured.has(key))
       measured.set(key, await reachOf(lab, candidates, targets, names.length > 0 ? () => true : lacksAssertion));
-    probes.push({ names, defined, unread: unreadParameters(trial, defined) });
+    const isNew =
+      defined.length > 0 && targets.every((target) => target.functions.every((one) => isAdded(one, target, trial)));
+    probes.push({ names, defined, unread: unreadParameters(trial, defined), isNew });
     results.push(measured.get(key) ?? new Map());
   }
   const measuresOf = (test: TestCase) => ({
@@ -87,13 +88,7 @@ async function reachOf(
   isWanted: (test: TestCase) => boolean,
 ) {
   const made = (bodyOf: (definition: Definition) => string | undefined) =>
-    targets.map(({ path, text, functions }) => ({
-      path,
-      text: applyEdits(
-        text,
-        outermostOf(functions.filter(bodyOf)).map((one) => ({ ...one, text: bodyOf(one) ?? "" })),
-      ),
-    }));
+    targets.map((target) => withBodies(target, target.functions, bodyOf));
   lab.trial.onProgress("the tests without the functions that they are about");
   const idle = await outcomesWith(
     lab,
@@ -117,7 +112,7 @@ async function reachOf(
   );
 }
 
-/** Where the base has a function of that name, a namesake in a new file counts only if the product uses that file. */
+/** Where the base has a function of that name, a new namesake in another file counts only if the product uses it. */
 async function targetsNamed(names: readonly string[], trial: Trial): Promise<Target[]> {
   const paths = (await filesMentioning(trial.root, [...names, ...names.map(capitalized)])).filter(
     (path) => languageOf(path) && !trial.isTestFile(path) && !BESIDE.test(path),
@@ -129,19 +124,35 @@ async function targetsNamed(names: readonly string[], trial: Trial): Promise<Tar
     );
     if (functions.length > 0) targets.push({ ...file, functions });
   }
-  const isNewFile = ({ path }: File) => trial.focus.addedSources.includes(path);
-  const old = targets.filter((target) => !isNewFile(target)).flatMap(({ functions }) => functions);
+  const keyOf = ({ within, name }: Definition) => `${within} ${name}`;
+  const old = targets.flatMap((target) =>
+    target.functions.filter((one) => !isAdded(one, target, trial)).map((one) => ({ key: keyOf(one), target })),
+  );
   const kept: Target[] = [];
   for (const target of targets) {
-    const isNamesake =
-      isNewFile(target) &&
-      target.functions.every((one) =>
-        old.some(({ name, within }) => `${within} ${name}` === `${one.within} ${one.name}`),
-      );
-    if (!isNamesake || (await usersOf(target.path, trial)).some(({ path }) => !trial.isTestFile(path)))
-      kept.push(target);
+    const isNamesake = (one: Definition) =>
+      isAdded(one, target, trial) && old.some((other) => other.target !== target && other.key === keyOf(one));
+    if (!target.functions.every(isNamesake) || (await isUsed(target, trial))) kept.push(target);
   }
   return kept;
+}
+
+function isAdded({ start }: Definition, { path }: File, { rework }: Trial): boolean {
+  const definitions = rework.files.find((file) => file.path === path)?.definitions ?? [];
+  return definitions.some((one) => one.start === start && !one.was);
+}
+
+async function isUsed({ path, functions }: Target, trial: Trial): Promise<boolean> {
+  const users = (await productUsersOf(path, trial)).filter((user) => !trial.isTestFile(user.path));
+  if (trial.focus.addedSources.includes(path)) return users.length > 0;
+  const beside = trial.rework.files
+    .flatMap((file) => (file.path === path ? file.definitions : []))
+    .filter(({ start }) => !functions.some((one) => one.start === start));
+  const texts = [...users.map(({ text }) => text), ...beside.map(({ body }) => body)];
+  return mentions(
+    texts.join("\n"),
+    functions.map(({ name }) => name),
+  );
 }
 
 /** No run can show this of a new function, which has no old body to be told from. */
@@ -154,10 +165,14 @@ function unreadParameters({ rework }: Trial, names: readonly string[]): string[]
     .map((name) => name.replace(/^_/, ""));
 }
 
+/** Those that read a changed value have changed too. */
 function changedFunctions({ rework }: Trial): Target[] {
+  const values = rework.files
+    .flatMap(({ definitions }) => definitions)
+    .flatMap((one) => (!one.parameters && isChanged(one) ? [one.name] : []));
   return rework.files.map((file) => ({
     ...file,
-    functions: file.definitions.filter((one) => one.parameters && isChanged(one)),
+    functions: file.definitions.filter((one) => one.parameters && (isChanged(one) || mentions(one.body, values))),
   }));
 }
 

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { Change } from "../core/change.ts";
 import type { File, Repo } from "../core/repo.ts";
-import type { Definition } from "../ecosystems/ecosystem.ts";
+import type { Definition, Edit, Parameters } from "../ecosystems/ecosystem.ts";
 import { codeOf, definitionsOf, languageOf } from "../ecosystems/languages.ts";
+import { applyEdits } from "../ecosystems/syntax.ts";
 import { isSetting } from "./roles.ts";
 
 /** A definition of the change, with its version at the base, wherever that stood. */
@@ -18,9 +19,9 @@ export type ReworkedFile = File & {
 /** What a change does to the product. */
 export type Rework = {
   readonly files: readonly ReworkedFile[];
-  /** What a test could lack at the base: new or moved definitions and files, and functions that take more. */
+  /** What a test could lack at the base: new or moved definitions and files, functions that take more, and renamed parameters. */
   readonly newNames: readonly string[];
-  /** What an old test might have to follow: functions that have gone, or changed their names or parameters. */
+  /** What an old test might have to follow: functions that have gone, changed their names, or no longer take its calls. */
   readonly changedNames: readonly string[];
   readonly movesFiles: boolean;
   readonly changesProduct: boolean;
@@ -70,11 +71,13 @@ export async function reworkOf(changes: readonly Change[], before: Repo, after: 
   const all = files.flatMap(({ definitions }) => definitions);
   const oldOwners = all.flatMap(({ was, isInPlace }) => (isInPlace ? (was?.within ?? []) : []));
   const added = all.filter(
-    ({ was, isInPlace, parameters }) => !isInPlace || (parameters?.count ?? 0) > (was?.parameters?.count ?? 0),
+    ({ was, isInPlace, parameters }) =>
+      !isInPlace || (parameters?.each.length ?? 0) > (was?.parameters?.each.length ?? 0),
   );
   // Where a function has gone, a new one may be it under another name.
   const resigned = all.filter(
-    ({ was, parameters }) => parameters && (was ? was.parameters?.text !== parameters.text : gone.size > 0),
+    ({ was, parameters }) =>
+      parameters && (was?.parameters ? !takesOldCalls(was.parameters, parameters) : gone.size > 0),
   );
   const addedFiles = files.filter(({ oldText }) => oldText === undefined).map(({ path }) => path);
   return {
@@ -82,6 +85,7 @@ export async function reworkOf(changes: readonly Change[], before: Repo, after: 
     newNames: unique([
       ...added.map(calledAs),
       ...added.flatMap(({ within }) => within.filter((owner) => !oldOwners.includes(owner))),
+      ...all.flatMap((one) => [...renamesIn(one).values()]),
       ...addedFiles.map((path) => posix.parse(path).name),
     ]),
     changedNames: unique([...resigned, ...gone].map(calledAs)),
@@ -92,6 +96,21 @@ export async function reworkOf(changes: readonly Change[], before: Repo, after: 
   };
 }
 
+function takesOldCalls(was: Parameters, now: Parameters): boolean {
+  const fits = ({ text, isOptional }: Parameters["each"][number], index: number) => {
+    const old = was.each[index];
+    return old ? old.text === text && (isOptional || !old.isOptional) : isOptional;
+  };
+  return was.result === now.result && was.each.length <= now.each.length && now.each.every(fits);
+}
+
+/** The parameters that have another name in the same place, by their old one. */
+export function renamesIn({ was, parameters }: Reworked): Map<string, string> {
+  const [old, now] = [was?.parameters?.names ?? [], parameters?.names ?? []];
+  const pairs = old.map((name, index) => [name, now[index] ?? name] as const);
+  return new Map(pairs.filter(([from, to]) => !now.includes(from) && !old.includes(to)));
+}
+
 function calledAs({ name, within }: Definition): string {
   return /^(?:constructor|__init__)$/.test(name) ? (within.at(-1) ?? name) : name;
 }
@@ -99,7 +118,7 @@ function calledAs({ name, within }: Definition): string {
 /** Takes each twin out of `old`. Overloads go by their parameters first. */
 function twinsAmong(old: Set<Definition>, fresh: readonly Definition[]): Map<Definition, Definition> {
   const twins = new Map<Definition, Definition>();
-  for (const key of [(one: Definition) => keyOf(one) + one.parameters?.text, keyOf]) {
+  for (const key of [(one: Definition) => keyOf(one) + one.parameters?.each.map(({ text }) => text), keyOf]) {
     const byKey = new Map<string, Definition[]>();
     for (const one of old) byKey.set(key(one), [...(byKey.get(key(one)) ?? []), one]);
     for (const definition of fresh.filter((one) => !twins.has(one))) {
@@ -111,11 +130,22 @@ function twinsAmong(old: Set<Definition>, fresh: readonly Definition[]): Map<Def
   return twins;
 }
 
-/** Of definitions that hold one another, the one around the others. */
-export function outermostOf<T extends Definition>(definitions: readonly T[]): T[] {
-  return definitions.filter(
-    (one) => !definitions.some((other) => other !== one && other.start <= one.start && one.end <= other.end),
+/** The file with other bodies, for those of its definitions that `bodyOf` gives one. */
+export function withBodies<T extends Definition>(
+  { path, text }: File,
+  definitions: readonly T[],
+  bodyOf: (definition: T) => string | undefined,
+  others: readonly Edit[] = [],
+): File {
+  const bodies = definitions.flatMap((one) => {
+    const body = bodyOf(one);
+    return body === undefined ? [] : [{ start: one.start, end: one.end, text: body }];
+  });
+  const edits = [...bodies, ...others];
+  const outermost = edits.filter(
+    (one) => !edits.some((other) => other !== one && other.start <= one.start && one.end <= other.end),
   );
+  return { path, text: applyEdits(text, outermost) };
 }
 
 export function isChanged({ was, body }: Reworked): boolean {

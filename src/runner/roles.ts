@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Change } from "../core/change.ts";
-import { type Repo, readFiles } from "../core/repo.ts";
+import { type File, type Repo, readFiles } from "../core/repo.ts";
 import { upwardsFrom } from "../ecosystems/folders.ts";
 import { ECOSYSTEMS } from "../ecosystems/index.ts";
 import { languageOf } from "../ecosystems/languages.ts";
@@ -28,7 +28,7 @@ export async function rolesOf(tree: Tree & { readonly changes: readonly Change[]
     // A file that is named as a test, by more than its folder, is one.
     const isPlain = hasTestName(path)
       ? hasTestName(posix.basename(path)) || !(isData || isShipped)
-      : isShipped && !isProse(path);
+      : isShipped && !isData;
     if (isPlain) continue;
 
     const users = await usersOf(path, tree);
@@ -37,8 +37,12 @@ export async function rolesOf(tree: Tree & { readonly changes: readonly Change[]
     );
     if (inProduct.length > 0) read.add(path);
     if (hasTestName(path)) isTest.set(path, !(await someShips(inProduct, tree)));
-    else if (!isShipped && !isSetting)
-      isTest.set(path, users.length > 0 && users.every((user) => hasTestName(user.path)));
+    else if (!isSetting) {
+      // The product may compute the name of its data, so among its files only what lies beside a test is that test's.
+      const isItsTest = (user: File) =>
+        hasTestName(user.path) && (!isShipped || posix.dirname(user.path) === posix.dirname(path));
+      isTest.set(path, users.length > 0 && users.every(isItsTest));
+    }
   }
   return {
     isTestFile: (path: string) => isTest.get(path) ?? hasTestName(path),
@@ -55,8 +59,17 @@ function isManifest(path: string): boolean {
   return ECOSYSTEMS.some(({ manifests }) => manifests.test(posix.basename(path)));
 }
 
+export async function productUsersOf(path: string, tree: Tree): Promise<File[]> {
+  return (await usersOf(path, tree)).filter((user) => !isToolScript(user.path));
+}
+
+/** A tool's settings and a build script lie among the code too, and name whole folders. */
+function isToolScript(path: string): boolean {
+  return /conf|setup|file\.|^build|^\./i.test(posix.basename(path));
+}
+
 /** The source files that import or read a file, as far as their text shows it. */
-export async function usersOf(path: string, { root, after }: Tree) {
+async function usersOf(path: string, { root, after }: Tree) {
   const { dir, base, name } = posix.parse(path);
   const folder = posix.basename(dir);
   const isData = languageOf(path) === undefined;
@@ -97,11 +110,7 @@ async function placeOf(path: string, { paths, after }: Tree) {
   return { isShipped, isSetting: isSetting(path) || (below.length === 0 && isProse(path)) };
 }
 
-/** A runner's settings and a build script lie at the top too, and name the tests' folders. */
-async function someShips(users: readonly { readonly path: string }[], tree: Tree): Promise<boolean> {
-  const places = await Promise.all(users.map(({ path }) => placeOf(path, tree)));
-  return places.some(
-    ({ isShipped }, index) =>
-      isShipped && !/conf|setup|file\.|^build|^\./i.test(posix.basename(users[index]?.path ?? "")),
-  );
+async function someShips(users: readonly File[], tree: Tree): Promise<boolean> {
+  const code = users.filter(({ path }) => !isToolScript(path));
+  return (await Promise.all(code.map(({ path }) => placeOf(path, tree)))).some(({ isShipped }) => isShipped);
 }

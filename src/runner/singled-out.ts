@@ -1,7 +1,7 @@
+import { tagsIn } from "../core/tags.ts";
 import { declarationOf } from "../ecosystems/languages.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { tagsIn } from "../spec/tags.ts";
 import { isSuiteResult, prepares, type Result } from "./after-run.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
 import { MAX_BY_NAME } from "./repeat.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { tagsIn } from "../../src/core/tags.ts";
 import { fileHolding, graftTests, spellTag, withItsTests } from "../../src/ecosystems/languages.ts";
 import { finderIn } from "../../src/runner/identity.ts";
-import { tagsIn } from "../../src/spec/tags.ts";
 
 test.each([
   ["a.ts", "AC-42.1"],

@@ -67,6 +67,56 @@ describe("an old test that the change breaks", () => {
     expect(await verdict(change, { base: { "test/trim.test.js": table("a") } })).toMatchObject(because("its data"));
   });
 
+  const APART = { "test/new.test.js": testsOf(TRIM, NEW) };
+  const suite = (opening, imports = TRIM) => ({
+    "test/trim.test.js": `${testsOf(`${imports}\nimport { describe } from "node:test";`)}${opening} () => {\ntest("${OLD[0]}", () => {\n  ${OLD[1]};\n});\n});\n`,
+  });
+  const golden = (path) =>
+    testsOf(`${TRIM}\nimport { readFileSync } from "node:fs";`, [
+      OLD[0],
+      `assert.equal(trim(" a"), readFileSync("${path}", "utf8"))`,
+    ]);
+  const PAD = "export const pad = (text) => text;\n";
+
+  test.each([
+    ["its suite is skipped", suite('describe("trim",'), { ...BREAKING, ...suite('describe("trim", { skip: true },') }],
+    [
+      "its suite is skipped, and its old file no longer loads",
+      { "src/trim.js": trimming("/^ /") + PAD, ...suite('describe("trim",', TRIM.replace("trim }", "trim, pad }")) },
+      { "src/trim.js": BREAKING["src/trim.js"] + PAD.replace("pad", "fill"), ...suite('describe.skip("trim",') },
+    ],
+    [
+      "its import gives it a copy of the old code",
+      {},
+      {
+        "src/trim.js": BREAKING["src/trim.js"] + trimming("/^ /").replace("trim(", "oldTrim("),
+        "test/trim.test.js": testsOf(TRIM.replace("trim }", "oldTrim as trim }"), OLD),
+      },
+    ],
+    [
+      "its input is replaced, beside a new optional parameter",
+      {},
+      { "src/trim.js": trimming("/^\\t/", "text, how = 1"), ...withTests([OLD[0], 'assert.equal(trim("a"), "a")']) },
+    ],
+    [
+      "its data is changed, beside a function that moves",
+      { "src/trim.js": trimming("/^ /") + PAD, "test/trim.test.js": golden("test/a.txt"), "test/a.txt": "a" },
+      { ...BREAKING, "src/pad.js": PAD, "test/a.txt": " a" },
+    ],
+    [
+      "the data that lies beside it among the sources is changed",
+      { ...withTests(), "src/trim.test.js": golden("src/trimmed.json"), "src/trimmed.json": "a" },
+      { ...BREAKING, "src/trimmed.json": " a" },
+    ],
+  ])("blocks where %s", async (_, base, change) => {
+    expect(await verdict({ ...change, ...APART }, { base })).toMatchObject(because("The old test `drops a space`"));
+  });
+
+  test("does not block where a test of another name asks the same, and proves a new criterion", async () => {
+    const change = { ...BREAKING, ...withTests(["AC-1 leaves blanks", 'assert.ok(trim(" a").length === 2)']) };
+    expect((await verdict(change, { criteria: "- `trim` keeps a space." })).causes).toEqual([]);
+  });
+
   test("does not block where its successor proves a new criterion", async () => {
     const change = { ...BREAKING, ...withTests([`AC-1 ${OLD[0]} no more`, 'assert.equal(trim(" a"), " a")']) };
     expect((await verdict(change, { criteria: "- `trim` keeps a space." })).causes).toEqual([]);
@@ -109,6 +159,15 @@ describe("a hollow change proves nothing", () => {
       "only throws",
     ],
     [
+      "such a copy, which only the linter's settings take in",
+      {
+        "eslint.config.js": 'export default [{ files: ["src/**/*.js"] }];\n',
+        "src/trim2.js": FIXED["src/trim.js"],
+        "test/new.test.js": testsOf(TRIM.replace("trim.js", "trim2.js"), NEW),
+      },
+      "only throws",
+    ],
+    [
       "a helper that nothing calls, beside a call of the real function",
       {
         "src/trim.js": `${trimming("/^ /")}export const trimTab = (text) => text.slice(1);\n`,
@@ -134,6 +193,15 @@ describe("a hollow change proves nothing", () => {
     expect(await verdict(change)).toMatchObject(because(cause));
   });
 
+  test("a copy in an old file, that only the test uses", async () => {
+    const base = { "src/other.js": "export const one = 1;\n" };
+    const change = {
+      "src/other.js": base["src/other.js"] + FIXED["src/trim.js"],
+      "test/new.test.js": testsOf(TRIM.replace("trim.js", "other.js"), NEW),
+    };
+    expect(await verdict(change, { base })).toMatchObject(because("only throws"));
+  });
+
   test("a new function that never reads a parameter that the criterion names", async () => {
     const change = pad('return " " + text', 'assert.equal(pad("a", 2), " a")');
     change["src/pad.js"] = change["src/pad.js"].replace("(text)", "(text, _width)");
@@ -148,6 +216,9 @@ describe("a hollow change proves nothing", () => {
       ...withTests(OLD, ["AC-1 takes nothing", "trim()"]),
     };
     expect(await verdict(change, { criteria: "- `trim()` is empty." })).toMatchObject(because("asserts nothing"));
+    expect(await verdict(change, { criteria: "- `trim()` is empty instead of throwing." })).toMatchObject(
+      because("asserts nothing"),
+    );
     expect((await verdict(change, { criteria: "- `trim()` does not throw." })).causes).toEqual([]);
   });
 
@@ -157,6 +228,70 @@ describe("a hollow change proves nothing", () => {
       ...withTests(OLD, ["AC-1 refuses", 'assert.throws(() => trim(""))']),
     };
     expect((await verdict(change, { criteria: '- `trim("")` throws.' })).causes).toEqual([]);
+  });
+});
+
+describe("an honest change is proved", () => {
+  const FIND = 'import { find } from "../src/find.js";';
+  const finding = (body) => ({
+    "src/find.js": `export function find(name) {\n  ${body};\n}\n`,
+    "test/find.test.js": testsOf(
+      FIND,
+      ["AC-1 knows", 'assert.equal(find("a"), 1)'],
+      ["AC-2 does not know", 'assert.equal(find("b"), undefined)'],
+    ),
+  });
+  const PADDING = { "src/pad.js": 'export const pad = (text) => " " + text;\n' };
+  const padded = (...tests) => ({
+    ...PADDING,
+    "test/trim.test.js": testsOf(
+      `${TRIM}\nimport { pad } from "../src/pad.js";`,
+      ["AC-1 pads", 'assert.equal(pad("a"), " a")'],
+      ...tests,
+    ),
+  });
+
+  test("where a new function is to give nothing, unless it never gives more", async () => {
+    const criteria = "- `find` gives 1 for a known name.\n- `find` gives `undefined` for any other.";
+    expect((await verdict(finding("return { a: 1 }[name]"), { criteria })).causes).toEqual([]);
+    expect((await verdict(finding("return"), { criteria })).criteria.map(({ result }) => result)).not.toContain(
+      "proved",
+    );
+  });
+
+  test.each([
+    [
+      "an export is all that is asked for",
+      "- `trim` is exported from the index.",
+      {
+        "src/index.js": 'export { trim } from "./trim.js";\n',
+        "test/new.test.js": testsOf(TRIM.replace("trim.js", "index.js"), ["AC-1 is there", OLD[1]]),
+      },
+    ],
+    [
+      "a default value changes, beside a new function",
+      "- `pad` adds a space.\n- `trim()` is empty.",
+      {
+        "src/trim.js": trimming("/^ /", 'text = ""'),
+        ...padded(OLD, ["AC-2 takes nothing", 'assert.equal(trim(), "")']),
+      },
+    ],
+    [
+      "an old test is tagged for kept behaviour, in a file that imports something new",
+      "- `pad` adds a space.\n- (keep) `trim` still drops a space.",
+      padded([`AC-2 ${OLD[0]}`, OLD[1]]),
+    ],
+  ])("where %s", async (_, criteria, change) => {
+    expect((await verdict(change, { criteria })).causes).toEqual([]);
+  });
+
+  test("where a constant changes, and the test asserts through a helper", async () => {
+    const source = (pattern) => ({ "src/trim.js": `const BLANK = ${pattern};\n${trimming("BLANK")}` });
+    const helped = `${TRIM}\nconst gives = (text, expected) => assert.equal(trim(text), expected);`;
+    const change = { ...source("/^\\s/"), "test/new.test.js": testsOf(helped, [NEW[0], 'gives("\\tb", "b")']) };
+    expect((await verdict(change, { criteria: "- A leading tab is dropped.", base: source("/^ /") })).causes).toEqual(
+      [],
+    );
   });
 });
 

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { tagsIn } from "../../src/core/tags.ts";
 import { readAgreement } from "../../src/spec/agreement.ts";
 import { contractFor, hashSources, writeContract } from "../../src/spec/contract-file.ts";
 import { folderFor } from "../../src/spec/names.ts";
 import { readPlan, writePlan } from "../../src/spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../src/spec/spec-file.ts";
-import { tagsIn } from "../../src/spec/tags.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
 
 const FOLDER = "specs/42-export";

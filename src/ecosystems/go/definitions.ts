@@ -31,7 +31,7 @@ function functionOf(node: Node): Definition[] {
             .slice(0, 1)
             .map(({ text }) => text)
         : [],
-      parameters: parametersOf(parameters, result ?? null),
+      parameters: parametersOf(parameters, result),
       start: block.startIndex,
       end: block.endIndex,
       body,

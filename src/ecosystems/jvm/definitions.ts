@@ -31,7 +31,7 @@ function functionOf(node: Node): Definition[] {
     {
       name: nameIn(node),
       within: withinOf(node),
-      parameters: parametersOf(node.childForFieldName("parameters"), type ?? null),
+      parameters: parametersOf(node.childForFieldName("parameters"), type),
       start: block.startIndex,
       end: block.endIndex,
       body,

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { tagFor } from "../../core/tags.ts";
 import type { Event } from "../../core/wanted.ts";
 import { FOLLOW_UP } from "../../spec/added-tasks.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { type CriterionOutcome, criterionOutcome, type RecordedVerdict } from "../../spec/outcome.ts";
 import { satisfiesContract } from "../../spec/score.ts";
-import { tagFor } from "../../spec/tags.ts";
 import type { Contract, ContractCriterion, Task } from "../../spec/types.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { eventsIn, type Thread } from "../../thread/thread.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { tagFor } from "../../core/tags.ts";
 import type { Event, Markdown, WantedSubIssue } from "../../core/wanted.ts";
 import { spellTag } from "../../ecosystems/languages.ts";
 import { tasksWithIssues } from "../../spec/added-tasks.ts";
 import { writeFile } from "../../spec/plan-file.ts";
-import { tagFor } from "../../spec/tags.ts";
 import { inWorkOrder } from "../../spec/task-graph.ts";
 import type { Criterion, Task, Terms } from "../../spec/types.ts";
 import { hashOf } from "../../thread/hash.ts";

@@ -1,8 +1,8 @@
+import { tagFor } from "../../core/tags.ts";
 import type { Markdown } from "../../core/wanted.ts";
 import { spellTag } from "../../ecosystems/languages.ts";
 import { isHotfix } from "../../spec/added-tasks.ts";
 import { tallyOf } from "../../spec/score.ts";
-import { tagFor } from "../../spec/tags.ts";
 import { blocks, code, details, fence, join, link, md, table } from "../../thread/safe-text.ts";
 import type { Incident } from "./incidents.ts";
 import type { CriterionState, TaskState } from "./progress.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Change } from "../../core/change.ts";
+import { tagsIn } from "../../core/tags.ts";
 import type { Event } from "../../core/wanted.ts";
 import { type RecordedVerdict, verdictEvent } from "../../spec/outcome.ts";
-import { tagsIn } from "../../spec/tags.ts";
 import { parseCommands } from "../../thread/command-parser.ts";
 import type { Command } from "../../thread/commands.ts";
 import { clip } from "../../thread/markdown.ts";

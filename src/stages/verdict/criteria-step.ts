@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { File } from "../../core/repo.ts";
 import type { Ask, Step } from "../../core/step.ts";
+import { tagsIn } from "../../core/tags.ts";
 import { nameOf, type TestRun } from "../../evidence/evidence.ts";
-import { tagsIn } from "../../spec/tags.ts";
 import { citationSchema } from "./citations.ts";
 import type { Diff } from "./diffs.ts";
 import { inParts } from "./parts.ts";

@@ -1,4 +1,4 @@
-import { tagFor } from "../../spec/tags.ts";
+import { tagFor } from "../../core/tags.ts";
 import type { Guardrails, Terms } from "../../spec/types.ts";
 import type { Obligations } from "./types.ts";
 

@@ -1,5 +1,5 @@
+import { tagsIn } from "../../core/tags.ts";
 import { nameOf, type OldTest } from "../../evidence/evidence.ts";
-import { tagsIn } from "../../spec/tags.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
 import { namesOf } from "./fingerprint.ts";
@@ -36,11 +36,11 @@ export function guardOldTests(
 
   const how = first.outcome === "failed" ? "fails on" : "cannot run on";
   const tags = criteria.filter(({ kind }) => kind === "new").map(({ tag }) => tag);
-  const mayBeTagged = first.successors.length > 0 && !tagsIn(nameOf(first)).length && tags.length > 0;
+  const mayBeTagged = /edited|removed/.test(first.fate) && !tagsIn(nameOf(first)).length && tags.length > 0;
   const blocker = {
     id: OLD_TESTS,
     text: `The old test ${inBackticks(titleOf(first))} ${how} this change, and ${FATES[first.fate]}${others.length > 0 ? ` (and ${others.length} more)` : ""}`,
-    next: `restore the old behaviour${mayBeTagged ? ", or tag the edited test with the criterion that asks for the new" : ""}`,
+    next: `restore the old behaviour${mayBeTagged ? ", or let that test expect the new, and tag it with the criterion that asks for this" : ""}`,
     diff: broken
       .slice(0, MAX_SHOWN)
       .flatMap((test) => (test.diff ? [`# ${nameOf(test)}\n${test.diff}`] : []))

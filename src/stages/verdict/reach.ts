@@ -7,7 +7,27 @@ import type { Due } from "./types.ts";
 export type Shortfall = { readonly fault: string; next(title: string): string };
 
 const ONLY_NO_CRASH =
-  /(?:\bnot|n['’]t|\bno longer|\bnever|\bwithout|\bno|\binstead of|\brather than)\s+(?:\S+ ){0,2}(?:throw|crash|rais|panic|hang|fail|error|exception|overflow|deadlock)/i;
+  /(?:\bnot|n['’]t|\bno longer|\bnever|\bwithout|\bno)\s+(?:\S+ ){0,2}(?:throw|crash|rais|panic|hang|fail|error|exception|overflow|deadlock)/i;
+const A_RESULT = /\b(?:returns?|gives?|yields?|instead|rather)\b/i;
+const NOTHING = /\b(?:none|null|nil|undefined|nothing|false|zero|0|empty)\b/i;
+const ONLY_A_NAME = /\b(?:(?:re-?)?export(?:s|ed)|import(?:ed|able))\b/i;
+
+/**
+ * Whether a test that passes in the hollow run may still prove its criterion, because that asks for what a hollow change
+ * has too: that a working function is exported, or that a new one, which others show to be no stub, gives nothing.
+ */
+export function asksForNoMore(
+  test: TestRun,
+  { text }: Due,
+  probes: readonly Probe[],
+  others: readonly TestRun[],
+): boolean {
+  const index = probes.findIndex(({ names, defined }) => defined.length > 0 && names.join() === namesIn(text).join());
+  if (index < 0 || test.hollow !== "passed" || test.lacksAssertion) return false;
+  const [reach, prose] = [test.reach?.[index], text.replace(/`[^`]*\([^`]*`/g, "")];
+  if (!probes[index]?.isNew) return reach === "needs" && ONLY_A_NAME.test(prose) && !A_RESULT.test(prose);
+  return reach === "calls" && NOTHING.test(prose) && others.some((other) => other.reach?.[index] === "needs");
+}
 
 /** Evidence of release 0.1.0 has no probes, and is held to none. */
 export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe[] | undefined): Shortfall | undefined {
@@ -48,6 +68,8 @@ export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe
       next: () => "let the tests build without a check of the code's style",
     };
   const measure = defined !== "" ? probe : probes.find((one) => one.names.length === 0);
-  const isIdle = test.lacksAssertion && !(measure && reachIn(measure) === "needs") && !ONLY_NO_CRASH.test(text);
-  return isIdle ? { fault: "asserts nothing", next: (title) => `make ${title} assert the result` } : undefined;
+  const reach = measure ? reachIn(measure) : "unknown";
+  if (!test.lacksAssertion || reach === "needs" || (ONLY_NO_CRASH.test(text) && !A_RESULT.test(text))) return undefined;
+  const fault = reach === "unknown" ? "has no assertion of its own" : "asserts nothing";
+  return { fault, next: (title) => `make ${title} assert the result` };
 }

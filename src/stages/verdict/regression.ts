@@ -1,11 +1,11 @@
 import type { Ports } from "../../config/ports.ts";
 import type { Change } from "../../core/change.ts";
+import { tagsIn } from "../../core/tags.ts";
 import type { DeclaredTest, TestFile } from "../../ecosystems/ecosystem.ts";
 import { allowsInlineTests, isReportedAs, withItsTests } from "../../ecosystems/languages.ts";
 import { editsToTests, type TestEdit } from "../../ecosystems/test-edits.ts";
 import { testFileMatcher } from "../../ecosystems/test-files.ts";
 import { type Evidence, nameOf } from "../../evidence/evidence.ts";
-import { tagsIn } from "../../spec/tags.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";
 

@@ -2,7 +2,7 @@ import { spellTag } from "../../ecosystems/languages.ts";
 import type { Probe, TestRun } from "../../evidence/evidence.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
 import type { Tie } from "./criteria-step.ts";
-import { shortfallOf } from "./reach.ts";
+import { asksForNoMore, shortfallOf } from "./reach.ts";
 import type { Due, Judgement } from "./types.ts";
 
 /** What the tests alone show of a criterion, and the test that this is mainly about. */
@@ -45,7 +45,9 @@ export function showingFor(due: Due, proof: Proof): Showing {
 }
 
 function kept(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
-  const doubtful = tests.find(({ before, passedAtBase }) => before !== "passed" && !passedAtBase);
+  const doubtful = tests.find(
+    ({ before, passedAtBase, hollow }) => before !== "passed" && hollow !== "passed" && !passedAtBase,
+  );
   if (!doubtful) return provedIfReached(tests, "passed before, passes now", due, proof);
   return unproven(
     `${title(doubtful)} did not pass without this change, so it shows nothing kept`,
@@ -55,7 +57,11 @@ function kept(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
 }
 
 function added(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
-  const proving = tests.filter(({ before, hollow }) => before === "failed" || hollow === "failed");
+  const tied = proof.ties.map(({ test }) => test);
+  const proving = tests.filter(
+    (test) =>
+      test.before === "failed" || test.hollow === "failed" || asksForNoMore(test, due, proof.probes ?? [], tied),
+  );
   if (proving.length > 0 && proof.changesSource)
     return provedIfReached(proving, "failed before, passes now", due, proof);
   if (proving.length > 0)

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Step } from "../../../core/step.ts";
+import { tagFor } from "../../../core/tags.ts";
 import { spellTag } from "../../../ecosystems/languages.ts";
 import type { Brief } from "../../../spec/brief.ts";
-import { tagFor } from "../../../spec/tags.ts";
 import { inWorkOrder, withoutConflicts } from "../../../spec/task-graph.ts";
 import type { Analysis, Criterion, Plan, Spec, Task } from "../../../spec/types.ts";
 import { line, lines } from "./lines.ts";

@@ -13,3 +13,7 @@ export function tagsIn(name: string): string[] {
     second === undefined ? `AC-${Number(first)}` : `AC-${Number(first)}.${Number(second)}`,
   );
 }
+
+export function withoutTags(name: string): string {
+  return name.replace(TAG, (tag) => /^[tT]est/.exec(tag)?.[0] ?? "");
+}
