@@ -14,6 +14,7 @@ export function tagsIn(name: string): string[] {
   );
 }
 
-export function withoutTags(name: string): string {
-  return name.replace(TAG, (tag) => /^[tT]est/.exec(tag)?.[0] ?? "");
+/** The letters and digits of a name, which stay the same when it gains a tag. */
+export function bareName(name: string): string {
+  return name.replace(TAG, (tag) => /^[tT]est/.exec(tag)?.[0] ?? "").replace(/[^\p{L}\p{N}]/gu, "");
 }

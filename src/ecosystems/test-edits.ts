@@ -1,4 +1,4 @@
-import { withoutTags } from "../core/tags.ts";
+import { bareName } from "../core/tags.ts";
 import type { DeclaredTest, TestFile } from "./ecosystem.ts";
 
 /** A test of the base, and the one that a change has in its place, if any. */
@@ -38,7 +38,7 @@ export function editsToTests(before: readonly TestFile[], after: readonly TestFi
     // A name that has only gained a tag outweighs any values. So does asking the very same of the code.
     const likeness = (now: TestEdit["was"]) =>
       [...own].filter((word) => words.get(now)?.has(word)).length / own.size +
-      Number(plainNameOf(now) === plainNameOf(was)) +
+      Number(bareName(now.name.join()) === bareName(was.name.join())) +
       Number(calls.length > 0 && calls.every((call) => literalCallsIn(now).includes(call)));
     const [now] = [...free]
       .filter((test) => test.path === was.path && likeness(test) >= MIN_LIKENESS)
@@ -47,10 +47,6 @@ export function editsToTests(before: readonly TestFile[], after: readonly TestFi
     if (now) free.delete(now);
   }
   return old.map((was) => ({ was, now: successors.get(was) }));
-}
-
-function plainNameOf({ name }: DeclaredTest): string {
-  return withoutTags(name.join()).replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** Such as `mean([])`, and no assertion. */

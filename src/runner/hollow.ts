@@ -4,6 +4,7 @@ import { declarationOf } from "../ecosystems/languages.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import type { Candidates } from "./candidates.ts";
 import { type Lab, type Outcomes, outcomesWith } from "./lab.ts";
+import type { Named } from "./reach.ts";
 import { isCalled, isChanged, mentions, type Reworked, renamesIn, withBodies } from "./rework.ts";
 import type { Trial } from "./trial.ts";
 
@@ -22,13 +23,9 @@ export function mayLackSomething(
 /**
  * Runs the tests that could not get as far as the behaviour at the base, on the change's declarations with the base's
  * bodies, or with empty ones where there are none. If that does not load, the old bodies do not fit the new
- * declarations, and every changed function is emptied. `named` are the functions that the criteria name, if each names one.
+ * declarations, and every changed function is emptied.
  */
-export async function runHollow(
-  lab: Lab,
-  candidates: Candidates,
-  named: readonly string[] | undefined,
-): Promise<Outcomes> {
+export async function runHollow(lab: Lab, candidates: Candidates, named: Named): Promise<Outcomes> {
   const { focus, rework } = lab.trial;
   const tests = [...candidates.values()].flatMap((found) => found.tests);
   const outcomes: Outcomes = new Map(
@@ -37,16 +34,18 @@ export async function runHollow(
       .map(({ source }) => [source, "unloaded"]),
   );
   const testsText = focus.changed.map(({ text }) => text).join("\n");
-  const all = rework.files.flatMap(({ definitions }) => definitions);
-  // A new function that only tests call is theirs, and stays, unless a criterion may mean it.
-  const isTheTests = (one: Reworked) =>
-    named !== undefined &&
-    !one.was &&
-    mentions(testsText, [one.name]) &&
-    !named.some((name) => isCalled(one, name)) &&
-    !all.some((other) => other !== one && mentions(other.body, [one.name, ...one.within]));
+  const productWords = rework.files.flatMap(({ text }) => text.split(/[^\w$]+/));
+  const bodies = rework.files.flatMap(({ definitions }) => definitions);
+  // What is new, and only tests use, is theirs and stays, unless a criterion may mean it.
+  const isTheTests = (one: Reworked) => {
+    if (one.was || !mentions(testsText, [one.name]) || named.words.some((name) => isCalled(one, name))) return false;
+    if (named.isEachAFunction)
+      return !bodies.some((other) => other !== one && mentions(other.body, [one.name, ...one.within]));
+    const isInternal = /^_.*[^_]$/.test(one.name) || (!one.parameters && named.words.length > 0);
+    return isInternal && one.within.length === 0 && productWords.filter((word) => word === one.name).length === 1;
+  };
   const empty = (one: Reworked) => {
-    if (isTheTests(one)) return undefined;
+    if (isTheTests(one) || isStub(one)) return undefined;
     if (one.parameters) return one.idle ?? one.throwing;
     return mentions(testsText, [one.name]) ? one.idle : undefined;
   };
@@ -73,6 +72,13 @@ export async function runHollow(
     for (const [test, outcome] of found) outcomes.set(test, outcome);
   }
   return outcomes;
+}
+
+/** A new function that takes something, and only gives back a constant, is as empty as it can be made. */
+function isStub({ was, parameters, body }: Reworked): boolean {
+  const taken = parameters?.names.filter((name) => name !== "self" && name !== "cls") ?? [];
+  const isConstant = /^\s*(?:return )?[\w.:<>!"', ]*[()[\]{}]*;?\s*$/.test(body);
+  return !was && taken.length > 0 && isConstant && !mentions(body, [...taken, "self", "this", "arguments"]);
 }
 
 /** Data has no declarations to keep: a changed file is the base's again, and a new one is empty. */

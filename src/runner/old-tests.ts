@@ -1,3 +1,4 @@
+import { bareName } from "../core/tags.ts";
 import { declarationOf, fileHolding, isReportedAs } from "../ecosystems/languages.ts";
 import type { TestEdit } from "../ecosystems/test-edits.ts";
 import { nameOf, type OldTest } from "../evidence/evidence.ts";
@@ -47,8 +48,10 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
     edit?: TestEdit,
     own?: readonly TestCase[],
   ): OldTest => {
-    const now = own ?? (edit ? runsOf(edit) : []);
     const isEdited = edit?.now !== undefined && edit.now.text !== edit.was.text;
+    // One declaration may make the rows of many tables, and a row's place is in its own.
+    const isInItsSuite = (one: TestCase) => isEdited || outcome === "unloaded" || suiteOf(one) === suiteOf(test);
+    const now = own ?? (edit ? runsOf(edit).filter(isInItsSuite) : []);
     const successors = [...new Set(now.filter((one) => one.outcome !== "skipped").map(nameOf))].slice(0, MAX_ROWS);
     const whenSilent = now.length > 0 || edit?.now || !edit ? "skipped" : "removed";
     const fate = successors.length === 0 ? whenSilent : isEdited ? "edited" : "helped";
@@ -89,4 +92,8 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
   return [...found, ...unloaded.map(({ old }) => old)]
     .sort((a, b) => Number(a.outcome === "passed") - Number(b.outcome === "passed"))
     .slice(0, MAX_OLD_TESTS);
+}
+
+function suiteOf({ titles }: Pick<TestCase, "titles">): string {
+  return bareName(titles.slice(0, -1).join());
 }

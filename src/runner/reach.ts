@@ -15,6 +15,9 @@ import type { Aim, Trial } from "./trial.ts";
 type Reach = NonNullable<TestRun["reach"]>[number];
 type Target = File & { readonly functions: readonly Definition[] };
 
+/** The names in the `new` criteria, and whether each criterion names a function of the product. */
+export type Named = { readonly words: readonly string[]; readonly isEachAFunction: boolean };
+
 const MAX_PROBES = 24;
 const MAX_GUESSES = 3;
 const MAX_FILES = 60;
@@ -55,8 +58,11 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
   });
   const definedIn = ({ text }: Aim) =>
     probes.find(({ names }) => names.length > 0 && names.join() === namesIn(text).join())?.defined ?? [];
-  const ofEach = (criteria ?? []).filter(({ kind }) => kind === "new").map(definedIn);
-  const named = ofEach.length > 0 && ofEach.every((names) => names.length > 0) ? ofEach.flat() : undefined;
+  const due = (criteria ?? []).filter(({ kind }) => kind === "new");
+  const named: Named = {
+    words: due.flatMap(({ text }) => namesIn(text)),
+    isEachAFunction: due.length > 0 && due.every((aim) => definedIn(aim).length > 0),
+  };
   return { probes, named, measures: new Map(tests.map(({ source }) => [source, measuresOf(source)])) };
 }
 

@@ -7,7 +7,11 @@ import { applyEdits } from "../ecosystems/syntax.ts";
 import { isSetting } from "./roles.ts";
 
 /** A definition of the change, with its version at the base, wherever that stood. */
-export type Reworked = Definition & { readonly was?: Definition };
+export type Reworked = Definition & {
+  readonly was?: Definition;
+  /** The other names that it gives to old functions, where it does nothing else that is new. */
+  readonly aliases?: readonly string[];
+};
 
 export type ReworkedFile = File & {
   readonly oldText: string | undefined;
@@ -46,16 +50,18 @@ export async function reworkOf(changes: readonly Change[], before: Repo, after: 
   }
 
   const gone = new Set(versions.flatMap(({ left }) => [...left]));
+  const untouched = versions.flatMap(({ twins }) =>
+    [...twins].flatMap(([now, was]) => (now.parameters && now.body === was.body ? [now.name] : [])),
+  );
   const files = versions.flatMap(({ path, text, oldText, fresh, twins }) => {
     const moved = twinsAmong(
       gone,
       fresh.filter((definition) => !twins.has(definition)),
     );
-    const definitions = fresh.map((one) => ({
-      ...one,
-      was: twins.get(one) ?? moved.get(one),
-      isInPlace: twins.has(one),
-    }));
+    const definitions = fresh.map((one) => {
+      const was = twins.get(one) ?? moved.get(one);
+      return { ...one, was, isInPlace: twins.has(one), aliases: aliasesIn(one, was, untouched) };
+    });
     return text === undefined
       ? []
       : [
@@ -85,7 +91,7 @@ export async function reworkOf(changes: readonly Change[], before: Repo, after: 
     newNames: unique([
       ...added.map(calledAs),
       ...added.flatMap(({ within }) => within.filter((owner) => !oldOwners.includes(owner))),
-      ...all.flatMap((one) => [...renamesIn(one).values()]),
+      ...all.flatMap((one) => [...renamesIn(one).values(), ...(one.aliases ?? [])]),
       ...addedFiles.map((path) => posix.parse(path).name),
     ]),
     changedNames: unique([...resigned, ...gone].map(calledAs)),
@@ -94,6 +100,23 @@ export async function reworkOf(changes: readonly Change[], before: Repo, after: 
       (addedFiles.some(languageOf) && versions.some(({ text }) => text === undefined)),
     changesProduct: versions.some(({ isSame }) => !isSame),
   };
+}
+
+/** Such as `const abort = kill`, or `abort: kill` added to what a function returns. */
+function aliasesIn(
+  { name, body }: Definition,
+  was: Definition | undefined,
+  functions: readonly string[],
+): string[] | undefined {
+  if (!was) return functions.includes(body) ? [name] : undefined;
+  const aliases: string[] = [];
+  const rest = body.replace(/(?:[\w$]+\.)*([\w$]+)(?::| =) ([\w$]+)(?=[,;]|\s*$)/gm, (member, alias, value) => {
+    const isNew = functions.includes(value) && !was.body.includes(member);
+    if (isNew) aliases.push(alias);
+    return isNew ? "" : member;
+  });
+  const [old, now] = [was.body, rest].map((text) => text.replace(/[\s,;\0]/g, ""));
+  return aliases.length > 0 && old === now ? aliases : undefined;
 }
 
 function takesOldCalls(was: Parameters, now: Parameters): boolean {
@@ -148,8 +171,8 @@ export function withBodies<T extends Definition>(
   return { path, text: applyEdits(text, outermost) };
 }
 
-export function isChanged({ was, body }: Reworked): boolean {
-  return was?.body !== body;
+export function isChanged({ was, body, aliases }: Reworked): boolean {
+  return was?.body !== body && !aliases;
 }
 
 /** A class's name stands for all its methods. People write Go's `Sum` as `sum` too. */

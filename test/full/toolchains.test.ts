@@ -210,6 +210,24 @@ test.each([
     false,
   ],
   [
+    "a parameter that is only renamed proves nothing",
+    { "app.py": SUM("a + b") },
+    {
+      "app.py": SUM("a + other").replace("b)", "other)"),
+      "tests/test_a.py": `from app import sum\n${PROOF.replace("2)", "other=2)")}`,
+    },
+    false,
+  ],
+  [
+    "a function with only a docstring proves nothing",
+    { "app.py": "" },
+    {
+      "app.py": 'def sum(a, b):\n    """Adds."""\n',
+      "tests/test_a.py": "import app\ndef test_ac_9_1():\n    assert not app.sum(1, 2)\n",
+    },
+    false,
+  ],
+  [
     "a crash on None is a fault like any other",
     { "app.py": SUM("{}.get(a).real") },
     { "app.py": SUM("a + b"), "tests/test_a.py": `from app import sum\n# real\n${PROOF}` },
@@ -236,4 +254,14 @@ test.each([
 ])("in Python, %s", SLOW, async (_, base, change, passed) => {
   const { check } = await project({ "pyproject.toml": "", ...criteria("`sum` adds"), ...base }, change);
   expect(await check("--contract", "issue.md", "--issue", "9")).toMatchObject({ passed, blockers: [] });
+});
+
+test("in Python, an old test that a namesake shadows is still run", SLOW, async () => {
+  const old = "from app import sum\ndef test_old():\n    assert sum(0, 0) == 0\n";
+  const { check } = await project(
+    { "pyproject.toml": "", ...criteria("`sum` adds"), "app.py": SUM("a - b"), "tests/test_a.py": old },
+    { "app.py": SUM("3"), "tests/test_a.py": `${old}def test_old():\n    assert sum(2, 1) == 3\n${PROOF}` },
+  );
+  const { blockers } = await check("--contract", "issue.md", "--issue", "9");
+  expect(blockers).toMatchObject([{ id: "old-tests" }]);
 });

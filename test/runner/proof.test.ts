@@ -67,6 +67,20 @@ describe("an old test that the change breaks", () => {
     expect(await verdict(change, { base: { "test/trim.test.js": table("a") } })).toMatchObject(because("its data"));
   });
 
+  test("blocks where its row is dropped, and the same helper makes a tagged table", async () => {
+    const tables = (...all) => ({
+      "test/trim.test.js": `${testsOf(`${TRIM}\nimport { describe } from "node:test";`)}function table(name, rows) {
+  describe(name, () => {
+    for (const [text, expected] of rows) test(\`gives \${expected}\`, () => assert.equal(trim(text), expected));
+  });
+}\n${all.map((one) => `table(${one});\n`).join("")}`,
+    });
+    const change = { ...BREAKING, ...tables('"spaces", [["c", "c"]]', '"AC-1 tabs", [["\\tb", "b"]]') };
+    expect(await verdict(change, { base: tables('"spaces", [["c", "c"], [" a", "a"]]') })).toMatchObject(
+      because("`gives a` fails"),
+    );
+  });
+
   const APART = { "test/new.test.js": testsOf(TRIM, NEW) };
   const suite = (opening, imports = TRIM) => ({
     "test/trim.test.js": `${testsOf(`${imports}\nimport { describe } from "node:test";`)}${opening} () => {\ntest("${OLD[0]}", () => {\n  ${OLD[1]};\n});\n});\n`,
@@ -191,6 +205,43 @@ describe("a hollow change proves nothing", () => {
     ],
   ])("%s", async (_, change, cause) => {
     expect(await verdict(change)).toMatchObject(because(cause));
+  });
+
+  test("another name for an old function, unless that is what was asked for", async () => {
+    const base = {
+      "src/trim.js": `${trimming("/^ /")}export function tools() {\n  return {\n    trim: trim\n  };\n}\n`,
+    };
+    const change = {
+      "src/trim.js": base["src/trim.js"].replace("trim: trim", "trim: trim,\n    strip: trim"),
+      "test/new.test.js": testsOf(TRIM.replace("trim }", "tools }"), [
+        "AC-1 strips",
+        'assert.equal(tools().strip(" a"), "a")',
+      ]),
+    };
+    expect(await verdict(change, { base, criteria: "- `strip` drops all blanks." })).toMatchObject(because("declares"));
+    expect((await verdict(change, { base, criteria: "- `strip` is an alias of `trim`." })).causes).toEqual([]);
+  });
+
+  test.each([
+    ["a private helper", "export const _untab = (text) => text.slice(1);", "_untab", '_untab("\\tb")'],
+    ["a constant", 'export const TAB = "\\t";', "TAB", '"\\tb".split(TAB)[1]'],
+  ])("%s that only the test uses, where the criterion names no function", async (_, source, name, value) => {
+    const change = {
+      "src/trim.js": `${trimming("/^ /")}${source}\n`,
+      "test/new.test.js": testsOf(TRIM.replace("trim }", `trim, ${name} }`), [
+        NEW[0],
+        `assert.equal(trim(${value}), "b")`,
+      ]),
+    };
+    expect(await verdict(change, { criteria: "- In `strict` mode a tab is dropped." })).toMatchObject(
+      because("declares"),
+    );
+  });
+
+  test("a stub that gives a constant", async () => {
+    expect(await verdict(pad('return ""', 'assert.equal(pad("a"), "")'), { criteria })).toMatchObject(
+      because("declares"),
+    );
   });
 
   test("a copy in an old file, that only the test uses", async () => {

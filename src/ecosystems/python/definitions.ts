@@ -21,7 +21,18 @@ function functionOf(node: Node): Definition[] {
   const [opening, second] = childrenOf(block).filter(({ type }) => type !== "comment");
   const isDocstring = opening?.type === "expression_statement" && opening.firstNamedChild?.type === "string";
   const first = isDocstring ? second : opening;
-  if (!block || !first) return [];
+  if (!block || !opening) return [];
+  const header = {
+    name: nameIn(node),
+    within: withinOf(node),
+    parameters: parametersOf(node.childForFieldName("parameters")),
+  };
+  if (!first) {
+    const withBody = (statements: string) =>
+      `\n${INDENT}${statements}`.replaceAll(INDENT, " ".repeat(opening.startPosition.column));
+    const throwing = withBody(`raise RuntimeError("${THROWN}")`);
+    return [{ ...header, start: opening.endIndex, end: opening.endIndex, body: "", withBody, idle: "", throwing }];
+  }
 
   const before = node.text.slice(0, first.startIndex - node.startIndex);
   const ownIndent = /\n([ \t]*)$/.exec(before)?.[1];
@@ -33,9 +44,7 @@ function functionOf(node: Node): Definition[] {
     `${ownIndent === undefined ? `\n${INDENT}` : ""}${statements}`.replaceAll(INDENT, indent);
   return [
     {
-      name: nameIn(node),
-      within: withinOf(node),
-      parameters: parametersOf(node.childForFieldName("parameters")),
+      ...header,
       start: first.startIndex,
       end: block.endIndex,
       body,

@@ -10,11 +10,12 @@ const ONLY_NO_CRASH =
   /(?:\bnot|n['’]t|\bno longer|\bnever|\bwithout|\bno)\s+(?:\S+ ){0,2}(?:throw|crash|rais|panic|hang|fail|error|exception|overflow|deadlock)/i;
 const A_RESULT = /\b(?:returns?|gives?|yields?|instead|rather)\b/i;
 const NOTHING = /\b(?:none|null|nil|undefined|nothing|false|zero|0|empty)\b/i;
+const ANOTHER_NAME = /\b(?:alias(?:es)?|another name|synonym|same as)\b/i;
 const ONLY_A_NAME = /\b(?:(?:re-?)?export(?:s|ed)|import(?:ed|able))\b/i;
 
 /**
  * Whether a test that passes in the hollow run may still prove its criterion, because that asks for what a hollow change
- * has too: that a working function is exported, or that a new one, which others show to be no stub, gives nothing.
+ * has too: that a working function is exported or has another name, or that a new one, which others show to be no stub, gives nothing.
  */
 export function asksForNoMore(
   test: TestRun,
@@ -23,7 +24,9 @@ export function asksForNoMore(
   others: readonly TestRun[],
 ): boolean {
   const index = probes.findIndex(({ names, defined }) => defined.length > 0 && names.join() === namesIn(text).join());
-  if (index < 0 || test.hollow !== "passed" || test.lacksAssertion) return false;
+  if (test.hollow !== "passed" || test.lacksAssertion) return false;
+  if (ANOTHER_NAME.test(text)) return index < 0 || test.reach?.[index] === "needs";
+  if (index < 0) return false;
   const [reach, prose] = [test.reach?.[index], text.replace(/`[^`]*\([^`]*`/g, "")];
   if (!probes[index]?.isNew) return reach === "needs" && ONLY_A_NAME.test(prose) && !A_RESULT.test(prose);
   return reach === "calls" && NOTHING.test(prose) && others.some((other) => other.reach?.[index] === "needs");
