@@ -1,6 +1,13 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+/** These start processes or play journeys, which takes time. Of them, `npm test` has only the few named below. */
+const SLOW = ["test/{full,hosts,journeys,runner}/*.test.ts", "test/{cost,limits,simulation,traps}.test.ts"];
+const QUICK_ENOUGH = [
+  "test/journeys/{half-way,quick}.test.ts",
+  "test/hosts/{checks-job,interrupt,queue,release}.test.ts",
+];
+
 function project(name: string, include: string[], { exclude = [] as string[], setup = [] as string[] } = {}) {
   const setupFiles = ["test/support/clean-environment.ts", ...setup];
   return {
@@ -21,8 +28,9 @@ export default defineConfig({
     // Most tests spend their time waiting for git or for a test runner.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
-      project("quick", ["test/**/*.test.ts"], { exclude: ["test/{full,model-server}/**"] }),
-      project("full", ["test/{full,journeys,sandbox}/*.test.ts"], { setup: ["test/full/validate-traffic.ts"] }),
+      project("units", ["test/**/*.test.ts"], { exclude: [...SLOW, "test/model-server/**"] }),
+      project("few", QUICK_ENOUGH),
+      project("full", [...SLOW, "test/sandbox/*.test.ts"], { setup: ["test/full/validate-traffic.ts"] }),
       project("model", ["test/model-server/*.test.ts"]),
     ],
   },

@@ -32,9 +32,9 @@ const imports = globSync("src/**/*.ts").flatMap((file) =>
     target: target.startsWith(".") ? posix.join(posix.dirname(file), target) : target,
   })),
 );
+const internal = imports.filter(({ target }) => target.startsWith("src/"));
 
 test("each part imports only the parts below it", () => {
-  const internal = imports.filter(({ target }) => target.startsWith("src/"));
   expect(internal.length).toBeGreaterThan(100);
   expect(internal.filter(({ part, target }) => ![part, ...MAY_IMPORT[part]].includes(partOf(target)))).toEqual([]);
 });
@@ -54,16 +54,30 @@ test.each([
   expect(users.filter(({ part }) => !parts.includes(part))).toEqual([]);
 });
 
-test("no file imports itself by way of others", () => {
-  const finished = new Set();
+const targetsOf = (file) => internal.filter((entry) => entry.file === file).map(({ target }) => target);
+
+test("no file imports itself by way of others, not even for a type", () => {
+  const [finished, cycles] = [new Set(), []];
   const visit = (file, trail) => {
-    expect(trail, `${trail.join(" → ")} → ${file}`).not.toContain(file);
+    if (trail.includes(file)) return void cycles.push([...trail.slice(trail.indexOf(file)), file].join(" → "));
     if (finished.has(file)) return;
-    for (const { target } of valueImports.filter((entry) => entry.file === file)) visit(target, [...trail, file]);
+    for (const target of targetsOf(file)) visit(target, [...trail, file]);
     finished.add(file);
   };
-  const isTypeOnly = ({ file, target }) =>
-    new RegExp(`import type \\{[^}]*\\} from "[./\\w-]*/${posix.basename(target)}"`).test(readFileSync(file, "utf8"));
-  const valueImports = imports.filter((entry) => entry.target.startsWith("src/") && !isTypeOnly(entry));
-  for (const { file } of valueImports) visit(file, []);
+  for (const { file } of internal) visit(file, []);
+  expect(cycles).toEqual([]);
+});
+
+test("no decision can reach GitHub, and only `apply` writes to it in a pass", () => {
+  const reached = new Set(["src/reconcile/decide.ts", "src/reconcile/commands/index.ts"]);
+  for (const file of reached) for (const target of targetsOf(file)) reached.add(target);
+  expect([...reached]).toContain("src/reconcile/goal/building.ts");
+  expect([...reached].filter((file) => partOf(file) === "github")).toEqual([]);
+
+  const writers = globSync("src/reconcile/**/*.ts").filter((file) =>
+    /^import \{[^}]*\b(?:write|ensure|delete|dispatch)[A-Z][^}]*\} from "[./]*github\//m.test(
+      readFileSync(file, "utf8"),
+    ),
+  );
+  expect(writers.sort()).toEqual(["src/reconcile/apply.ts", "src/reconcile/merge-group.ts"]);
 });

@@ -13,13 +13,13 @@ test.each([
 
 test("the merge of a spec reads no other goal", async () => {
   const world = await createWorld();
-  const other = await world.start(VAGUE_ISSUE);
+  await world.start(VAGUE_ISSUE);
   const goal = await world.start(ONE_TASK_ISSUE);
   const { exchanges } = world.sandbox.wire;
   exchanges.length = 0;
   await world.admin.merge(world.specPull(goal));
   expect(world.labels(goal)).toContain(":building");
-  expect(exchanges.filter(({ response }) => response?.number === other)).toEqual([]);
+  expect(exchanges.filter(({ response }) => JSON.stringify(response ?? "").includes(VAGUE_ISSUE.body))).toEqual([]);
 });
 
 test("a crowd of strangers costs a few requests, and a maintainer among them is still heard", async () => {

@@ -6,13 +6,11 @@ import { readConfig } from "../src/config/read.ts";
 import { readEvidence } from "../src/evidence/evidence.ts";
 import { ACTIONS_BOT } from "../src/github/client.ts";
 import { taskRefOf } from "../src/github/sub-issues.ts";
-import { openDesk } from "../src/hosts/local/desk.ts";
+import { openLocalThread } from "../src/hosts/local/local-thread.ts";
 import { readLock } from "../src/hosts/setup/lock.ts";
 import { ledgerIn } from "../src/model/ledger.ts";
 import { readRole, readSkill } from "../src/model/library.ts";
-import { recordedIssues } from "../src/reconcile/binding.ts";
-import { attemptsEvent } from "../src/spec/attempts.ts";
-import { verdictEvent } from "../src/spec/outcome.ts";
+import { recordedIssues } from "../src/reconcile/pull/facts.ts";
 import { roundsIn } from "../src/spec/rounds.ts";
 import { modeOf } from "../src/stages/conductor/dispatch.ts";
 import { provingTestsIn } from "../src/stages/conductor/progress.ts";
@@ -75,8 +73,8 @@ test("a pull request's records", () => {
   const thread = threadOf("pull");
   expect({
     bound: recordedIssues(thread),
-    results: latestEvent(thread, verdictEvent).criteria.map(({ tag, result }) => `${tag} ${result}`),
-    attempts: latestEvent(thread, attemptsEvent).total,
+    results: latestEvent(thread, "verdict").criteria.map(({ tag, result }) => `${tag} ${result}`),
+    attempts: latestEvent(thread, "attempts").total,
     accepted: acceptancesIn(thread).map(({ target, by, reason }) => `${target}, ${by}: ${reason}`),
     escalations: escalationsIn(thread).map(({ cause, chosen }) => `${cause}: ${chosen}`),
     unanswered: unansweredCommands(thread),
@@ -126,6 +124,6 @@ test("a role, a skill and a local interview", async () => {
     tier: "frugal",
     body: expect.stringMatching(/^Given a spec/),
   });
-  const { thread } = await openDesk(`${FOLDER}/issue.thread.json`);
+  const { thread } = await openLocalThread(`${FOLDER}/issue.thread.json`);
   expect([roundsIn(thread).length, thread.remarks.map(({ body }) => body)]).toEqual([2, ["defaults"]]);
 });

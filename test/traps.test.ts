@@ -145,7 +145,7 @@ describe("in the middle of a pass", () => {
     before(world, "GET /pulls/{pull_number}/files", () => {
       world.issue(1).transferredTo = `${apiUrl(elsewhere)}/issues/${moved.number}`;
     });
-    await world.pass(pull);
+    for (const _ of [1, 2]) await world.pass(pull);
     expect(world.check(pull)).toMatchObject({
       state: "pending",
       summary: expect.stringContaining("transferred or deleted"),

@@ -8,6 +8,7 @@ import { ownItem, runBot } from "../../dist/hosts/action/bot-run.js";
 import { concernsUs } from "../../dist/hosts/relevance.js";
 import { BOT_WORKFLOW, RELAY_WORKFLOW } from "../../dist/hosts/setup/names.js";
 import { BOT_PERMISSIONS, botWorkflow, relayWorkflow } from "../../dist/hosts/setup/workflows.js";
+import { listTree, readFile } from "../../dist/sandbox/git.js";
 import { finishRun, startRun } from "../../dist/sandbox/workflows.js";
 
 const BOT_TRIGGERS = parse(botWorkflow({ provider: "rules", defaultBranch: "main" })).on;
@@ -21,11 +22,18 @@ export async function startAction(sandbox, repo, provider) {
   const errors = [];
   const groups = new Map();
 
+  // A run fetches these with git, which costs no request. Starting git for each would only slow the journeys.
+  const filesAt = (commit) => ({
+    paths: async () =>
+      (await listTree(repo, commit, true)).filter(({ type }) => type === "blob").map(({ path }) => path),
+    read: (path) => readFile(repo, commit, path),
+  });
+
   async function work(run) {
     const grant = tokens.issue({ actor: hub.actionsBot, owner: repo.owner, permissions: PERMISSIONS });
     const death = Object.assign(new Error("The runner is gone."), { status: 0 });
     const access = { baseUrl: hub.url, token: async () => (run.isDead ? Promise.reject(death) : grant) };
-    const github = { ...connect(access, { owner: "example", repo: "shop" }, ACTIONS_BOT), defaultBranch: "main" };
+    const github = { ...connect(access, { owner: "example", repo: "shop" }, ACTIONS_BOT), filesAt };
     await runBot({ github, provider, environment: {} }, run).catch((error) => errors.push(error));
   }
 

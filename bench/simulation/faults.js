@@ -31,9 +31,9 @@ export function faultsFor(seed) {
       return kind;
     },
     ofDelivery: () => faults.draw(0.3, DELIVERY_FAULTS),
-    ofRequest({ method }) {
-      readsSinceWrite = method === "GET" ? readsSinceWrite + 1 : 0;
-      if (method !== "GET") return faults.draw(0.15, WRITE_FAULTS);
+    ofRequest({ isWrite }) {
+      readsSinceWrite = isWrite ? 0 : readsSinceWrite + 1;
+      if (isWrite) return faults.draw(0.15, WRITE_FAULTS);
       // Replicas are furthest behind just after a write.
       return faults.draw(readsSinceWrite <= 2 ? 0.2 : 0.03, READ_FAULTS);
     },

@@ -22,6 +22,7 @@ const mergeWhenGreen = (see, { maintainer }, branch) => [
 
 export const JOURNEYS = {
   "an interview, two tasks and a hollow test": {
+    mostRequests: { App: 193, Action: 251 },
     config: "implementer: agent.yml\n",
     steps: (see, people, { reporter, maintainer, stranger, propose, push } = people) => [
       [atOnce, () => reporter.openIssue(ISSUE)],
@@ -40,10 +41,11 @@ export const JOURNEYS = {
   },
 
   "a model, a review, a pause and an acceptance": {
+    mostRequests: { App: 139, Action: 157 },
     script: {
       reviser: () => ({ ...APPLIED, reply: "Done.", addLines: [{ list: "outOfScope", text: "Currencies." }] }),
     },
-    steps: (see, people, { reporter, maintainer, propose, waiving } = people) => [
+    steps: (see, people, { reporter, maintainer, propose, accepting } = people) => [
       [atOnce, () => reporter.openIssue(ISSUE)],
       [atOnce, () => maintainer.label(GOAL, "throughline")],
       [() => see.said(GOAL, "round-1"), () => reporter.comment(GOAL, "1a")],
@@ -58,13 +60,14 @@ export const JOURNEYS = {
       [atOnce, () => propose("quoting", "push-1", GOAL)],
       [
         () => see.said(see.pull("quoting"), "verdict")?.includes("1 to go"),
-        waiving(() => maintainer.comment(see.pull("quoting"), "/tl accept AC-2 checked by hand")),
+        accepting(() => maintainer.comment(see.pull("quoting"), "/tl accept AC-2 checked by hand")),
       ],
       mergeWhenGreen(see, people, "quoting"),
     ],
   },
 
   "the short path": {
+    mostRequests: { App: 63, Action: 72 },
     steps: (see, people, { reporter, maintainer, propose, push } = people) => [
       [atOnce, () => reporter.openIssue(CLEAR_ISSUE)],
       [atOnce, () => maintainer.comment(GOAL, "/tl quick")],
@@ -76,6 +79,7 @@ export const JOURNEYS = {
   },
 
   "an amendment under a green pull request, and an abort": {
+    mostRequests: { App: 163, Action: 201 },
     steps: (see, people, { maintainer, propose } = people) => [
       [atOnce, () => maintainer.openIssue(WITH_AN_EXTRA, ["throughline"])],
       mergeWhenGreen(see, people, SPEC),
@@ -93,6 +97,7 @@ export const JOURNEYS = {
   },
 
   "an agent that stalls through every persona, and a narrower scope": {
+    mostRequests: { App: 300, Action: 365 },
     config: "implementer: agent.yml\n",
     steps: (see, { maintainer, propose, push, waiving }) => [
       [atOnce, () => maintainer.openIssue(CLEAR_ISSUE, ["throughline"])],

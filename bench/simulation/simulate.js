@@ -14,17 +14,27 @@ const HOSTS = { App: startApp, Action: startAction };
 
 /** Each journey on each host. Successive seeds take them in turn. */
 export const PLAYS = Object.entries(HOSTS).flatMap(([host, startHost]) =>
-  Object.entries(JOURNEYS).map(([name, journey]) => ({ ...journey, name: `${name}, in the ${host}`, startHost })),
+  Object.entries(JOURNEYS).map(([name, journey]) => ({
+    ...journey,
+    name: `${name}, in the ${host}`,
+    startHost,
+    mostRequests: journey.mostRequests[host],
+  })),
 );
 const faultFree = new Map();
 
 /** Plays the journey that a seed picks, under that seed's faults. `expected` and `requests` are from a run without any. */
 export async function simulate(seed) {
   const chosen = PLAYS[seed % PLAYS.length];
-  if (!faultFree.has(chosen)) faultFree.set(chosen, play(chosen, 0));
-  const { ending: expected, violations, requests } = await faultFree.get(chosen);
-  if (violations.length > 0) throw new Error(`Without faults, ${chosen.name}: ${violations.join("; ")}`);
+  const { ending: expected, requests } = await withoutFaults(chosen);
   return { journey: chosen.name, expected, ...(await play(chosen, seed)), requests };
+}
+
+export async function withoutFaults(chosen) {
+  if (!faultFree.has(chosen)) faultFree.set(chosen, play(chosen, 0));
+  const played = await faultFree.get(chosen);
+  if (played.violations.length > 0) throw new Error(`Without faults, ${chosen.name}: ${played.violations.join("; ")}`);
+  return played;
 }
 
 async function play({ config, script, steps: stepsOf, startHost }, seed) {
@@ -60,7 +70,7 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
   const greens = new Set();
   sandbox.webhooks.faultFor = faults.ofDelivery;
   sandbox.wire.faultFor = async (request) => {
-    if (!request.route.startsWith("/repos")) return undefined;
+    if (!/^\/(?:repos|graphql)/.test(request.route)) return undefined;
     // A journey stands for days, so it never uses up an hour's requests. Limits come as faults.
     sandbox.tokens.used.clear();
     for (const title of unprovedGreens()) greens.add(title);
@@ -99,13 +109,14 @@ async function play({ config, script, steps: stepsOf, startHost }, seed) {
       ...Array.from(greens, (title) => `an unproved commit went green: ${title}`),
       ...[...errors, ...host.errors.filter((error) => !("status" in error))].map(({ stack }) => stack),
     );
-    return { ending, violations, faults: faults.log, exchanges, requests: settledAt };
+    const requests = exchanges.slice(0, settledAt).reduce((sum, { cost }) => sum + cost, 0);
+    return { ending, violations, faults: faults.log, exchanges, settledAt, requests };
   } finally {
     await host.close();
     await sandbox.close();
   }
 }
 
-function isWrite({ method, route }) {
-  return method !== "GET" && route.startsWith("/repos");
+function isWrite({ isWrite, route }) {
+  return isWrite && route.startsWith("/repos");
 }

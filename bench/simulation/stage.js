@@ -21,7 +21,7 @@ export async function setStage(sandbox, config = "") {
   });
   repo.jobs.set("throughline-checks.yml", (event) => evidenceFor(event, repo));
 
-  const unproved = new Set();
+  const [unproved, accepted] = [new Set(), new Set()];
   /** `remark` makes a new attempt of the same code. */
   const push = async (branch, sample, remark) => {
     const files = await sampleFiles(sample);
@@ -43,18 +43,27 @@ export async function setStage(sandbox, config = "") {
       unproved.clear();
       return act();
     },
+    /** For an `accept`, after which the hollow test's commit may pass, but only with a verdict that says so. */
+    accepting: (act) => () => {
+      for (const commit of unproved) accepted.add(commit);
+      return act();
+    },
   };
+  const see = viewOf(repo, sandbox);
+  // A commit status has no summary, and leads to the verdict's comment.
+  const verdictOn = (sha) => see.said(repo.issues.find(({ pull }) => pull?.head.sha === sha)?.number, "verdict");
+  const isAccepted = ({ sha, summary = verdictOn(sha) }) => accepted.has(sha) && summary?.includes("accepted by");
   const unprovedGreens = () =>
     checksOn(repo)
-      .filter(({ sha, state }) => unproved.has(sha) && (state === "success" || state === "neutral"))
+      .filter((check) => unproved.has(check.sha) && /success|neutral/.test(check.state) && !isAccepted(check))
       .map(({ title }) => title);
-  return { repo, people, see: viewOf(repo, sandbox), unprovedGreens };
+  return { repo, people, see, unprovedGreens };
 }
 
 /** The App's check runs, or the Action's commit statuses, oldest first. */
 export function checksOn({ checkRuns, statuses }) {
   return [
-    ...checkRuns.map(({ sha, conclusion, output }) => ({ sha, state: conclusion ?? "pending", title: output.title })),
+    ...checkRuns.map(({ sha, conclusion, output }) => ({ sha, state: conclusion ?? "pending", ...output })),
     ...statuses.map(({ sha, state, description }) => ({ sha, state, title: description })),
   ];
 }

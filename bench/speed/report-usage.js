@@ -1,2 +1,2 @@
-// Loaded into a server with `--import`. Asked over IPC, it tells its peak memory and its processor time.
+// Loaded into a server with `--import`. Asked over IPC, it tells its processor time.
 process.on("message", () => process.send(process.resourceUsage()));

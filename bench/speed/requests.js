@@ -1,5 +1,6 @@
 import { scriptedModel } from "../../test/support/scripted-model.js";
 import { WITH_AN_EXTRA } from "../simulation/journeys.js";
+import { PLAYS, withoutFaults } from "../simulation/simulate.js";
 import { row } from "./measures.js";
 import { VAGUE_ISSUE, withShop } from "./shop.js";
 
@@ -37,6 +38,14 @@ export function interviewRounds() {
   });
 }
 
+/** Each simulated journey, without faults, on each host. */
+export async function journeys() {
+  const rows = [];
+  for (const play of PLAYS)
+    rows.push(row(`${play.name}: requests`, (await withoutFaults(play)).requests, play.mostRequests));
+  return rows;
+}
+
 /** Of every ten goals, one is building, one awaits the review of its spec, and eight await answers. None has changed for days. */
 export function sweepOf(count) {
   return withShop(undefined, async ({ repo, maintainer, costOf, sweep }) => {
@@ -50,7 +59,7 @@ export function sweepOf(count) {
     if (afterChanges.writes + quiet.writes > 0) throw new Error("The goals were not settled.");
     return [
       row(`A sweep of ${count} settled goals: requests`, quiet.requests, 50),
-      row("The same, when all of them have just changed", afterChanges.requests),
+      row("The same, when all of them have just changed", afterChanges.requests, 2 * count),
     ];
   });
 }

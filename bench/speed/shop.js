@@ -15,18 +15,19 @@ export async function withShop(provider, use) {
       ".github/throughline.yml": "interview:\n  maxRounds: 5\n",
     });
 
-    /** The requests that the App makes about the repository because of `act`. */
+    /** What the App takes from the rate limits because of `act`. */
     const costOf = async (act) => {
       await settle();
       sandbox.tokens.used.clear();
       sandbox.wire.exchanges.length = 0;
       await act();
       await settle();
-      const requests = sandbox.wire.exchanges.filter(({ route }) => route.startsWith("/repos"));
-      const reads = requests.filter(({ method }) => method === "GET").length;
-      return { reads, writes: requests.length - reads, requests: sandbox.wire.exchanges.length };
+      const { exchanges } = sandbox.wire;
+      const requests = exchanges.reduce((sum, { cost }) => sum + cost, 0);
+      const writes = exchanges.filter(({ isWrite, cost }) => isWrite && cost > 0).length;
+      return { reads: requests - writes, writes, requests };
     };
-    const repository = { id: repo.id, owner: "example", name: "shop", defaultBranch: "main" };
+    const repository = { id: repo.id, owner: "example", name: "shop" };
     return await use({
       sandbox,
       repo,

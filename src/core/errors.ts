@@ -16,6 +16,24 @@ export class NeedsPerson extends UserError {
   }
 }
 
+/** `init` copies only those parts of the Action that a repository needs at the time. */
+export class LeftOut extends UserError {}
+
+/** For a failed import of such a part. */
+export function leftOut(part: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+    throw new LeftOut(
+      `This copy of the Action lacks ${part}. Run \`throughline init\` again, and commit what it adds.`,
+    );
+  };
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Gives a `UserError` as a value, for a caller that can go on in spite of it. */
+export function orFault<T>(work: Promise<T>): Promise<T | UserError> {
+  return work.catch((error) => (error instanceof UserError ? error : Promise.reject(error)));
 }

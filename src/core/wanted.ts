@@ -1,17 +1,15 @@
 import type { Escalation } from "./escalation.ts";
+import type { Event } from "./events.ts";
 import type { File } from "./repo.ts";
 
 /** Text in which everything from outside has been made inert. Only `thread/safe-text.ts` makes it. */
 export type Markdown = { readonly markdown: string };
 
-/** Of the events that share a type and a subject, the latest outlives compaction. */
-export type Event = { readonly type: string; readonly subject?: string; readonly [field: string]: unknown };
-
 export type WantedComment = {
   readonly kind: "comment";
   readonly key: string;
-  /** On the goal's open spec pull request, and not on the item itself. */
-  readonly onSpecPull?: boolean;
+  /** The goal's spec pull request; by default the item itself. */
+  readonly issue?: number;
   /** Absent when only the record changes. */
   readonly text?: Markdown;
   readonly events?: readonly Event[];
@@ -65,8 +63,6 @@ export type WantedCheck = {
   readonly state: CheckState;
   readonly title: string;
   readonly summary: Markdown;
-  /** Where a commit status, which has no summary, leads. */
-  readonly url?: string;
   readonly annotations?: readonly Annotation[];
 };
 
@@ -98,7 +94,16 @@ export type Wanted =
   | WantedSubIssue
   | WantedCheck
   | WantedReview
+  /** Events that belong to no comment in particular. They go into the next one that is written. */
+  | { readonly kind: "record"; readonly events: readonly Event[] }
+  | { readonly kind: "deletion"; readonly comment: number }
   | { readonly kind: "reaction"; readonly comment: number; readonly content: "+1" | "eyes" }
   | { readonly kind: "escalation"; readonly escalation: Escalation }
   | { readonly kind: "dispatch"; readonly workflow: string; readonly inputs: { readonly [name: string]: string } }
-  | { readonly kind: "wake"; readonly item: number };
+  /** Another pass, which reads afresh. */
+  | { readonly kind: "wake"; readonly item: number }
+  /** `step` tells the next round where to go on, where the facts cannot. */
+  | { readonly kind: "again"; readonly step?: "role" };
+
+/** Ends a list that is only a first step: the same pass decides again, on the facts as that list has left them. */
+export const AGAIN = { kind: "again" } as const;

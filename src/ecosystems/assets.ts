@@ -1,9 +1,14 @@
-// The Action's bundle has a module of its own in place of this one, which reads the same from one packed file.
+// The Action's bundle has a module of its own in place of this one, which reads the same from files beside it.
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { glob } from "tinyglobby";
 import type { File } from "../core/repo.ts";
+
+/** A copy of the Action has only the grammars that its repository needed. */
+export function hasWasm(_name: string): boolean {
+  return true;
+}
 
 /** Tree-sitter itself, or a grammar. */
 export function wasmOf(name: string): Promise<Uint8Array> {

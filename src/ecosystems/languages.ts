@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { File } from "../core/repo.ts";
 import type { TestCase } from "../evidence/test-case.ts";
+import { hasWasm } from "./assets.ts";
 import type { DeclaredTest, Definition, Language, TestFile } from "./ecosystem.ts";
 import { ECOSYSTEMS } from "./index.ts";
 import { applyEdits, tokensOf, withTree } from "./syntax.ts";
@@ -10,8 +11,9 @@ export function languageOf(path: string): Language | undefined {
   return ECOSYSTEMS.find(({ language }) => language.sources.test(path))?.language;
 }
 
-function grammarOf(path: string): string | undefined {
-  return Object.entries(languageOf(path)?.grammars ?? {}).find(([, files]) => files.test(path))?.[0];
+export function grammarOf(path: string): string | undefined {
+  const grammars = Object.entries(languageOf(path)?.grammars ?? {});
+  return grammars.find(([name, files]) => files.test(path) && hasWasm(`tree-sitter-${name}`))?.[0];
 }
 
 /** A tag as it is legal in a test's name, in the language that most of these files are written in. */

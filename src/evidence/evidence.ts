@@ -110,6 +110,8 @@ const evidenceSchema = z.object({
   tests: z.array(testRun),
   /** Sentences about the tests that gave no result on one side. */
   gaps: z.array(z.string()).optional(),
+  /** Changed source files for whose language there was no grammar. */
+  unparsed: z.array(z.string()).optional(),
   /** Whether more than tests, documents and comments have changed. Release 0.1.0 wrote neither this nor what follows. */
   changesProduct: z.boolean().optional(),
   probes: z.array(probe).optional(),

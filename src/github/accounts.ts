@@ -1,5 +1,6 @@
+import type { Account } from "../core/items.ts";
 import { hasRole, type Role } from "../thread/rights.ts";
-import { ACTIONS_BOT, type Access, type Account, createOctokit, type GitHub } from "./client.ts";
+import { ACTIONS_BOT, type Access, createOctokit, type GitHub } from "./client.ts";
 import { isRefusal, unlessMissing } from "./errors.ts";
 
 const MAX_STRANGERS_ASKED_ABOUT = 10;

@@ -4,8 +4,8 @@ import { MAX_TEXT_BYTES } from "../thread/record.ts";
 import { within } from "../thread/safe-text.ts";
 import type { GitHub } from "./client.ts";
 import { createOnce } from "./errors.ts";
-import { tipOf } from "./files.ts";
-import { openPullFrom, type Pull, pullFrom } from "./pulls.ts";
+import { keepFiles, tipOf } from "./files.ts";
+import { pullFromBranch } from "./pulls.ts";
 
 export type Base = { readonly branch: string; readonly commit: string };
 
@@ -17,9 +17,12 @@ export async function ensurePullRequest(
   github: GitHub,
   base: Base,
   wanted: WantedPullRequest,
-): Promise<Pull | "moved" | undefined> {
+): Promise<{ number: number; commit: string } | "moved" | undefined> {
   const { octokit, at } = github;
-  const findOpen = () => openPullFrom(github, wanted.branch);
+  const findOpen = async () => {
+    const pull = await pullFromBranch(github, wanted.branch);
+    return pull?.state === "open" ? { number: pull.number, commit: pull.commit, body: pull.body } : undefined;
+  };
   const text = { title: wanted.title, body: within(MAX_TEXT_BYTES, wanted.body) };
   const open = await findOpen();
   const tip = await tipOf(github, wanted.branch);
@@ -30,7 +33,7 @@ export async function ensurePullRequest(
     if (open.body !== text.body) await octokit.rest.pulls.update({ ...at, pull_number: open.number, ...text });
     const commit = await commitFiles(github, wanted, [tip]);
     await octokit.rest.git.updateRef({ ...at, ref: `heads/${wanted.branch}`, sha: commit });
-    return { ...open, head: { ...open.head, commit } };
+    return { ...open, commit };
   }
 
   // A branch left from an earlier pull request becomes a second parent: its commits are kept, and its files are not.
@@ -41,19 +44,19 @@ export async function ensurePullRequest(
   );
   if (tip === undefined) await octokit.rest.git.createRef({ ...at, ref: `refs/heads/${wanted.branch}`, sha });
   else await octokit.rest.git.updateRef({ ...at, ref: `heads/${wanted.branch}`, sha });
-  const create = async () =>
-    pullFrom((await octokit.rest.pulls.create({ ...at, ...text, head: wanted.branch, base: base.branch })).data);
-  return createOnce(create, findOpen).catch((error) => {
+  const create = async () => {
+    const { data } = await octokit.rest.pulls.create({ ...at, ...text, head: wanted.branch, base: base.branch });
+    return { number: data.number, commit: sha };
+  };
+  return createOnce<{ number: number; commit: string }>(create, findOpen).catch((error) => {
     if (messageOf(error).includes("not permitted to create or approve pull requests")) return undefined;
     throw error;
   });
 }
 
-async function commitFiles(
-  { octokit, at }: GitHub,
-  wanted: WantedPullRequest,
-  parents: [string, ...string[]],
-): Promise<string> {
+async function commitFiles(github: GitHub, wanted: WantedPullRequest, parents: [string, ...string[]]): Promise<string> {
+  const { octokit, at } = github;
+  keepFiles(github, wanted.files);
   const { data: parent } = await octokit.rest.git.getCommit({ ...at, commit_sha: parents[0] });
   const entries = wanted.files.map(
     ({ path, text }) => ({ path, mode: "100644", type: "blob", content: text }) as const,

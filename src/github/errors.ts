@@ -6,11 +6,42 @@ const OUTDATED = /fast forward|already exists|already been taken|duplicate sub-i
 /** What a pass has read is no longer so. It writes nothing more, and another pass reads afresh. */
 export class Overtaken extends Error {}
 
+export type Response = {
+  readonly status: number;
+  readonly url: string;
+  readonly headers: { readonly etag?: string; readonly "content-type"?: string };
+  readonly data: unknown;
+};
+
+export type QueryError = {
+  readonly type?: string;
+  readonly message: string;
+  readonly path?: readonly (string | number)[];
+  readonly extensions?: { readonly code?: string };
+};
+
+/**
+ * The failures that come with a 200. Octokit gives JSON that broke off as a string, which it pages through as an empty
+ * list, and such a download as no bytes. GraphQL reports its rate limit and its timeouts in the body.
+ */
+export function faultIn(response: Response, request: string): Error | undefined {
+  const { status, headers, data } = response;
+  if (status !== 200 && status !== 201) return undefined;
+  const failure = (message: string, status: number) => Object.assign(new Error(message), { status, response });
+  const isCut = typeof data === "string" && !!headers["content-type"]?.includes("json");
+  if (isCut || (data instanceof ArrayBuffer && data.byteLength === 0))
+    return failure(`GitHub's answer to ${request} broke off.`, 502);
+  const errors = (request.endsWith("/graphql") && (data as { errors?: QueryError[] }).errors) || [];
+  const limit = errors.find(({ type }) => type?.startsWith("RATE_LIMIT"));
+  const crash = errors.find(({ type, extensions }) => !type && !extensions);
+  return limit ? failure(limit.message, 429) : crash && failure(crash.message, 502);
+}
+
 export function statusOf(error: unknown): number {
   return error instanceof Error && "status" in error && typeof error.status === "number" ? error.status : 0;
 }
 
-function headersOf(error: unknown): { readonly [name: string]: string | undefined } {
+export function headersOf(error: unknown): { readonly [name: string]: string | undefined } {
   return (error as { response?: { headers?: { [name: string]: string } } } | undefined)?.response?.headers ?? {};
 }
 

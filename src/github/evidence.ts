@@ -1,10 +1,11 @@
+import type { Pull } from "../core/items.ts";
 import { describeProblem } from "../core/problem.ts";
 import { readEvidenceArchive } from "../evidence/archive.ts";
 import { EVIDENCE_ARTIFACT, EVIDENCE_FILE, type EvidenceState, MAX_EVIDENCE_BYTES } from "../evidence/evidence.ts";
+import { kept } from "./cache.ts";
 import type { GitHub } from "./client.ts";
 import { unlessMissing } from "./errors.ts";
 import { mergeBaseOf } from "./files.ts";
-import type { Pull } from "./pulls.ts";
 
 /** Evidence counts only from the configured workflow's latest run for this very commit, branch and repository. */
 export async function findEvidence(github: GitHub, pull: Pull, workflow: string): Promise<EvidenceState> {
@@ -38,18 +39,21 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
   if (artifact.size_in_bytes > MAX_EVIDENCE_BYTES)
     return refused("The evidence is over the size limit", "split the change");
 
-  const archive = await unlessMissing(
-    octokit.rest.actions.downloadArtifact({ ...at, artifact_id: Number(artifact.id), archive_format: "zip" }),
-  );
-  if (!archive) return expired;
-  const { value: evidence, problems } = readEvidenceArchive(new Uint8Array(archive.data as ArrayBuffer));
+  const reading = await kept(github.cache, `artifact ${artifact.id}`, async () => {
+    const archive = await unlessMissing(
+      octokit.rest.actions.downloadArtifact({ ...at, artifact_id: Number(artifact.id), archive_format: "zip" }),
+    );
+    return archive && readEvidenceArchive(new Uint8Array(archive.data as ArrayBuffer));
+  });
+  if (!reading) return expired;
+  const { value: evidence, problems } = reading;
   if (!evidence)
     return refused(
       `The evidence cannot be read (${problems.map((problem) => describeProblem(EVIDENCE_FILE, problem)).join("; ")})`,
     );
   if (evidence.commits.head !== pull.head.commit) return refused("The evidence is about another commit");
   const { before } = evidence.commits;
-  if ((await mergeBaseOf(github, before, pull.base.branch)) !== before) {
+  if ((await mergeBaseOf(github, before, pull.base.tip ?? pull.base.commit)) !== before) {
     return refused(
       `The evidence compares with a commit that is not on \`${pull.base.branch}\``,
       "push a commit, so that the checks run against this base",

@@ -1,14 +1,19 @@
+import { createHash } from "node:crypto";
+import type { Change } from "../core/change.ts";
 import { UserError } from "../core/errors.ts";
-import { MAX_FILE_BYTES, type Repo, tooLarge } from "../core/repo.ts";
+import { type File, MAX_FILE_BYTES, type Repo, tooLarge } from "../core/repo.ts";
+import { kept } from "./cache.ts";
 import type { GitHub } from "./client.ts";
 import { statusOf, unlessMissing } from "./errors.ts";
 
 const MAX_FILES_COMPARED = 300;
 
+type Fetched = { readonly sha?: string; readonly text?: string; readonly isTooLarge?: true };
+
 export type Push = { readonly before: string; readonly after: string };
 
-export async function defaultBranch({ octokit, at, defaultBranch: known }: GitHub): Promise<string> {
-  return known ?? (await octokit.rest.repos.get(at)).data.default_branch;
+export async function defaultBranch({ octokit, at }: GitHub): Promise<string> {
+  return (await octokit.rest.repos.get(at)).data.default_branch;
 }
 
 export async function tipOf({ octokit, at }: GitHub, branch: string): Promise<string | undefined> {
@@ -21,8 +26,14 @@ export async function tipOf({ octokit, at }: GitHub, branch: string): Promise<st
   }
 }
 
+/** Of two commits. */
 export async function mergeBaseOf(github: GitHub, base: string, head: string): Promise<string | undefined> {
-  return (await compare(github, base, head))?.merge_base_commit.sha;
+  if (base === head) return base;
+  return kept(
+    github.cache,
+    `merge base ${base} ${head}`,
+    async () => (await compare(github, base, head))?.merge_base_commit.sha,
+  );
 }
 
 /** Nothing when they cannot all be told: for a new branch, a forced push or a very large one. */
@@ -39,47 +50,75 @@ async function compare({ octokit, at }: GitHub, base: string, head: string) {
   return comparison?.data;
 }
 
-/** Each file is fetched once, and only when it is asked for. So is the commit, when it is given as a function. */
-export function repoAt(github: GitHub, commit: string | (() => Promise<string>)): Repo {
-  let found: Promise<string> | undefined;
-  const ref = () => {
-    found ??= typeof commit === "string" ? Promise.resolve(commit) : commit();
-    return found;
+/** A commit that is given as a function is worked out when a file is first asked for. `changes` name some files' SHAs. */
+export function repoAt(
+  github: GitHub,
+  commit: string | (() => Promise<string>),
+  changes: readonly Change[] = [],
+): Repo {
+  let files: Promise<Repo> | undefined;
+  const open = async () => {
+    const sha = typeof commit === "string" ? commit : await commit();
+    const own = github.filesAt?.(sha);
+    // A runner may have no git, or one that is too old to fetch so little.
+    return own && (await own.paths().catch(() => undefined)) ? own : throughTheApi(github, sha, changes);
   };
-  let paths: Promise<string[]> | undefined;
-  const texts = new Map<string, ReturnType<typeof readFile>>();
+  const repo = () => {
+    files ??= open();
+    return files;
+  };
   return {
-    paths() {
-      paths ??= ref().then((sha) => listPaths(github, sha));
-      return paths;
-    },
+    paths: async () => (await repo()).paths(),
+    read: async (path, options) => (await repo()).read(path, options),
+  };
+}
+
+/** So that what we have just committed is not fetched. */
+export function keepFiles({ cache }: GitHub, files: readonly File[]): void {
+  for (const { text } of files) cache.set(`file ${shaOf(Buffer.from(text))}`, { text });
+}
+
+/** A file is kept by its own SHA, so it is fetched once for all the commits that have it. */
+function throughTheApi(github: GitHub, commit: string, changes: readonly Change[]): Repo {
+  const { cache } = github;
+  let tree: Promise<Map<string, string>> | undefined;
+  const blobs = () => {
+    tree ??= kept(cache, `tree ${commit}`, () => listBlobs(github, commit)).then((entries) => new Map(entries));
+    return tree;
+  };
+  return {
+    paths: async () => [...(await blobs()).keys()],
     async read(path, options) {
-      const reading = texts.get(path) ?? ref().then((sha) => readFile(github, sha, path));
-      texts.set(path, reading);
-      const { text, isTooLarge } = await reading;
-      if (isTooLarge && options?.isNeeded) throw tooLarge(path);
-      return text;
+      const blob =
+        changes.find((change) => change.path === path && !change.isRemoved)?.content || (await blobs()).get(path);
+      if (blob === undefined) return undefined;
+      const file = (cache.get(`file ${blob}`) as Fetched | undefined) ?? (await readFile(github, commit, path));
+      // A link gives the file that it leads to, which has another SHA.
+      if (file?.sha) cache.set(`file ${file.sha}`, { ...file, sha: undefined });
+      if (file?.isTooLarge && options?.isNeeded) throw tooLarge(path);
+      return file?.text;
     },
   };
 }
 
-async function listPaths({ octokit, at }: GitHub, commit: string): Promise<string[]> {
+async function listBlobs({ octokit, at }: GitHub, commit: string): Promise<[path: string, sha: string][]> {
   const { data } = await octokit.rest.git.getTree({ ...at, tree_sha: commit, recursive: "1" });
   if (data.truncated)
     throw new UserError(
       "This repository has more files than GitHub lists at once (100,000), which is Throughline's limit too.",
     );
-  return data.tree.filter(({ type }) => type === "blob").map(({ path }) => path);
+  return data.tree.filter(({ type }) => type === "blob").map(({ path, sha }) => [path, sha]);
 }
 
-async function readFile(
-  { octokit, at }: GitHub,
-  ref: string,
-  path: string,
-): Promise<{ text?: string; isTooLarge?: true }> {
+async function readFile({ octokit, at }: GitHub, ref: string, path: string): Promise<Fetched | undefined> {
   const data = (await unlessMissing(octokit.rest.repos.getContent({ ...at, path, ref })))?.data;
-  if (data === undefined || Array.isArray(data) || data.type !== "file") return {};
+  if (data === undefined || Array.isArray(data) || data.type !== "file") return undefined;
+  const bytes = Buffer.from(data.content, "base64");
   return data.size > MAX_FILE_BYTES
     ? { isTooLarge: true }
-    : { text: new TextDecoder().decode(Buffer.from(data.content, "base64")) };
+    : { sha: shaOf(bytes), text: new TextDecoder().decode(bytes) };
+}
+
+function shaOf(bytes: Buffer): string {
+  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }

@@ -1,3 +1,4 @@
+import type { Issue, Item, TaskRef } from "../core/items.ts";
 import type { Markdown, WantedSubIssue } from "../core/wanted.ts";
 import { TASK_RECORD } from "../spec/likely-criteria.ts";
 import { emptyRecord, MAX_TEXT_BYTES, writeRecord } from "../thread/record.ts";
@@ -6,12 +7,8 @@ import { within } from "../thread/safe-text.ts";
 import { isOurs, roleOf } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
 import { createOnce, unlessMissing } from "./errors.ts";
-import { type Issue, issueFrom, listIssues } from "./issues.ts";
-
-export type TaskRef = { readonly goal: number; readonly task: string };
-
-/** A goal's sub-issues by task id. */
-export type SubIssues = Map<string, Issue>;
+import { issueFrom, listIssues } from "./issues.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** A task is known by the record in its body, which holds its goal, so two goals can each have a `T-1`. */
 export async function taskRefOf(github: GitHub, { author, body }: Issue): Promise<TaskRef | undefined> {
@@ -21,77 +18,55 @@ export async function taskRefOf(github: GitHub, { author, body }: Issue): Promis
   return counts ? { goal: Number(goal), task } : undefined;
 }
 
-export async function readSubIssues(github: GitHub, goal: Issue): Promise<SubIssues> {
-  const { octokit, at } = github;
-  const query = { ...at, issue_number: goal.number, per_page: 100 };
-  const linked = await unlessMissing(octokit.paginate(octokit.rest.issues.listSubIssues, query));
+/** A goal's sub-issues by task id. `withUnlinked` adds those whose creation was cut short. */
+export async function subIssuesOf(
+  snapshot: Snapshot,
+  goal: Item,
+  { withUnlinked = false } = {},
+): Promise<Map<string, Item>> {
+  const { github } = snapshot;
   // Enterprise Server may have no sub-issues, and there the record alone ties a task to its goal.
-  return linked ? byTask(github, goal, linked.map(issueFrom)) : createdFor(github, goal);
+  const creator = goal.subIssues && github.bot.login;
+  const created =
+    withUnlinked || !goal.subIssues
+      ? await snapshot.once(`created ${goal.number}`, () => createdFor(github, goal, creator))
+      : [];
+  const unlinked = await snapshot.items(Array.from(created.values(), ({ number }) => number));
+  const linked = await snapshot.items(goal.subIssues ?? []);
+  return new Map([...(await byTask(github, goal, unlinked)), ...(await byTask(github, goal, linked))]);
 }
 
 /** A goal's tasks by their records, whether or not they are linked to it. */
-export async function createdFor(github: GitHub, goal: Issue, creator?: string): Promise<SubIssues> {
-  const created = await listIssues(github, { creator, state: "all", since: goal.createdAt });
-  return byTask(
-    github,
-    goal,
-    created.filter(({ isDuplicate }) => !isDuplicate),
-  );
+async function createdFor(github: GitHub, goal: Issue, creator?: string): Promise<Map<string, Issue>> {
+  return byTask(github, goal, await listIssues(github, { creator, state: "all", since: goal.createdAt }));
 }
 
-/** Creates what is missing, in order, and links each to its goal and its blockers. */
-export async function ensureSubIssues(
-  github: GitHub,
-  goal: Issue,
-  known: SubIssues,
-  wanted: readonly WantedSubIssue[],
-): Promise<void> {
+/** Creates a task's issue and links it to its goal and its blockers, or brings the one that it has up to date. */
+export async function writeSubIssue(snapshot: Snapshot, goal: Item, wanted: WantedSubIssue): Promise<void> {
+  const { github } = snapshot;
   const { octokit, at } = github;
-  const missing = wanted.filter(({ task }) => !known.has(task));
-  const unlinked = missing.length > 0 ? await createdFor(github, goal, github.bot.login) : new Map<string, Issue>();
-
-  for (const { task, title, body: text, blockedBy } of missing) {
-    const body = bodyOf(goal, task, text);
-    const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body })).data);
-    const issue =
-      unlinked.get(task) ??
-      (await createOnce(create, async () => (await createdFor(github, goal, github.bot.login)).get(task)));
-    await ensureBlockers(
-      github,
-      goal,
-      issue,
-      blockedBy.flatMap((id) => known.get(id) ?? []),
-    );
-    // The link to the goal comes last, so a task that is listed under its goal is a finished one.
-    await unlessMissing(
-      octokit.rest.issues.addSubIssue({
-        ...at,
-        issue_number: goal.number,
-        sub_issue_id: issue.id,
-        replace_parent: true,
-      }),
-    );
-    known.set(task, issue);
+  const { task, title, blockedBy } = wanted;
+  const known = await subIssuesOf(snapshot, goal);
+  const blockers = blockedBy.flatMap((id) => known.get(id) ?? []);
+  const [existing, ownBody] = [known.get(task), bodyOf(goal, task, wanted.body)];
+  if (existing) {
+    const body = existing.body.slice(0, existing.body.indexOf("<!-- throughline:")) + ownBody;
+    if (body !== existing.body || title !== existing.title)
+      await octokit.rest.issues.update({ ...at, issue_number: existing.number, title, body });
+    const others = [...known.values()].filter((other) => !blockers.includes(other));
+    return ensureBlockers(github, goal, existing, blockers, others);
   }
 
-  for (const { task, title, body: text, blockedBy } of wanted.filter(
-    (thing) => thing.isAmended && !missing.includes(thing),
-  )) {
-    const issue = known.get(task);
-    if (!issue) continue;
-    const notes = issue.body.slice(0, issue.body.indexOf("<!-- throughline:"));
-    const body = notes + bodyOf(goal, task, text);
-    if (body !== issue.body || title !== issue.title)
-      await octokit.rest.issues.update({ ...at, issue_number: issue.number, title, body });
-    const blockers = blockedBy.flatMap((id) => known.get(id) ?? []);
-    await ensureBlockers(
-      github,
-      goal,
-      issue,
-      blockers,
-      [...known.values()].filter((other) => !blockers.includes(other)),
-    );
-  }
+  const unlinked = await subIssuesOf(snapshot, goal, { withUnlinked: true });
+  const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body: ownBody })).data);
+  const find = async () => (await createdFor(github, goal, github.bot.login)).get(task);
+  const issue = unlinked.get(task) ?? { ...(await createOnce(create, find)), mentions: [], labelChanges: [] };
+  await ensureBlockers(github, goal, issue, blockers);
+  // The link to the goal comes last, so a task that is listed under its goal is a finished one.
+  const link = { ...at, issue_number: goal.number, sub_issue_id: issue.id, replace_parent: true };
+  await unlessMissing(octokit.rest.issues.addSubIssue(link));
+  snapshot.noteItem(issue);
+  snapshot.noteItem({ ...goal, subIssues: [...Array.from(known.values(), ({ number }) => number), issue.number] });
 }
 
 function bodyOf(goal: Issue, task: string, text: Markdown): string {
@@ -123,8 +98,8 @@ async function ensureBlockers(
 }
 
 /** Of two issues for one task, the older counts. */
-async function byTask(github: GitHub, goal: Issue, issues: readonly Issue[]): Promise<SubIssues> {
-  const tasks: SubIssues = new Map();
+async function byTask<T extends Issue>(github: GitHub, goal: Issue, issues: readonly T[]): Promise<Map<string, T>> {
+  const tasks = new Map<string, T>();
   for (const issue of issues.toSorted((a, b) => b.number - a.number)) {
     const ref = await taskRefOf(github, issue);
     if (ref?.goal === goal.number) tasks.set(ref.task, issue);

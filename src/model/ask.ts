@@ -8,7 +8,7 @@ import { TIERS } from "../core/role.ts";
 import type { Ask, Step } from "../core/step.ts";
 import { hashOf } from "../thread/hash.ts";
 import { redact } from "../thread/secrets.ts";
-import { type Books, type Ledger, ledgerIn } from "./ledger.ts";
+import { type Ledger, ledgerIn, type Records } from "./ledger.ts";
 import { type Library, libraryOf } from "./library.ts";
 import type { Provider } from "./provider.ts";
 
@@ -27,15 +27,15 @@ export type Surroundings = {
   readonly repo: Repo;
   /** Where skills and roles come from, when that is not `repo`. */
   readonly home?: Repo;
-  readonly books?: Books;
+  readonly records?: Records;
   /** The times that people have asked for the same thing to be looked at again. */
   readonly freshTries?: number;
 };
 
-export function createPorts({ provider, config, repo, home = repo, books, freshTries }: Surroundings): Ports {
+export function createPorts({ provider, config, repo, home = repo, records, freshTries }: Surroundings): Ports {
   const library = libraryOf(home);
   const ledger = ledgerIn(
-    books ?? { thread: { posts: [], remarks: [] }, journal: [] },
+    records ?? { thread: { posts: [], remarks: [] }, journal: [] },
     config.model.tokenBudget,
     freshTries,
   );

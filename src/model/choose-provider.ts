@@ -1,5 +1,5 @@
 import type { Environment } from "../config/read.ts";
-import { UserError } from "../core/errors.ts";
+import { leftOut, UserError } from "../core/errors.ts";
 import type { Provider } from "./provider.ts";
 
 export const PROVIDER_NAMES = ["rules", "anthropic", "openai"] as const;
@@ -45,7 +45,7 @@ async function serviceNamed(name: string, environment: Environment): Promise<Pro
     return value;
   };
   if (name === "anthropic") {
-    return (await import("./anthropic.ts")).anthropicProvider(
+    return (await import("./anthropic.ts").catch(leftOut("the provider anthropic"))).anthropicProvider(
       required("ANTHROPIC_API_KEY"),
       environment.ANTHROPIC_BASE_URL || undefined,
     );
@@ -54,5 +54,5 @@ async function serviceNamed(name: string, environment: Environment): Promise<Pro
   const baseUrl = environment.OPENAI_BASE_URL || undefined;
   // A local server needs no key, but the client needs something to send.
   const key = baseUrl ? environment.OPENAI_API_KEY?.trim() || "none" : required("OPENAI_API_KEY");
-  return (await import("./openai.ts")).openaiProvider(key, baseUrl);
+  return (await import("./openai.ts").catch(leftOut("the provider openai"))).openaiProvider(key, baseUrl);
 }

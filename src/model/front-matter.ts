@@ -1,19 +1,23 @@
+import matter from "gray-matter";
 import type { ZodType } from "zod";
 import { readMapping } from "../config/yaml.ts";
 import { type Reading, unreadable } from "../core/problem.ts";
 import { normalize } from "../thread/markdown.ts";
 
-const FRONT_MATTER = /^\s*---(.*)\n([\s\S]*?)^---[ \t]*$([\s\S]*)/m;
+/** gray-matter only splits the file. Our own reader of YAML gives lines for its faults, and no other engine is ever run. */
+const SPLIT_ONLY = { engines: { yaml: () => ({}), yml: () => ({}) } };
 
-/** Reads YAML front matter and the text below it. No other language is read, since some readers run `---js`. */
-export function readFrontMatter<T>(text: string, schema: ZodType<T>): Reading<T & { body: string }> {
-  const match = FRONT_MATTER.exec(normalize(text));
-  if (match?.index !== 0) return unreadable("must open with YAML front matter between two `---` lines", 1);
-  const [, language = "", yaml = "", body = ""] = match;
-  if (!/^(?:ya?ml)?$/.test(language.trim()))
-    return unreadable(`front matter must be YAML, not "${language.trim()}"`, 1);
+/** Reads YAML front matter and the text below it. */
+export function readFrontMatter<T>(source: string, schema: ZodType<T>): Reading<T & { body: string }> {
+  const text = normalize(source).trimStart();
+  if (!matter.test(text) || !/\n---[ \t]*$/m.test(text))
+    return unreadable("must open with YAML front matter between two `---` lines", 1);
+  // It would run what follows `---js`.
+  const { name: language } = matter.language(text);
+  if (!/^(?:ya?ml)?$/.test(language)) return unreadable(`front matter must be YAML, not "${language}"`, 1);
 
-  const { value: mapping, problems } = readMapping(`\n${yaml}`);
+  const { matter: yaml, content } = matter(text, SPLIT_ONLY);
+  const { value: mapping, problems } = readMapping(yaml);
   if (!mapping) return { value: undefined, problems };
   const result = schema.safeParse(mapping.data);
   if (!result.success) {
@@ -23,16 +27,12 @@ export function readFrontMatter<T>(text: string, schema: ZodType<T>): Reading<T 
     }));
     return { value: undefined, problems };
   }
-  if (body.trim() === "") return unreadable("has no text below its front matter");
-  return {
-    value: {
-      ...result.data,
-      body: body
-        .trim()
-        .split("\n")
-        .map((line) => line.trimEnd())
-        .join("\n"),
-    },
-    problems: [],
-  };
+  const body = content
+    .trim()
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .join("\n");
+  return body === ""
+    ? unreadable("has no text below its front matter")
+    : { value: { ...result.data, body }, problems: [] };
 }

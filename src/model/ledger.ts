@@ -1,14 +1,11 @@
-import { z } from "zod";
 import { NeedsPerson } from "../core/errors.ts";
 import { RETRY } from "../core/escalation.ts";
-import type { Event } from "../core/wanted.ts";
+import type { Event } from "../core/events.ts";
 import { answeredEscalations } from "../thread/escalations.ts";
 import { MODEL_CALL, tokensIn } from "../thread/record.ts";
 import { eventsIn, type Thread, tokensSpent } from "../thread/thread.ts";
 
 const BUDGET = "budget";
-
-const callEvent = z.object({ type: z.literal(MODEL_CALL), input: z.string(), answer: z.unknown() });
 
 export type Call = {
   readonly subject: string;
@@ -29,18 +26,18 @@ export type Ledger = {
 };
 
 /** An item's thread as it stands, and the events that are yet to be written to it. */
-export type Books = { readonly thread: Thread; readonly journal: Event[] };
+export type Records = { readonly thread: Thread; readonly journal: Event[] };
 
 /** Answers and spend are kept in the item's own records, so no question is paid for twice. */
-export function ledgerIn(books: Books, budget: number, freshTries = 0): Ledger {
-  const answered = answeredEscalations(books.thread);
-  const spentSoFar = () => tokensSpent(books.thread) + tokensIn(books.journal);
+export function ledgerIn(records: Records, budget: number, freshTries = 0): Ledger {
+  const answered = answeredEscalations(records.thread);
+  const spentSoFar = () => tokensSpent(records.thread) + tokensIn(records.journal);
   return {
     spent: spentSoFar,
     epoch: freshTries + answered.filter(({ chosen }) => chosen === RETRY).length,
     recall(key) {
-      const unwritten = books.journal.flatMap((event) => callEvent.safeParse(event).data ?? []);
-      return [...eventsIn(books.thread.posts, callEvent), ...unwritten].findLast(({ input }) => input === key)?.answer;
+      const calls = eventsIn({ ...records.thread, unwritten: records.journal }, "model");
+      return calls.findLast(({ input }) => input === key)?.answer;
     },
     approveCall() {
       const spent = spentSoFar();
@@ -54,7 +51,7 @@ export function ledgerIn(books: Books, budget: number, freshTries = 0): Ledger {
       });
     },
     keep({ subject, key, tokens, answer }) {
-      books.journal.push({ type: MODEL_CALL, subject, input: key, tokens, answer });
+      records.journal.push({ type: MODEL_CALL, subject, input: key, tokens, answer });
     },
   };
 }

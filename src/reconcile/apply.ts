@@ -1,93 +1,102 @@
+import type { Event } from "../core/events.ts";
+import type { Item } from "../core/items.ts";
 import { isRoleBranch } from "../core/role.ts";
-import type { Wanted, WantedComment, WantedPullRequest } from "../core/wanted.ts";
-import { ensureCheck } from "../github/checks.ts";
-import { ensureComment, ensureReaction } from "../github/comments.ts";
+import type { Wanted, WantedPullRequest } from "../core/wanted.ts";
+import { type Write, writeFor } from "../github/difference.ts";
 import { dispatchWorkflow } from "../github/dispatch.ts";
 import { ensurePullRequest } from "../github/ensure-pull.ts";
 import { Overtaken } from "../github/errors.ts";
-import { ensureLabels, ensureState, type Issue } from "../github/issues.ts";
-import { ensureReview } from "../github/reviews.ts";
-import { ensureSubIssues } from "../github/sub-issues.ts";
-import { isSpecBranch } from "../spec/names.ts";
+import { pullFromBranch } from "../github/pulls.ts";
+import type { Snapshot } from "../github/snapshot.ts";
 import { isFrozen } from "../spec/quick.ts";
+import { askToOpen } from "../stages/planning/unopened-pull.ts";
 import { raise } from "../thread/escalations.ts";
-import type { Pass } from "./pass.ts";
-import { askToOpen } from "./unopened-pull.ts";
+import { ownerOf } from "../thread/thread.ts";
+import type { Settings } from "./facts.ts";
+import { merged } from "./merge.ts";
 
-/** Writes whatever differs from what is wanted, in order. */
-export async function apply(pass: Pass, wanted: readonly Wanted[]): Promise<void> {
-  const { github, item } = pass;
-  await ensureSubIssues(
-    github,
-    item,
-    pass.subIssues,
-    wanted.filter((thing) => thing.kind === "sub-issue"),
-  );
-  for (const thing of wanted) {
-    switch (thing.kind) {
-      case "comment":
-        await applyComment(pass, thing);
-        break;
-      case "labels":
-        await ensureLabels(github, owned(pass, thing.issue), thing);
-        break;
-      case "state":
-        await ensureState(github, owned(pass, thing.issue), thing.state);
-        break;
-      case "check":
-        await ensureCheck(github, thing);
-        break;
-      case "review":
-        await ensureReview(github, item.number, thing);
-        break;
-      case "reaction":
-        await ensureReaction(github, thing.comment, thing.content);
-        break;
-      case "escalation":
-        await apply(pass, raise(pass.thread, pass.owner, thing.escalation));
-        break;
-      case "pull-request":
-        await applyPullRequest(pass, thing);
-        break;
-      case "dispatch":
-        await dispatchWorkflow(github, thing.workflow, (await pass.settings()).home.branch, thing.inputs);
-        break;
-      case "wake":
-        pass.wakes.add(thing.item);
-        break;
+type Options = {
+  readonly snapshot: Snapshot;
+  readonly number: number;
+  readonly settings: Settings;
+  /** Throws if the write may not be made. */
+  beforeWrite(wanted: Wanted): Promise<void>;
+};
+
+export type Writer = ReturnType<typeof writerFor>;
+
+/** Writes whatever differs from what is wanted, in order, and notes it in the snapshot. */
+export function writerFor({ snapshot, number: own, settings, beforeWrite }: Options) {
+  const { github } = snapshot;
+  const [unwritten, done, wakes] = [[] as Event[], [] as Wanted[], new Set<number>()];
+
+  async function itemOf(number = own): Promise<Item> {
+    const item = await snapshot.item(number);
+    if (!item) throw new Overtaken();
+    return item;
+  }
+
+  /** Resolves to the write that a wanted thing needs, if any. */
+  async function prepare(thing: Wanted, owner: string | undefined): Promise<Write | undefined> {
+    if (thing.kind === "record") return void unwritten.push(...thing.events);
+    if (thing.kind === "wake") return void wakes.add(thing.item);
+    if (thing.kind === "again") return undefined;
+    if (thing.kind === "dispatch")
+      return () => dispatchWorkflow(github, thing.workflow, settings.home.branch, thing.inputs);
+    const item = await itemOf("issue" in thing ? thing.issue : own);
+    if (thing.kind === "pull-request") return () => propose(item, thing);
+    if (thing.kind === "escalation") {
+      const thread = { ...(await snapshot.thread(item)), unwritten };
+      return () => apply(raise(thread, owner ?? ownerOf(thread), thing.escalation));
+    }
+    if (thing.kind !== "comment" || item.number !== own) return writeFor(snapshot, item, thing);
+    const write = await writeFor(snapshot, item, { ...thing, events: [...unwritten, ...(thing.events ?? [])] });
+    return write && (() => write().then(() => unwritten.splice(0)));
+  }
+
+  async function propose(goal: Item, wanted: WantedPullRequest): Promise<void> {
+    // The model's answers are saved before the many writes of a commit, so a fault among those costs no second try.
+    await flush();
+    const { branch } = wanted;
+    const base = isRoleBranch(branch) ? settings.home : settings.base;
+    const pull = await ensurePullRequest(github, base, wanted);
+    // What follows speaks of these files as committed, so it waits for a pass that has seen the newer push.
+    if (pull === "moved") throw new Overtaken();
+    if (!pull) {
+      const [owner, last] = [ownerOf(await snapshot.thread(goal)), await pullFromBranch(github, branch)];
+      return apply(askToOpen(wanted, { url: goal.url, base: base.branch, owner, afterPull: last?.number }));
+    }
+    await snapshot.notePush({ ...pull, branch, isFork: false });
+    wakes.add(pull.number);
+  }
+
+  /** An escalation calls on `owner`, by default whoever started the item. */
+  async function apply(wanted: readonly Wanted[], owner?: string): Promise<void> {
+    const waiting = [...wanted];
+    for (let thing = waiting.shift(); thing; thing = waiting.shift()) {
+      // A write takes in what follows and can share it, up to the next write of another kind.
+      for (let next = waiting[0]; next && (thing.kind === "comment" || thing.kind === "labels"); next = waiting[0]) {
+        const both: Wanted | undefined = merged(thing, next, own);
+        const isMoot =
+          thing.kind === "comment" &&
+          (next.kind === "labels" || next.kind === "state") &&
+          !(await prepare(next, owner));
+        if (!both && !isMoot) break;
+        thing = both ?? thing;
+        waiting.shift();
+      }
+      const write = await prepare(thing, owner);
+      if (write) await beforeWrite(thing);
+      await write?.();
+      done.push(thing);
     }
   }
-}
 
-/** With no comment of ours to hold them, the events are dropped: what they record shows in labels and reactions. */
-export async function flushJournal(pass: Pass): Promise<void> {
-  const newest = pass.thread.posts.findLast((post) => !isFrozen(post));
-  if (newest) await applyComment(pass, { kind: "comment", key: newest.record.key });
-}
+  /** With no comment of ours to hold them, the events are dropped: what they record shows in labels and reactions. */
+  async function flush(): Promise<void> {
+    const newest = (await snapshot.thread(await itemOf())).posts.findLast((post) => !isFrozen(post));
+    if (newest && unwritten.length > 0) await apply([{ kind: "comment", key: newest.record.key }]);
+  }
 
-async function applyComment(pass: Pass, wanted: WantedComment): Promise<void> {
-  const { github, item, thread, journal, specThread } = pass;
-  if (wanted.onSpecPull)
-    return void (specThread && (await ensureComment(github, specThread.issue, specThread.thread, wanted)));
-  const post = await ensureComment(github, item, thread, { ...wanted, events: [...journal, ...(wanted.events ?? [])] });
-  journal.length = 0;
-  const others = thread.posts.filter(({ id }) => id !== post.id);
-  pass.thread = { ...thread, posts: [...others, post].sort((a, b) => a.id - b.id) };
-}
-
-async function applyPullRequest(pass: Pass, wanted: WantedPullRequest): Promise<void> {
-  const settings = await pass.settings();
-  const base = isRoleBranch(wanted.branch) ? settings.home : settings.base;
-  const pull = await ensurePullRequest(pass.github, base, wanted);
-  if (!pull) return apply(pass, askToOpen(pass, wanted, base.branch));
-  // What follows speaks of these files as committed, so it waits for a pass that has seen the newer push.
-  if (pull === "moved") throw new Overtaken();
-  if (isSpecBranch(wanted.branch)) pass.specPull = pull;
-  pass.wakes.add(pull.number);
-}
-
-function owned({ item, subIssues }: Pass, number = item.number): Issue {
-  const issue = [item, ...subIssues.values()].find((candidate) => candidate.number === number);
-  if (!issue) throw new Error(`A pass over ${item.number} may not write to ${number}.`);
-  return issue;
+  return { apply, flush, unwritten, done, wakes };
 }

@@ -1,42 +1,38 @@
+import type { Issue, LabelChange } from "../core/items.ts";
 import { LABEL } from "../core/labels.ts";
-import { isOurs, roleOf } from "../github/accounts.ts";
-import { lastChangeOf } from "../github/issues.ts";
+import { AGAIN, type Wanted } from "../core/wanted.ts";
 import { decide, openEscalation } from "../thread/escalations.ts";
-import { hasRole } from "../thread/rights.ts";
-import { apply } from "./apply.ts";
-import type { Pass } from "./pass.ts";
+import { hasRole, type Role } from "../thread/rights.ts";
+import type { Thread } from "../thread/thread.ts";
 
-/** Brings the halting labels and the open escalation into line, and says whether work must wait for a person. */
-export async function isHalted(pass: Pass): Promise<boolean> {
-  const { item } = pass;
-  const escalation = openEscalation(pass.thread);
-  if (escalation) {
-    const label = escalation.chosen === undefined ? LABEL.needsHuman : LABEL.paused;
-    if (item.labels.has(label)) return true;
-    const change = await whoChanged(pass, label);
-    const [goOn] = escalation.choices;
-    if (change?.isAdded !== false || !change.isByWriter || !goOn) {
-      await apply(pass, [{ kind: "labels", add: [label] }]);
-      return true;
-    }
-    await apply(pass, decide(escalation, goOn, change.login));
-  }
+/** The last change of some labels, with its author's rights: people with only triage rights can change labels too. */
+export type Labelling = readonly (LabelChange & { readonly role: Role; readonly isOurs: boolean })[];
 
-  if (item.labels.has(LABEL.needsHuman)) {
-    const change = await whoChanged(pass, LABEL.needsHuman);
-    if (change?.isByWriter) return true;
-    if (change?.isOurs) await apply(pass, [{ kind: "labels", remove: [LABEL.needsHuman] }]);
-  }
-  if (!item.labels.has(LABEL.paused)) return false;
-  // The list of events can lag behind the label, and then the safe reading is that it counts.
-  const change = await whoChanged(pass, LABEL.paused);
-  return !change?.isAdded || change.isByWriter || change.isOurs;
+type Facts = { readonly item: Issue; readonly thread: Thread };
+
+/** The labels whose last change `haltOf` needs. */
+export function haltingLabels({ item, thread }: Facts): string[] {
+  return [LABEL.needsHuman, LABEL.paused].filter((label) => item.labels.has(label) !== !!openEscalation(thread));
 }
 
-/** People with only triage rights can change labels too. */
-async function whoChanged({ github, item }: Pass, label: string) {
-  const change = await lastChangeOf(github, item, label);
-  if (!change) return undefined;
-  const isByWriter = hasRole(await roleOf(github, change.by), "write");
-  return { isAdded: change.isAdded, login: change.by?.login ?? "", isByWriter, isOurs: isOurs(github, change.by) };
+/** Nothing if work may go on. Otherwise what brings the halting labels and the open escalation into line. */
+export function haltOf({ item, thread, labelling }: Facts & { readonly labelling: Labelling }): Wanted[] | undefined {
+  const changeOf = (label: string) => labelling.find((change) => change.label === label);
+  const escalation = openEscalation(thread);
+  if (escalation) {
+    const label = escalation.chosen === undefined ? LABEL.needsHuman : LABEL.paused;
+    const [change, [goOn]] = [changeOf(label), escalation.choices];
+    const isLifted = !item.labels.has(label) && change?.isAdded === false && hasRole(change.role, "write");
+    return isLifted && goOn
+      ? [...decide(escalation, goOn, change.by?.login ?? ""), AGAIN]
+      : [{ kind: "labels", add: [label] }];
+  }
+
+  const call = item.labels.has(LABEL.needsHuman) ? changeOf(LABEL.needsHuman) : undefined;
+  if (call && hasRole(call.role, "write")) return [];
+  if (call?.isOurs) return [{ kind: "labels", remove: [LABEL.needsHuman] }, AGAIN];
+  // The list of changes can lag behind the label, and then the safe reading is that it counts.
+  const pause = changeOf(LABEL.paused);
+  const counts = !pause?.isAdded || hasRole(pause.role, "write") || pause.isOurs;
+  return item.labels.has(LABEL.paused) && counts ? [] : undefined;
 }

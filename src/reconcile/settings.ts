@@ -1,57 +1,34 @@
-import { configIn, DEFAULT_CONFIG } from "../config/read.ts";
-import { CONFIG_PATH, type Config } from "../config/schema.ts";
-import { UserError } from "../core/errors.ts";
+import { configIn, DEFAULT_CONFIG, type Environment } from "../config/read.ts";
+import { CONFIG_PATH } from "../config/schema.ts";
+import { orFault, UserError } from "../core/errors.ts";
 import { describeProblem } from "../core/problem.ts";
-import type { Repo } from "../core/repo.ts";
-import type { Base } from "../github/ensure-pull.ts";
-import { defaultBranch, repoAt, tipOf } from "../github/files.ts";
-import type { Host } from "./pass.ts";
+import { repoAt, tipOf } from "../github/files.ts";
+import type { Snapshot } from "../github/snapshot.ts";
+import type { Settings } from "./facts.ts";
 
-export type Settings = {
-  readonly config: Config;
-  readonly warnings: readonly string[];
-  /** Why no work may be done under these settings. The rest then holds the defaults. */
-  readonly error: string | undefined;
-  /** The default branch, which holds the config, skills and roles. */
-  readonly home: Base & { readonly repo: Repo };
-  readonly base: Base & { readonly repo: Repo };
-};
-
-export function settingsOnce(host: Host): () => Promise<Settings> {
-  let settings: Promise<Settings> | undefined;
-  return () => {
-    settings ??= readSettings(host);
-    return settings;
-  };
-}
+const NO_BRANCH = { branch: "", commit: "", repo: { paths: async () => [], read: async () => undefined } };
 
 /** The config comes from the default branch, so a pull request cannot change the rules that it is judged by. */
-export async function readSettings({ github, environment }: Host): Promise<Settings> {
-  const baseAt = (branch: string, commit: string) => ({ branch, commit, repo: repoAt(github, commit) });
-  const branch = await defaultBranch(github);
-  const commit = await tipOf(github, branch);
-  if (commit === undefined)
-    throw new UserError(`The branch \`${branch}\` has no commit yet. Push one, so that a spec has somewhere to go.`);
-  const home = baseAt(branch, commit);
-  const unusable = (error: string) => ({ config: DEFAULT_CONFIG, warnings: [], error, base: home, home });
+export function settingsOf(snapshot: Snapshot, environment: Environment): Promise<Settings> {
+  return snapshot.once("settings", async () => {
+    const { github } = snapshot;
+    const tip = await snapshot.defaultBranch();
+    const home = tip ? { ...tip, repo: repoAt(github, tip.commit) } : NO_BRANCH;
+    const unusable = (error: string) => ({ config: DEFAULT_CONFIG, warnings: [], error, base: home, home });
+    if (!tip) return unusable("The default branch has no commit yet. Push one, so that a spec has somewhere to go.");
 
-  const reading = await configIn(home.repo, environment).catch((error) =>
-    error instanceof UserError ? error : Promise.reject(error),
-  );
-  if (reading instanceof UserError) return unusable(reading.message);
-  const config = reading.value;
-  const warnings = reading.problems.map((problem) => describeProblem(CONFIG_PATH, problem));
-  if (!config) return unusable(warnings.join("; "));
+    const reading = await orFault(configIn(home.repo, environment));
+    if (reading instanceof UserError) return unusable(reading.message);
+    const config = reading.value;
+    const warnings = reading.problems.map((problem) => describeProblem(CONFIG_PATH, problem));
+    if (!config) return unusable(warnings.join("; "));
 
-  const { baseBranch = branch } = config;
-  if (baseBranch === branch) return { config, warnings, error: undefined, base: home, home };
-  const tip = await tipOf(github, baseBranch);
-  if (tip !== undefined) return { config, warnings, error: undefined, base: baseAt(baseBranch, tip), home };
-  return {
-    config,
-    warnings,
-    error: `${CONFIG_PATH}: \`baseBranch\` is \`${baseBranch}\`, and there is no such branch`,
-    base: home,
-    home,
-  };
+    const { baseBranch: branch = home.branch } = config;
+    const settings = { config, warnings, error: undefined, base: home, home };
+    if (branch === home.branch) return settings;
+    const commit = await tipOf(github, branch);
+    return commit === undefined
+      ? { ...settings, error: `${CONFIG_PATH}: \`baseBranch\` is \`${branch}\`, and there is no such branch` }
+      : { ...settings, base: { branch, commit, repo: repoAt(github, commit) } };
+  });
 }

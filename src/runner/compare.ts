@@ -1,11 +1,11 @@
 import { tagsIn } from "../core/tags.ts";
 import type { TestFile } from "../ecosystems/ecosystem.ts";
-import { fileHolding } from "../ecosystems/languages.ts";
+import { declarationOf, fileHolding } from "../ecosystems/languages.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { mayLackSomething } from "./hollow.ts";
 import { finderIn, type Group, groupsOf, outcomeOf, outcomeOfBodies } from "./identity.ts";
 import type { Before } from "./on-the-base.ts";
+import { mentions } from "./rework.ts";
 import type { Trial } from "./trial.ts";
 
 export type Runs = {
@@ -91,4 +91,16 @@ function failuresIn(group: readonly TestCase[]): number {
 function outcomeBefore(group: Group, { isBuilt }: Before, mayLackSomething: boolean): TestRun["before"] {
   const outcome = outcomeOfBodies(group);
   return outcome === "failed" && (!isBuilt || mayLackSomething) ? "errored" : outcome;
+}
+
+/** Whether a test, or what the change adds around it in the test files, uses anything that the base lacks. */
+export function mayLackSomething(
+  { focus, rework }: Trial,
+  { file, titles }: Pick<TestCase, "file" | "titles">,
+  names = rework.newNames,
+): boolean {
+  if (names.length === 0) return false;
+  const home = focus.changed.find(({ path }) => path === file);
+  const own = home && (declarationOf(home, titles)?.text ?? home.text);
+  return mentions(`${own ?? ""} ${focus.addedSetUp}`, names);
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { readFiles } from "../core/repo.ts";
 import { tagsIn } from "../core/tags.ts";
 import type { TestFile } from "../ecosystems/ecosystem.ts";
-import { allowsInlineTests, languageOf, withItsTests } from "../ecosystems/languages.ts";
+import { allowsInlineTests, grammarOf, languageOf, withItsTests } from "../ecosystems/languages.ts";
 import { type CheckRun, type Evidence, isBlocking, nameOf } from "../evidence/evidence.ts";
 import { countOutcomes, type TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, prepareFor, type Result, runAfter } from "./after-run.ts";
@@ -77,6 +77,7 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
       tools: measured.checks.some(isBlocking) ? [] : await runAuditTools(trial, config.audit.tools),
       counts: countOutcomes(cases),
       gaps: gapsIn(trial, cases, base),
+      unparsed: trial.changes.map(({ path }) => path).filter((path) => languageOf(path) && !grammarOf(path)),
       changesProduct: trial.rework.changesProduct,
       oldTests: oldTestsIn(trial, old, base),
     };

@@ -1,24 +1,13 @@
 import type { File } from "../core/repo.ts";
 import type { Edit } from "../ecosystems/ecosystem.ts";
-import { declarationOf } from "../ecosystems/languages.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import type { Candidates } from "./candidates.ts";
-import { type Lab, type Outcomes, outcomesWith } from "./lab.ts";
+import { mayLackSomething } from "./compare.ts";
+import type { Lab } from "./lab.ts";
+import { type Outcomes, outcomesWith } from "./outcomes.ts";
 import type { Named } from "./reach.ts";
 import { isCalled, isChanged, mentions, type Reworked, renamesIn, withBodies } from "./rework.ts";
 import type { Trial } from "./trial.ts";
-
-/** Whether a test, or what the change adds around it in the test files, uses anything that the base lacks. */
-export function mayLackSomething(
-  { focus, rework }: Trial,
-  { file, titles }: Pick<TestCase, "file" | "titles">,
-  names = rework.newNames,
-): boolean {
-  if (names.length === 0) return false;
-  const home = focus.changed.find(({ path }) => path === file);
-  const own = home && (declarationOf(home, titles)?.text ?? home.text);
-  return mentions(`${own ?? ""} ${focus.addedSetUp}`, names);
-}
 
 /**
  * Runs the tests that could not get as far as the behaviour at the base, on the change's declarations with the base's

@@ -1,10 +1,12 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
+import { createGitServer } from "./git-http.ts";
+import { answerQuery, pointsFor, type Query } from "./graphql.ts";
 import { appJson, installationJson, profileJson, repositoryJson } from "./payloads/accounts.ts";
 import { ROUTES } from "./routes/index.ts";
 import type { Answer } from "./routes/route.ts";
-import { found, type Hub, Refusal } from "./state.ts";
+import { found, type Hub, Refusal, type User } from "./state.ts";
 import { authorizeApp, type Tokens } from "./tokens.ts";
 
 /** A request to the API, and its answer. */
@@ -12,6 +14,9 @@ export type Exchange = {
   readonly method: string;
   /** As spelled in GitHub's description. */
   readonly route: string;
+  readonly isWrite: boolean;
+  /** What it takes from a rate limit: nothing for a 304 or for the App's own routes, and its points for a query. */
+  readonly cost: number;
   readonly query: { readonly [name: string]: string };
   readonly apiVersion: string | undefined;
   readonly body: unknown;
@@ -31,7 +36,7 @@ export type Wire = {
   /** Requests for routes that the sandbox does not serve, and its own crashes. */
   readonly errors: unknown[];
   faultFor(
-    request: Pick<Exchange, "method" | "route" | "body"> & { readonly clientPort: number },
+    request: Pick<Exchange, "method" | "route" | "isWrite" | "body"> & { readonly clientPort: number },
   ): RequestFault | undefined | Promise<RequestFault | undefined>;
 };
 
@@ -45,12 +50,18 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
   const serve = (
     method: string,
     route: string,
-    handle: (context: Context, body: unknown) => Answer | Promise<Answer>,
+    handle: (context: Context, body: unknown, isLagging: boolean) => Answer | Promise<Answer>,
   ) => {
     const pattern = route.replace(/\{(ref|path|basehead)\}$/, ":$1{.+}").replace(/\{(\w+)\}/g, ":$1");
     api.on(method, pattern, async (context) => {
       const text = await context.req.text();
-      const request = { method, route, body: text === "" ? undefined : JSON.parse(text) };
+      const isQuery = route === "/graphql";
+      const request = {
+        method,
+        route,
+        isWrite: method !== "GET" && !isQuery,
+        body: text === "" ? undefined : JSON.parse(text),
+      };
       const fault = await wire.faultFor({
         ...request,
         clientPort: (context.env as HttpBindings).incoming.socket.remotePort ?? 0,
@@ -59,20 +70,27 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
       try {
         if (fault === "primary-limit" || fault === "secondary-limit") throw rateLimited(fault);
         if (fault !== "fail") {
+          const key = context.req.url + text;
           const answer =
-            (fault === "stale" && lastAnswers.get(context.req.url)) || (await handle(context, request.body));
-          if (method === "GET") lastAnswers.set(context.req.url, answer);
+            (fault === "stale" && lastAnswers.get(key)) || (await handle(context, request.body, fault === "lag"));
+          if (!request.isWrite) lastAnswers.set(key, answer);
           response = respond(context, answer, fault === "lag", downloads);
+          if (method === "GET") response = await unlessUnchanged(context, response);
         }
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        response = context.json({ message: error.message }, error.status, error.headers);
+        // GraphQL answers 200 when its hourly points are spent.
+        response =
+          isQuery && error.headers["x-ratelimit-remaining"] === "0"
+            ? context.json({ errors: [{ type: "RATE_LIMITED", message: error.message }] }, 200, error.headers)
+            : context.json({ message: error.message }, error.status, error.headers);
       }
       if (!response || fault === "fail-after") response = context.json({ message: "Server Error" }, 502);
       const json = response.headers.get("content-type")?.includes("json") ? await response.clone().json() : undefined;
       const apiVersion = context.req.header("x-github-api-version");
       wire.exchanges.push({
         ...request,
+        cost: isQuery ? pointsFor(request.body) : Number(response.status !== 304 && !route.startsWith("/app")),
         query: context.req.query(),
         apiVersion,
         fault,
@@ -112,24 +130,41 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
     json: profileJson(hub, found(hub.users.get(req.param("username") ?? ""))),
   }));
 
+  const repositoryOf = (granted: User, owner: string | undefined, name: string | undefined) =>
+    found(
+      hub.repositories.find(
+        (repo) => repo.owner === granted && granted.login === owner && [repo.name, repo.formerName].includes(name),
+      ),
+    );
+  serve("POST", "/graphql", async (context, body, isLagging) => {
+    const charge = { resource: "graphql", cost: pointsFor(body as Query) };
+    const { owner, permissions, headers } = tokens.authorize(
+      context.req.header("authorization"),
+      ["metadata"],
+      "read",
+      charge,
+    );
+    for (const [name, value] of Object.entries(headers)) context.header(name, value);
+    const demand = (scope: string) => {
+      if (!permissions[scope]) throw new Refusal(403, "Resource not accessible by integration");
+    };
+    return {
+      json: await answerQuery(body as Query, { demand, isLagging }, (login, name) => repositoryOf(owner, login, name)),
+    };
+  });
+
   for (const { method, path, scopes, handle } of ROUTES) {
     serve(method, `/repos/{owner}/{repo}${path}`, (context, body) => {
       const { req } = context;
-      const { actor, owner, headers } = tokens.authorize(
+      const { actor, owner, headers, refund } = tokens.authorize(
         req.header("authorization"),
         scopes,
         method === "GET" ? "read" : "write",
       );
       for (const [name, value] of Object.entries(headers)) context.header(name, value);
+      context.set("refund", refund);
       const params = req.param();
-      const repo = found(
-        hub.repositories.find(
-          (other) =>
-            other.owner === owner &&
-            owner.login === params.owner &&
-            [other.name, other.formerName].includes(params.repo),
-        ),
-      );
+      const repo = repositoryOf(owner, params.owner, params.repo);
       if (repo.name !== params.repo) {
         const location = req.url.replace(`/${params.owner}/${params.repo}`, `/${params.owner}/${repo.name}`);
         throw new Refusal(method === "GET" ? 301 : 307, "Moved", { location });
@@ -138,6 +173,7 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
     });
   }
 
+  api.route("/", createGitServer(hub, tokens));
   api.get("/downloads/:id", ({ req }) => {
     const bytes = downloads.get(req.param("id"));
     return new Response(bytes, { status: bytes ? 200 : 404, headers: { "content-type": "application/zip" } });
@@ -159,6 +195,18 @@ function respond(context: Context, answer: Answer, isLagging: boolean, downloads
   const id = randomUUID();
   downloads.set(id, answer.download);
   return context.redirect(new URL(`/downloads/${id}`, context.req.url));
+}
+
+/** As on GitHub, an ETag holds for one token. */
+async function unlessUnchanged(context: Context, response: Response): Promise<Response> {
+  if (response.status !== 200) return response;
+  const hash = createHash("sha256").update(`${context.req.header("authorization")} ${await response.clone().text()}`);
+  const etag = `"${hash.digest("hex")}"`;
+  response.headers.set("etag", etag);
+  if (context.req.header("if-none-match") !== etag) return response;
+  context.get("refund")?.();
+  const kept = [...response.headers].filter(([name]) => !name.startsWith("content-"));
+  return new Response(null, { status: 304, headers: kept });
 }
 
 function withoutNewest(list: readonly { readonly id?: number }[]): readonly object[] {

@@ -18,6 +18,7 @@ export function editComment(repo: Repository, user: User, id: number, body: stri
   const changes = { body: { from: comment.body } };
   comment.body = body;
   comment.updatedAt = repo.hub.now();
+  comment.editedAt = comment.updatedAt;
   announce(repo, user, issue, comment, { action: "edited", changes });
 }
 

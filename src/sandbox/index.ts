@@ -19,6 +19,9 @@ const { publicKey, privateKey } = generateKeyPairSync("rsa", {
   privateKeyEncoding: { type: "pkcs8", format: "pem" },
 });
 
+/** Its id is its installation's, and Octokit shares a pending token among all the Apps of a process by that. */
+let lastOrganization = 4_000_000_000;
+
 /** A GitHub on loopback, with one App installed on every repository. */
 export async function startSandbox(permissions: Permissions) {
   const folder = await realpath(await mkdtemp(join(tmpdir(), "throughline-sandbox-")));
@@ -58,7 +61,11 @@ export async function startSandbox(permissions: Permissions) {
   server.on("request", getRequestListener(createApi(hub, tokens, wire).fetch, { overrideGlobalObjects: false }));
 
   const account = (login: string, type: User["type"]) => {
-    const user = hub.users.get(login) ?? { id: hub.nextId(), login, type };
+    const user = hub.users.get(login) ?? {
+      id: type === "Organization" ? ++lastOrganization : hub.nextId(),
+      login,
+      type,
+    };
     hub.users.set(login, user);
     return user;
   };

@@ -127,8 +127,16 @@ function checkText({ title, body }: IssueText): void {
   checkLength("body", body, MAX_BODY);
 }
 
+/** Keywords link a pull request only where it targets the default branch. */
+export function issuesClosedBy(repo: Repository, issue: Issue): Issue[] {
+  if (issue.pull?.base.branch !== repo.defaultBranch) return [];
+  const keywords = linkableText(issue).matchAll(/\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b/gi);
+  const issues = Array.from(keywords, ([, number]) => repo.issues[Number(number) - 1] ?? []).flat();
+  return issues.filter(({ pull, transferredTo }) => !pull && !transferredTo);
+}
+
 /** A body as GitHub reads it for references: without code and comments. */
-export function linkableText({ body }: Issue): string {
+function linkableText({ body }: Issue): string {
   return (body ?? "").replace(/```[\s\S]*?```|`[^`\n]*`|<!--[\s\S]*?-->/g, " ");
 }
 

@@ -1,7 +1,7 @@
 import { moveBranch, syncPull } from "./branches.ts";
 import { emit, emitChange } from "./events.ts";
 import { git, mergeBase, withMerge } from "./git.ts";
-import { type IssueText, linkableText, openIssue, setState } from "./issues.ts";
+import { type IssueText, issuesClosedBy, openIssue, setState } from "./issues.ts";
 import { pushedCommitJson } from "./payloads/git.ts";
 import { found, isPull, type Pull, pullNumbered, Refusal, type Repository, type User } from "./state.ts";
 import { runWorkflows } from "./workflows.ts";
@@ -62,11 +62,7 @@ export async function mergePull(repo: Repository, user: User, issue: Pull): Prom
   pull.merge = { sha, at: repo.hub.now(), by: user };
   await setState(repo, user, issue, "closed");
 
-  if (pull.base.branch !== repo.defaultBranch) return;
-  for (const [, number] of linkableText(issue).matchAll(/\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b/gi)) {
-    const closed = repo.issues[Number(number) - 1];
-    if (closed && !closed.pull) await setState(repo, user, closed, "closed");
-  }
+  for (const closed of issuesClosedBy(repo, issue)) await setState(repo, user, closed, "closed");
 }
 
 /** Puts a pull request in the merge queue, behind those that are there. Resolves to its group's commit. */

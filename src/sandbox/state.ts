@@ -19,6 +19,7 @@ export type Comment = {
   user: User | null;
   body: string;
   updatedAt: string;
+  editedAt?: string;
 };
 
 export type IssueEvent = { readonly id: number; readonly actor: User; readonly createdAt: string } & (

@@ -20,17 +20,23 @@ export function createTokens() {
     revoke: (token: string) => void grants.delete(token),
 
     /** Counts the request, if its token has one of the scopes at that level. */
-    authorize(header: string | undefined, scopes: readonly string[], level: "read" | "write") {
+    authorize(
+      header: string | undefined,
+      scopes: readonly string[],
+      level: "read" | "write",
+      { resource = "core", cost = 1 } = {},
+    ) {
       const grant = grants.get(credentialIn(header));
       if (!grant) throw new Refusal(401, "Bad credentials");
-      const account = `${grant.actor.login} ${grant.owner.login}`;
+      const account = `${grant.actor.login} ${grant.owner.login}${resource === "core" ? "" : ` ${resource}`}`;
       const limit = grant.actor.login === "github-actions[bot]" ? 1_000 : 5_000;
-      const remaining = limit - (used.get(account) ?? 0) - 1;
+      const remaining = limit - (used.get(account) ?? 0) - cost;
       const reset = String(Math.ceil(Date.now() / 3_600_000) * 3_600);
       const headers = {
         "x-ratelimit-limit": String(limit),
         "x-ratelimit-remaining": String(Math.max(0, remaining)),
         "x-ratelimit-reset": reset,
+        "x-ratelimit-resource": resource,
       };
       if (remaining < 0) throw new Refusal(403, "API rate limit exceeded", headers);
       used.set(account, limit - remaining);
@@ -39,7 +45,7 @@ export function createTokens() {
         scope === "metadata" || grant.permissions[scope] === "write" || grant.permissions[scope] === level;
       const accepted = { "x-accepted-github-permissions": scopes.map((scope) => `${scope}=${level}`).join("; ") };
       if (!scopes.some(allows)) throw new Refusal(403, "Resource not accessible by integration", accepted);
-      return { ...grant, headers };
+      return { ...grant, headers, refund: () => void used.set(account, (used.get(account) ?? cost) - cost) };
     },
   };
 }

@@ -1,7 +1,6 @@
-import { z } from "zod";
 import { answeredEscalations } from "../thread/escalations.ts";
 import { latestEvent, type Thread } from "../thread/thread.ts";
-import type { Task, Terms } from "./types.ts";
+import type { ContractInForce, Task } from "./types.ts";
 
 export const INCIDENT = "incident";
 export const HOTFIX = "hotfix";
@@ -9,8 +8,6 @@ export const FOLLOW_UP = "F-1";
 
 /** Far above any that a spec will reach, since no id may ever stand for two criteria. */
 const FIRST_HOTFIX_CRITERION = 901;
-
-export const followUpEvent = z.object({ type: z.literal("follow-up"), criteria: z.array(z.string()) });
 
 export function isPlanned({ id }: Task): boolean {
   return id.startsWith("T-");
@@ -34,15 +31,15 @@ export function hotfixCriteriaIn(thread: Thread) {
   });
 }
 
-/** A goal's thread can add hotfixes and one follow-up task to its terms. It can take nothing away. */
-export function withAddedTasks(terms: Terms, thread: Thread): Terms {
-  const { contract, plan } = terms;
+/** A goal's thread can add hotfixes and one follow-up task to its contract and plan. It can take nothing away. */
+export function withAddedTasks(inForce: ContractInForce, thread: Thread): ContractInForce {
+  const { contract, plan } = inForce;
   const hotfixes = hotfixCriteriaIn(thread).map((criterion) => {
     const description = `Incident ${criterion.task.slice("H-".length)} calls for this, ahead of all else.`;
     return { criterion, task: taskOf(criterion.task, `Hotfix: ${criterion.text}`, description, [criterion.id]) };
   });
   const unmet =
-    latestEvent(thread, followUpEvent)?.criteria.filter((id) =>
+    latestEvent(thread, "follow-up")?.criteria.filter((id) =>
       contract.criteria.some((criterion) => criterion.id === id),
     ) ?? [];
   const followUp = taskOf(
@@ -53,14 +50,14 @@ export function withAddedTasks(terms: Terms, thread: Thread): Terms {
   );
   const added = [...hotfixes.map(({ task }) => task), ...(unmet.length > 0 && plan.tasks.length > 1 ? [followUp] : [])];
   return {
-    ...terms,
+    ...inForce,
     contract: { ...contract, criteria: [...contract.criteria, ...hotfixes.map(({ criterion }) => criterion)] },
     plan: { ...plan, tasks: [...plan.tasks, ...added] },
   };
 }
 
 /** A plan of one task has no sub-issue for it: the goal stands for it. */
-export function tasksWithIssues({ plan: { tasks } }: Terms): Task[] {
+export function tasksWithIssues({ plan: { tasks } }: ContractInForce): Task[] {
   return tasks.filter(isPlanned).length > 1 ? [...tasks] : tasks.filter((task) => !isPlanned(task));
 }
 

@@ -1,7 +1,6 @@
+import type { DIMENSIONS } from "../core/events.ts";
 import type { File } from "../core/repo.ts";
 import type { WorkType } from "./types.ts";
-
-export const DIMENSIONS = ["goal", "constraints", "success", "priority", "context"] as const;
 
 export type Dimension = (typeof DIMENSIONS)[number];
 

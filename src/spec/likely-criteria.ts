@@ -2,10 +2,10 @@ import type { Repo } from "../core/repo.ts";
 import { tagFor } from "../core/tags.ts";
 import { readRecord } from "../thread/record.ts";
 import { hotfixCriteriaIn } from "./added-tasks.ts";
-import { findFolder } from "./agreement.ts";
 import { readCriteria } from "./criteria.ts";
 import { readOutline } from "./outline.ts";
 import { isFrozen } from "./quick.ts";
+import { findFolder } from "./spec-folder.ts";
 import type { Criterion } from "./types.ts";
 
 /** An issue's body and its comments. Nothing, if it cannot be read. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { DIMENSIONS } from "../core/events.ts";
 import type { Markdown } from "../core/wanted.ts";
 import { blocks, code, join, md } from "../thread/safe-text.ts";
-import { DIMENSIONS } from "./brief.ts";
 import type { Cues } from "./cues.ts";
 
 export const LETTERS = "abcd";

@@ -5,14 +5,14 @@ import { type Post, postWithKey, type Thread } from "../thread/thread.ts";
 import { readCriteria } from "./criteria.ts";
 import { readOutline } from "./outline.ts";
 import { bareTitle } from "./title.ts";
-import type { Contract, Plan, Terms } from "./types.ts";
+import type { Contract, ContractInForce, Plan } from "./types.ts";
 
 export type QuickState =
   /** `request` is the comment that asked for the criteria. */
   | { readonly at: "requested"; readonly request: number }
   | { readonly at: "offered" }
   | { readonly at: "edited" }
-  | { readonly at: "approved"; readonly terms: Terms };
+  | { readonly at: "approved"; readonly inForce: ContractInForce };
 
 export function quickKey(request: number): string {
   return `quick-${request}`;
@@ -80,5 +80,5 @@ export function quickStateOf(
       },
     ],
   };
-  return { at: "approved", terms: { contract, plan, ontology: [] } };
+  return { at: "approved", inForce: { contract, plan, ontology: [] } };
 }

@@ -1,6 +1,5 @@
+import type { RESULTS } from "../core/events.ts";
 import type { Criterion } from "./types.ts";
-
-export const RESULTS = ["proved", "supported", "accepted", "unproven", "failed"] as const;
 
 export type Result = (typeof RESULTS)[number];
 

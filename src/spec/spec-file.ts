@@ -1,3 +1,4 @@
+import { WORK_TYPES } from "../core/events.ts";
 import type { Reading } from "../core/problem.ts";
 import { blocks, list, md } from "../thread/safe-text.ts";
 import { CRITERIA_HEADING, readCriteria, straysAmongCriteria, writeCriterion } from "./criteria.ts";
@@ -13,7 +14,7 @@ import {
   wholeNumberField,
 } from "./outline.ts";
 import { readPins, writePins } from "./pins.ts";
-import { type Spec, WORK_TYPES } from "./types.ts";
+import type { Spec } from "./types.ts";
 
 export function writeSpec(spec: Spec, usesModel: boolean): string {
   const file = blocks(

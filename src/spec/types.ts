@@ -1,4 +1,4 @@
-export const WORK_TYPES = ["user-value", "engineering"] as const;
+import type { WORK_TYPES } from "../core/events.ts";
 export const KINDS = ["new", "keep", "inspect", "manual"] as const;
 export const WEIGHTS = ["essential", "supplementary"] as const;
 export const FEASIBILITIES = ["feasible", "needs-role", "infeasible"] as const;
@@ -97,7 +97,7 @@ export type Contract = Guardrails & {
 };
 
 /** What a goal's work is held to. On the short path there is no folder. */
-export type Terms = {
+export type ContractInForce = {
   readonly contract: Contract;
   readonly plan: Plan;
   readonly ontology: readonly string[];

@@ -1,5 +1,4 @@
-import { z } from "zod";
-import type { Event } from "../core/wanted.ts";
+import type { Event } from "../core/events.ts";
 import { type CommandLine, parseCommands } from "./command-parser.ts";
 import { hasRole } from "./rights.ts";
 import { eventsIn, type Remark, type Thread } from "./thread.ts";
@@ -7,21 +6,13 @@ import { VERBS, type Verb } from "./verbs.ts";
 
 export type Command = CommandLine & { readonly remark: Remark; readonly index: number };
 
-const answeredEvent = z.object({
-  type: z.literal("command"),
-  comment: z.number(),
-  index: z.number(),
-  verb: z.string(),
-  answer: z.enum(["reaction", "reply"]),
-});
-
 export function answered({ remark, index, verb }: Command, answer: "reaction" | "reply"): Event {
   return { type: "command", subject: `${verb} ${answer}`, comment: remark.id, index, verb, by: remark.author, answer };
 }
 
 /** In the order typed. Once a comment's commands are answered, editing it adds none. */
 export function unansweredCommands(thread: Thread): Command[] {
-  const events = eventsIn(thread.posts, answeredEvent);
+  const events = eventsIn(thread, "command");
   return thread.remarks.flatMap((remark) => {
     const done = events.filter((event) => event.comment === remark.id).map((event) => event.index);
     if (remark.isEdited && done.length > 0) return [];
@@ -32,9 +23,9 @@ export function unansweredCommands(thread: Thread): Command[] {
 }
 
 /** One entry for each command that has been answered. */
-export function answersIn({ posts, remarks }: Thread): { remark: Remark; didRun: boolean }[] {
-  return eventsIn(posts, answeredEvent).flatMap(({ comment, answer }) => {
-    const remark = remarks.find(({ id }) => id === comment);
+export function answersIn(thread: Thread): { remark: Remark; didRun: boolean }[] {
+  return eventsIn(thread, "command").flatMap(({ comment, answer }) => {
+    const remark = thread.remarks.find(({ id }) => id === comment);
     return remark ? [{ remark, didRun: answer === "reaction" }] : [];
   });
 }
@@ -46,7 +37,7 @@ export function commentsThatRan(thread: Thread, verb: Verb): Remark[] {
 
 /** The comments in which `verb` was carried out, whoever wrote them. */
 export function acknowledged(thread: Thread, verb: Verb): Remark[] {
-  const ids = eventsIn(thread.posts, answeredEvent)
+  const ids = eventsIn(thread, "command")
     .filter((event) => event.answer === "reaction" && event.verb === verb)
     .map((event) => event.comment);
   return thread.remarks.filter((remark) => ids.includes(remark.id));

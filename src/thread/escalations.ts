@@ -1,5 +1,5 @@
-import { z } from "zod";
 import type { Choice, Escalation } from "../core/escalation.ts";
+import type { Event, EventOf } from "../core/events.ts";
 import { LABEL } from "../core/labels.ts";
 import type { Markdown, Wanted } from "../core/wanted.ts";
 import { clip } from "./markdown.ts";
@@ -10,17 +10,7 @@ const HOLD: Choice = { id: "hold", label: "Hold until someone comments `/tl star
 const WITHDRAWN = "withdrawn";
 const MAX_EVIDENCE = 10;
 
-const raisedEvent = z.object({
-  type: z.literal("escalated"),
-  cause: z.string(),
-  choices: z.array(z.object({ id: z.string(), label: z.string() })),
-  evidence: z.array(z.string()).default([]),
-  mark: z.number().optional(),
-  isOffer: z.boolean().optional(),
-});
-const chosenEvent = z.object({ type: z.literal("chosen"), choice: z.string() });
-
-export type Raised = z.infer<typeof raisedEvent> & {
+export type Raised = EventOf<"escalated"> & {
   readonly post: Post;
   readonly chosen: string | undefined;
   /** A held escalation stays open: going on is still to be decided. */
@@ -29,9 +19,9 @@ export type Raised = z.infer<typeof raisedEvent> & {
 
 export function escalationsIn(thread: Thread): Raised[] {
   return thread.posts.flatMap((post) => {
-    const chosen = eventsIn([post], chosenEvent).at(-1)?.choice;
+    const chosen = eventsIn(post, "chosen").at(-1)?.choice;
     const isOpen = chosen === undefined || chosen === HOLD.id;
-    return eventsIn([post], raisedEvent).map((raised) => ({ ...raised, post, chosen, isOpen }));
+    return eventsIn(post, "escalated").map((raised) => ({ ...raised, post, chosen, isOpen }));
   });
 }
 
@@ -78,7 +68,7 @@ export function raise(thread: Thread, owner: string | undefined, escalation: Esc
 /** The record comes last, here and in `withdraw`, so that a pass which is cut short is taken up again. */
 export function decide(raised: Raised, choice: Choice, by: string): Wanted[] {
   const key = raised.post.record.key;
-  const events = [{ type: "chosen", choice: choice.id, by }];
+  const events: Event[] = [{ type: "chosen", choice: choice.id, by }];
   if (choice.id === HOLD.id) {
     return [
       { kind: "labels", add: [LABEL.paused], remove: [LABEL.needsHuman] },

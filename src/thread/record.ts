@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { z } from "zod";
 import { UserError } from "../core/errors.ts";
-import type { Event } from "../core/wanted.ts";
+import type { Event } from "../core/events.ts";
 
 export const MODEL_CALL = "model";
 /** GitHub takes 65,536 characters in a comment, of which a record usually takes up to 16,000. */
@@ -67,8 +67,8 @@ export function appendEvents(record: Record, events: readonly Event[], now: Date
   return grown;
 }
 
-export function tokensIn(events: readonly Event[]): number {
-  return events.reduce((sum, { tokens }) => sum + (typeof tokens === "number" ? tokens : 0), 0);
+export function tokensIn(events: readonly { readonly type: string; readonly tokens?: number }[]): number {
+  return events.reduce((sum, { tokens = 0 }) => sum + tokens, 0);
 }
 
 /** A model's answer is kept only to save a call, so its event can do without it. */

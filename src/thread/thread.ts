@@ -1,4 +1,4 @@
-import { type ZodType, z } from "zod";
+import { type Event, type EventOf, type EventType, readEvent } from "../core/events.ts";
 import { type Record, tokensIn } from "./record.ts";
 import type { Role } from "./rights.ts";
 
@@ -9,8 +9,6 @@ export type Post = {
   readonly text: string;
   readonly record: Record;
   readonly isEdited: boolean;
-  /** Set when this pass wrote it, and so knows it better than any read could. */
-  readonly isJustWritten?: true;
 };
 
 /** A comment by a participant: the item's author, an assignee, or anyone with triage rights or more. */
@@ -18,7 +16,7 @@ export type Remark = {
   readonly id: number;
   readonly url: string;
   readonly author: string;
-  /** Rights bear only on commands, so this is `none` for a comment that cannot ever have held one. */
+  /** Rights bear only on commands, so this is `none` for a comment that cannot ever have held one that needs them. */
   readonly role: Role;
   readonly body: string;
   readonly createdAt: string;
@@ -26,8 +24,23 @@ export type Remark = {
   readonly hasReactions: boolean;
 };
 
+/** A review's summary, or one of its line comments. */
+export type ReviewNote = Pick<Remark, "id" | "url" | "body" | "role"> & {
+  /** The id of its review. */
+  readonly review: number;
+  readonly place?: { readonly path: string; readonly line: number | undefined };
+};
+
 /** The comments that count, each list oldest first. Everyone else's never get this far. */
-export type Thread = { readonly posts: readonly Post[]; readonly remarks: readonly Remark[] };
+export type Thread = {
+  readonly posts: readonly Post[];
+  readonly remarks: readonly Remark[];
+  /** Events of the running pass that wait for the next comment to be written. They count already. */
+  readonly unwritten?: readonly Event[];
+};
+
+/** Of participants' comments. Strangers' are dropped as they are read, so no stranger can fill a thread. */
+export const MAX_THREAD_CHARACTERS = 2_000_000;
 
 /** The key of a goal's one status comment, which each stage after the interview rewrites. */
 export const STATUS = "status";
@@ -36,27 +49,29 @@ export function postWithKey(thread: Thread, key: string): Post | undefined {
   return thread.posts.find((post) => post.record.key === key);
 }
 
-/** The events that fit `schema`, oldest first. */
-export function eventsIn<T>(posts: readonly Post[], schema: ZodType<T>): T[] {
-  return posts
-    .flatMap((post) => post.record.events)
-    .sort((a, b) => a.at.localeCompare(b.at))
-    .flatMap((event) => schema.safeParse(event).data ?? []);
+/** Oldest first. */
+export function eventsIn<T extends EventType>(holder: Thread | Post, type: T): EventOf<T>[] {
+  return storedIn(holder).flatMap((stored) => readEvent(type, stored) ?? []);
 }
 
-export function latestEvent<T>(thread: Thread, schema: ZodType<T>): T | undefined {
-  return eventsIn(thread.posts, schema).at(-1);
+export function timedEventsIn<T extends EventType>(thread: Thread, type: T): (EventOf<T> & { at: string })[] {
+  return storedIn(thread).flatMap((stored) => {
+    const event = readEvent(type, stored);
+    return event ? [{ ...event, at: stored.at ?? "" }] : [];
+  });
 }
 
-export function startOf(thread: Thread): { owner: string; isGuess?: boolean } | undefined {
-  return latestEvent(
-    thread,
-    z.object({ type: z.literal("started"), owner: z.string(), isGuess: z.boolean().optional() }),
-  );
+export function latestEvent<T extends EventType>(thread: Thread, type: T): EventOf<T> | undefined {
+  return eventsIn(thread, type).at(-1);
+}
+
+function storedIn(holder: Thread | Post): readonly { readonly type: string; readonly at?: string }[] {
+  const { posts, unwritten = [] } = "posts" in holder ? holder : { posts: [holder] };
+  return [...posts.flatMap(({ record }) => record.events).sort((a, b) => a.at.localeCompare(b.at)), ...unwritten];
 }
 
 export function ownerOf(thread: Thread): string | undefined {
-  return startOf(thread)?.owner;
+  return latestEvent(thread, "started")?.owner;
 }
 
 export function tokensSpent(thread: Thread): number {

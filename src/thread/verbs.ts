@@ -1,4 +1,5 @@
 import type { Markdown } from "../core/wanted.ts";
+import { mayHoldCommand } from "./command-prefix.ts";
 import type { Role } from "./rights.ts";
 import { blocks, code, md, table } from "./safe-text.ts";
 
@@ -30,6 +31,11 @@ export type Verb = keyof typeof VERBS;
 
 export function isVerb(word: string): word is Verb {
   return Object.hasOwn(VERBS, word);
+}
+
+/** Whether a comment may hold a command that not every participant can use. */
+export function mayNeedRights(body: string): boolean {
+  return mayHoldCommand(body.replace(/\/(?:tl|throughline) (?:status|help)\b/g, ""));
 }
 
 export function helpText(): Markdown {

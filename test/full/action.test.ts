@@ -97,7 +97,7 @@ test("the workflows that init writes carry the whole journey, under the default 
 
   const from = world.sandbox.wire.exchanges.length;
   await admin.dispatch("throughline.yml");
-  expect(world.sandbox.wire.exchanges.slice(from).filter(({ method }) => method !== "GET")).toEqual([]);
+  expect(world.sandbox.wire.exchanges.slice(from).filter(({ isWrite }) => isWrite)).toEqual([]);
   expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
 });
 

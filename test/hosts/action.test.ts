@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { git } from "../../src/sandbox/git.ts";
 import { project, scratch } from "../support/project.ts";
-import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
+import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const ALL = { actions: "write", contents: "write", issues: "write", pull_requests: "write", statuses: "write" };
 
@@ -15,10 +15,8 @@ async function runStep(name, event, env) {
     "event.json": JSON.stringify(event),
     output: "",
     summary: "",
-    "index.mjs": readFileSync(resolve("action/dist/index.mjs")),
-    "steps.mjs": readFileSync(resolve("action/dist/steps.mjs")),
-    "assets.json": readFileSync(resolve("action/dist/assets.json")),
   });
+  cpSync(resolve("action/dist"), root, { recursive: true });
   const files = {
     GITHUB_EVENT_PATH: join(root, "event.json"),
     GITHUB_OUTPUT: join(root, "output"),
@@ -35,7 +33,12 @@ async function runStep(name, event, env) {
 
 function runBotIn({ sandbox: { hub, tokens }, repo }, [name, event], permissions, env) {
   const token = tokens.issue({ actor: hub.actionsBot, owner: repo.owner, permissions });
-  const runner = { INPUT_TOKEN: token, GITHUB_API_URL: hub.url, GITHUB_REPOSITORY: "example/shop" };
+  const runner = {
+    INPUT_TOKEN: token,
+    GITHUB_API_URL: hub.url,
+    GITHUB_SERVER_URL: hub.url,
+    GITHUB_REPOSITORY: "example/shop",
+  };
   return runStep(name, event, { INPUT_STEP: "bot", ...runner, ...env });
 }
 
@@ -50,6 +53,27 @@ test("the bot step brings its item up to date, and reports that", async () => {
   const { exitCode, read, world, number } = await runBot(ALL, { THROUGHLINE_PROVIDER: "rules" });
   expect([exitCode, world.keys(number), read("summary")]).toEqual([0, ["round-1"], "Brought #1 up to date.\n"]);
   expect(read("output")).toMatch(/^item<<.*\n1\n/);
+});
+
+test("the step reads files with git, and through the API where git fails", async () => {
+  const fileReads = ({ world }) => world.sandbox.wire.exchanges.filter(({ route }) => /contents|trees/.test(route));
+  const [direct, indirect] = [
+    await runBot(ALL, { THROUGHLINE_PROVIDER: "rules" }),
+    await runBot(ALL, { THROUGHLINE_PROVIDER: "rules", GITHUB_SERVER_URL: "file:///nowhere" }),
+  ];
+  expect([fileReads(direct).length, fileReads(indirect).length > 0]).toEqual([0, true]);
+  expect(direct.world.said(1)).toBe(indirect.world.said(1));
+});
+
+test("a spec that the step redrafts gets a run of its own, for its check", async () => {
+  const world = await createWorld({ hasApp: false, files: { ".github/workflows/throughline.yml": "" } });
+  world.repo.mayActionsOpenPulls = true;
+  const step = (item) =>
+    runBotIn(world, ["workflow_dispatch", {}], ALL, { THROUGHLINE_PROVIDER: "rules", INPUT_ITEM: String(item) });
+  const goal = await world.start(ONE_TASK_ISSUE);
+  for (const item of [goal, goal + 1]) await step(item);
+  await world.writer.comment(goal, "/tl revise remove AC-2");
+  expect((await step(goal)).read("summary")).toContain(`Started a run for #${goal + 1}.`);
 });
 
 test("of two pull requests from one branch, the step judges the first and starts a run for the second", async () => {

@@ -36,7 +36,7 @@ test("status, log and monitor show what the App has done, as plain text, and wri
     /#6 interview: Orders \[2Jexport\n› #1 building.*Ambiguity.*1 failed · drift 0\.00.*AC-3 .*#5 verdict/s,
   );
   expect(stdout).not.toContain("\u001b");
-  expect(world.sandbox.wire.exchanges.slice(from).filter(({ method }) => method !== "GET")).toEqual([]);
+  expect(world.sandbox.wire.exchanges.slice(from).filter(({ isWrite }) => isWrite)).toEqual([]);
 });
 
 test("in a terminal, monitor's arrows choose a goal, and q gives the screen back", async () => {
@@ -70,7 +70,7 @@ test("run carries a goal on with a person's token, and the App takes it from the
   const { run } = await asUser(world);
   expect(await run("run")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("--provider rules") });
   expect((await run("run", "--dry-run", "--provider", "rules")).stdout).toMatch(
-    /^#1 would begin with: POST .*comments$/,
+    /^#1 would begin with: a change \(comment\)$/,
   );
   expect(world.issue(goal).comments).toEqual([]);
 
@@ -112,6 +112,6 @@ test("watching costs one request a look while nothing changes, and none near the
   expect(await costOfLook()).toBe(1);
   await world.reporter.comment(goal, "defaults");
   expect(await costOfLook()).toBeGreaterThan(1);
-  github.quota.left = 0.2;
+  github.quota.left.set("core", { share: 0.2, until: Number.POSITIVE_INFINITY });
   expect([await costOfLook(), (await look(goal)).note]).toEqual([0, "Waiting for the rate limit"]);
 });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { execa } from "execa";
+import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { git } from "../../src/sandbox/git.ts";
@@ -80,7 +81,7 @@ test("running it again upgrades, keeps edits, and remembers its options", async 
   expect(read(BOT)).toMatch(/issue_comment:[\s\S]*runs-on: self-hosted[\s\S]*THROUGHLINE_PROVIDER: rules/);
   expect([
     read(".github/throughline.yml"),
-    read(".github/throughline/action/node_modules/throughline/index.mjs").length > 1_000,
+    read(".github/throughline/action/node_modules/throughline/index.mjs").includes("import"),
   ]).toEqual(["baseBranch: dev\n", true]);
   expect((await run("init")).stdout).not.toMatch(/created|updated/);
 });
@@ -163,4 +164,19 @@ test("with a token, the doctor looks at the repository on GitHub too", async () 
   expect(stdout).toMatch(
     /throughline.yml on main is not the one here[\s\S]*The secret ANTHROPIC_API_KEY is not set[\s\S]*Actions may not open pull requests/,
   );
+});
+
+test("only the grammars and the provider that a repository needs are copied, and `doctor` sees a new need", async () => {
+  const { root, run, write } = await initialised({ ...NODE, "src/a.js": "" }, "--provider", "openai");
+  const parts = () =>
+    globSync("{anthropic,openai,bot,tree-sitter}-*", {
+      cwd: join(root, ".github/throughline/action/node_modules/throughline"),
+    })
+      .map((name) => name.replace(/(?:-[A-Z\d]{8})?\.\w+$/, ""))
+      .sort();
+  expect(parts()).toEqual(["bot-step", "openai", "tree-sitter", "tree-sitter-javascript"]);
+  write({ "tools/b.py": "" });
+  expect((await run("doctor")).stdout).toContain("tree-sitter-python.txt is missing");
+  await run("init", "--app");
+  expect(parts()).toEqual(["tree-sitter", "tree-sitter-javascript", "tree-sitter-python"]);
 });

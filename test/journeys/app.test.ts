@@ -18,7 +18,7 @@ test("a sweep catches a lost label, a lost `start` and a lost merge, and then ha
 
   const from = world.sandbox.wire.exchanges.length;
   await world.sweep();
-  expect(world.sandbox.wire.exchanges.slice(from).filter(({ method }) => method !== "GET")).toEqual([]);
+  expect(world.sandbox.wire.exchanges.slice(from).filter(({ isWrite }) => isWrite)).toEqual([]);
 });
 
 test("a sweep leaves the last 30% of the rate limit to events", async () => {

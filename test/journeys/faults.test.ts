@@ -6,6 +6,14 @@ import { scriptedModel } from "../support/scripted-model.js";
 import { underContract, withModel } from "../support/under-contract.ts";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
+const QUERY = "/graphql";
+
+/** Has `act` happen just before the second query from now is answered, which is a pass's check of its first. */
+function betweenQueries({ sandbox: { wire } }, act) {
+  let queries = 0;
+  wire.faultFor = ({ route }) => void (route === QUERY && ++queries === 2 && act());
+}
+
 /** Runs passes until one ends without an error, as the queue's retries would. */
 async function recover(world) {
   for (let tries = 0; tries < 40; tries++) {
@@ -32,9 +40,9 @@ test.each(["fail", "fail-after"])(
   async (fault) => {
     const world = await createWorld();
     const seen = new Set();
-    world.sandbox.wire.faultFor = ({ method, route, body }) => {
+    world.sandbox.wire.faultFor = ({ method, route, isWrite, body }) => {
       const write = JSON.stringify([method, route, body?.title ?? body?.labels ?? body?.sub_issue_id]);
-      if (method === "GET" || route.startsWith("/app") || seen.has(write)) return undefined;
+      if (!isWrite || route.startsWith("/app") || seen.has(write)) return undefined;
       seen.add(write);
       return fault;
     };
@@ -58,8 +66,7 @@ test.each(["fail", "fail-after"])(
 test("a comment repeated because a read lagged is taken away again", async () => {
   const world = await createWorld();
   const goal = await world.start(VAGUE_ISSUE);
-  world.sandbox.wire.faultFor = ({ method, route }) =>
-    method === "GET" && route.endsWith("/comments") ? "lag" : undefined;
+  world.sandbox.wire.faultFor = ({ route }) => (route === QUERY ? "lag" : undefined);
   await world.pass(goal);
   world.sandbox.wire.faultFor = () => undefined;
   await world.pass(goal);
@@ -106,7 +113,7 @@ async function despiteOneFailure(world, isVictim, act) {
   const { wire } = world.sandbox;
   let hasFailed = false;
   wire.faultFor = (request) => {
-    if (hasFailed || request.method === "GET" || !isVictim(request)) return undefined;
+    if (hasFailed || !request.isWrite || !isVictim(request)) return undefined;
     hasFailed = true;
     return "fail";
   };
@@ -141,7 +148,13 @@ test("`start` resumes a goal though a stale read does not show that it is paused
   const world = await createWorld();
   const goal = await world.start(VAGUE_ISSUE);
   await world.writer.comment(goal, "/tl stop");
-  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("{issue_number}") ? "stale" : undefined);
+  const { labels } = world.issue(goal);
+  labels.pop();
+  world.sandbox.wire.faultFor = ({ isWrite }) => {
+    if (!isWrite) return;
+    labels.push("throughline:paused");
+    world.sandbox.wire.faultFor = () => undefined;
+  };
   await world.writer.comment(goal, "/tl start");
   expect(world.labels(goal)).not.toContain(":paused");
 });
@@ -156,14 +169,19 @@ test("a goal that a merge closes before any pass has seen its contract still get
   expect(world.labels(goal)).toEqual(["throughline", ":done"]);
 });
 
-test("while a rate limit lasts, GitHub is not asked again", async () => {
+test.each([
+  ["GraphQL", " graphql", 1],
+  ["REST", "", 2],
+])("while the rate limit of %s lasts, GitHub is not asked again", async (_, resource, requests) => {
   const world = await createWorld();
   const goal = await world.start(VAGUE_ISSUE);
   const { tokens, wire } = world.sandbox;
-  tokens.used.set("throughline[bot] example", 5_000);
+  world.sandbox.webhooks.faultFor = () => "drop";
+  await world.writer.comment(goal, "/tl stop");
+  tokens.used.set(`throughline[bot] example${resource}`, 5_000);
   wire.exchanges.length = 0;
   for (let count = 0; count < 3; count++) await expect(world.pass(goal)).rejects.toThrow("rate limit");
-  expect(wire.exchanges).toHaveLength(1);
+  expect(wire.exchanges).toHaveLength(requests);
 });
 
 test("a command that only a duplicate comment recorded is kept when the duplicate goes", async () => {
@@ -183,7 +201,7 @@ test("whoever typed `start` owns the goal, though a pass in between could not se
   const { wire } = world.sandbox;
   wire.faultFor = ({ method, route }) => (method === "POST" && route.endsWith("/comments") ? "fail" : undefined);
   await expect(world.writer.comment(goal, "/tl start")).rejects.toThrow();
-  wire.faultFor = ({ route }) => (route.endsWith("/comments") ? "lag" : undefined);
+  wire.faultFor = ({ route }) => (route === QUERY ? "lag" : undefined);
   await world.pass(goal);
   wire.faultFor = () => undefined;
   await world.reporter.comment(goal, ONE_TASK_ISSUE.body);
@@ -209,9 +227,17 @@ test("one read that misses a merged pull request makes no follow-up", async () =
   webhooks.faultFor = () => "drop";
   const pull = await world.propose("Closes #4", "push-3");
   await world.admin.merge(pull);
-  const faults = ["stale", "stale"];
-  wire.faultFor = ({ route }) => (route.endsWith("/timeline") ? faults.pop() : undefined);
+  const { events } = world.issue(4);
+  const missed = events.splice(
+    events.findIndex(({ source }) => source?.number === pull),
+    1,
+  );
+  wire.faultFor = ({ body }) => {
+    if (readRecord(body?.body ?? "")?.record.events.some(({ type }) => type === "unmet"))
+      events.push(...missed.splice(0));
+  };
   await world.pass(pull);
+  expect(missed).toEqual([]);
   expect([world.labels(goal), world.tasks(goal)]).toEqual([
     ["throughline", ":done"],
     [3, 4],
@@ -222,7 +248,8 @@ test("a command is not run again because a stale thread shows it unanswered", as
   const world = await createWorld();
   const goal = await world.start(VAGUE_ISSUE);
   await world.writer.comment(goal, "/tl stop");
-  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/comments") ? "stale" : undefined);
+  const faults = ["stale", "stale"];
+  world.sandbox.wire.faultFor = ({ route }) => (route === QUERY ? faults.pop() : undefined);
   await world.writer.unlabel(goal, "throughline:paused");
   expect(world.labels(goal)).not.toContain(":paused");
 });
@@ -264,9 +291,9 @@ test("a pull request that is closed while the model is out of reach is not left 
 test("an abort closes a task that the list of sub-issues leaves out", async () => {
   const world = await createWorld();
   const goal = await world.underContract(TWO_TASK_ISSUE);
-  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/sub_issues") ? "lag" : undefined);
+  world.issue(4).parent = undefined;
   await world.writer.comment(goal, "/tl abort");
-  expect(world.tasks(goal).map(world.isOpen)).toEqual([false, false]);
+  expect([3, 4].map(world.isOpen)).toEqual([false, false]);
 });
 
 async function twoAttempts() {
@@ -284,7 +311,7 @@ test("a thread that is shorter than its count is read again, so no attempt is fo
   world.sandbox.webhooks.faultFor = () => "drop";
   await attempt(3);
   const faults = ["lag", "lag"];
-  world.sandbox.wire.faultFor = ({ route }) => (route.endsWith("/comments") ? faults.pop() : undefined);
+  world.sandbox.wire.faultFor = ({ route }) => (route === QUERY ? faults.pop() : undefined);
   await world.pass(pull);
   expect([faults, world.keys(pull), world.said(pull, "advice")]).toEqual([
     [],
@@ -357,10 +384,11 @@ test("answers are kept, and paid for once, when the pass that got them is overta
   const [verdict] = world.issue(pull).comments;
   const current = verdict.body;
   verdict.body = writeRecord(emptyRecord("verdict"), "As it once was.");
-  world.sandbox.wire.faultFor = ({ method, route }) => {
-    if (method !== "GET" || !route.endsWith("{comment_id}")) return;
+  const read = provider.script["criteria-reader"];
+  provider.script["criteria-reader"] = (input) => {
     verdict.body = current;
-    world.sandbox.wire.faultFor = () => undefined;
+    world.issue(pull).body += "\n\nEdited meanwhile.";
+    return read(input);
   };
   provider.calls.length = 0;
   await world.implementer.push("work", await sampleFiles("push-2"));
@@ -438,7 +466,7 @@ test("a stale read of a goal that has just been closed does not overwrite its re
   await world.admin.merge(pull);
   const later = stateOf(goal);
   Object.assign(goal, earlier);
-  world.sandbox.wire.faultFor = ({ route }) => void (route.endsWith("/comments") && Object.assign(goal, later));
+  betweenQueries(world, () => Object.assign(goal, later));
   await world.pass(1);
   expect(world.said(1, "status")).toContain("### Done");
 });

@@ -43,7 +43,7 @@ test("a second pull request cannot pass a commit whose first is halted before an
   await world.admin.push("other", { a: "a" });
   const second = await world.implementer.openPull({ title: "The same", body: "", head: "work", base: "other" });
   expect(world.check(first).state).toBe("pending");
-  expect((await world.pass(first, second)).filter(({ method }) => method !== "GET")).toEqual([]);
+  expect((await world.pass(first, second)).filter(({ isWrite }) => isWrite)).toEqual([]);
 });
 
 test("a pull request that is halted before any verdict stays bound when its keyword is taken out", async () => {
@@ -105,4 +105,10 @@ test("a contract broken on the base takes a task's green back, and its goal and 
   const spec = "specs/1-make-the-orders-export-safe-for/spec.md";
   await world.admin.push("main", { [spec]: (await world.file("main", spec)).replace("header", "first") });
   expect(world.check(pull).state).toBe("pending");
+});
+
+test("a number too large for any issue does not keep a pull request from being judged", async () => {
+  const { world, closes } = await underContract();
+  const pull = await world.propose(`${closes}, closes #3000000000`, "push-1");
+  expect(world.check(pull).state).toBe("failure");
 });

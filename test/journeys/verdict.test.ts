@@ -189,7 +189,7 @@ test("evidence that is missing, damaged or about something else is never a succe
     [zipped({ ...evidence, commits: { head, before: head } }), "not on `main`"],
     [zipped({ ...evidence, checks: [] }), "No test ran"],
   ]) {
-    Object.assign(artifact, damage);
+    Object.assign(artifact, damage, { id: world.sandbox.hub.nextId() });
     await world.pass(pull);
     expect([world.check(pull).state, world.said(pull)]).toEqual(["failure", expect.stringContaining(cause)]);
   }

@@ -63,8 +63,8 @@ const fails = (times, status, type, message = "No.") =>
 
 async function ask(calls = []) {
   const provider = await chooseProvider({ ANTHROPIC_API_KEY: "test-key" });
-  const books = { thread: { posts: [], remarks: [] }, journal: calls };
-  return createPorts({ provider, config: DEFAULT_CONFIG, repo: memoryRepo({}), books }).ask(step, { goal: "x" });
+  const records = { thread: { posts: [], remarks: [] }, journal: calls };
+  return createPorts({ provider, config: DEFAULT_CONFIG, repo: memoryRepo({}), records }).ask(step, { goal: "x" });
 }
 
 beforeAll(() => nock.disableNetConnect());

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { tagsIn } from "../../src/core/tags.ts";
-import { readAgreement } from "../../src/spec/agreement.ts";
 import { contractFor, hashSources, writeContract } from "../../src/spec/contract-file.ts";
 import { folderFor } from "../../src/spec/names.ts";
 import { readPlan, writePlan } from "../../src/spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../src/spec/spec-file.ts";
+import { readSpecFolder } from "../../src/spec/spec-folder.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
 
 const FOLDER = "specs/42-export";
@@ -14,7 +14,7 @@ const FILES = { spec: stored("spec.md"), plan: stored("plan.md"), contract: stor
 
 function agreementOf(edits = {}, base = undefined) {
   const files = Object.entries({ ...FILES, ...edits }).map(([name, text]) => [`${FOLDER}/${name}.md`, text]);
-  return readAgreement(memoryRepo(Object.fromEntries(files)), FOLDER, base);
+  return readSpecFolder(memoryRepo(Object.fromEntries(files)), FOLDER, base);
 }
 
 test("files of format 1 open whole, and are written back as they were", async () => {

@@ -7,7 +7,7 @@ import { readCriteria } from "../../src/spec/criteria.ts";
 import { readCriteriaFile } from "../../src/spec/criteria-file.ts";
 import { readOutline } from "../../src/spec/outline.ts";
 import { transcriptOf } from "../../src/stages/interview/transcript.ts";
-import { draftAgreement } from "../../src/stages/planning/draft.ts";
+import { draftSpecFolder } from "../../src/stages/planning/draft.ts";
 import { quick } from "../../src/stages/quick/index.ts";
 import { anySaving, RUNS } from "../support/any-text.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
@@ -87,7 +87,7 @@ const said = (body) => transcriptOf({ title: "Export", body, url: "" }, repo);
 
 async function bySpec(body, provider) {
   const brief = { ...(await said(body)), workType: "user-value", assumptions: [], isCutShort: true };
-  const { files, spec } = await draftAgreement(1, brief, thread, portsWith(provider));
+  const { files, spec } = await draftSpecFolder(1, brief, thread, portsWith(provider));
   return { criteria: readContract(files[2].text).value.criteria, named: spec.leftOut };
 }
 

@@ -3,10 +3,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readConfig } from "../../src/config/read.ts";
 import { readRole } from "../../src/model/library.ts";
-import { readAgreement } from "../../src/spec/agreement.ts";
 import { readContract } from "../../src/spec/contract-file.ts";
 import { readPlan, writePlan } from "../../src/spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../src/spec/spec-file.ts";
+import { readSpecFolder } from "../../src/spec/spec-folder.ts";
 import { KINDS, WEIGHTS } from "../../src/spec/types.ts";
 import { draftFrom } from "../../src/stages/planning/files.ts";
 import { anySaving, RUNS, textFrom } from "../support/any-text.ts";
@@ -56,7 +56,7 @@ test("whatever words go into a spec and a plan, they change no id, kind or link,
       plan: writePlan(words, { ...PLAN, analysis: { ...PLAN.analysis, must: [words] }, tasks }),
     };
     const { files } = draftFrom("specs/42-a", texts, { version: 1, usesModel: true });
-    const { state, contract, plan } = await readAgreement(
+    const { state, contract, plan } = await readSpecFolder(
       memoryRepo(Object.fromEntries(files.map(({ path, text }) => [path, save(text)]))),
       "specs/42-a",
     );

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DEFAULT_CONFIG } from "../../src/config/read.ts";
 import { createPorts } from "../../src/model/ask.ts";
-import { readAgreement } from "../../src/spec/agreement.ts";
+import { readSpecFolder } from "../../src/spec/spec-folder.ts";
 import { amend } from "../../src/stages/planning/amend.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
 import { memoryThread } from "../support/memory-thread.ts";
@@ -19,7 +19,7 @@ const FILES = Object.fromEntries(
 
 test("whatever a model answers, an amendment keeps the goal and the ontology, and is only ever a pull request", async () => {
   const repo = memoryRepo(FILES);
-  const inForce = await readAgreement(repo, FOLDER);
+  const inForce = await readSpecFolder(repo, FOLDER);
   const lines = [
     ...inForce.spec.ontology.map((text) => ({ list: "ontology", text })),
     { list: "must", text: "keep the order of the columns" },
@@ -45,7 +45,7 @@ test("whatever a model answers, an amendment keeps the goal and the ontology, an
       const [pull, ...others] = wanted.filter(({ kind }) => kind !== "comment");
       if (!pull) return;
       proposals += 1;
-      const amended = await readAgreement(
+      const amended = await readSpecFolder(
         memoryRepo(Object.fromEntries(pull.files.map(({ path, text }) => [path, text]))),
         FOLDER,
       );

@@ -1,9 +1,10 @@
 import { expect, onTestFinished } from "vitest";
-import { checksJob, startLocalGitHub } from "../../src/hosts/demo/local-github.ts";
+import { startLocalGitHub } from "../../src/hosts/demo/local-github.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { readFile } from "../../src/sandbox/git.ts";
 import { issueNumbered } from "../../src/sandbox/state.ts";
 import { readRecord } from "../../src/thread/record.ts";
+import { checksJobOnce } from "./checks-job.ts";
 
 /** Each is shown a test's sandbox when the test ends. */
 export const inspectors = [];
@@ -62,7 +63,7 @@ export async function createWorld({ provider = undefined, files = {}, config = "
     ".github/throughline.yml": `checks:\n  test: node --test\n  mutants: 0\n${config}`,
     ...files,
   });
-  if (hasApp) repo.jobs.set("throughline-checks.yml", checksJob);
+  if (hasApp) repo.jobs.set("throughline-checks.yml", checksJobOnce);
 
   const issue = (number) => issueNumbered(repo, number);
   const posts = (number) =>
@@ -119,7 +120,7 @@ export async function createWorld({ provider = undefined, files = {}, config = "
     /** Runs a pass over some items, or all, as a late or repeated event would. Returns the requests made. */
     async pass(...numbers) {
       const from = sandbox.wire.exchanges.length;
-      const repository = { id: repo.id, owner: "example", name: "shop", defaultBranch: "main" };
+      const repository = { id: repo.id, owner: "example", name: "shop" };
       for (const item of numbers.length > 0 ? numbers : repo.issues.map(({ number }) => number)) {
         await github.app.queue.add({ installation: repo.owner.id, repository, subject: { item } });
       }
@@ -132,7 +133,7 @@ export async function createWorld({ provider = undefined, files = {}, config = "
     },
     async expectSettled() {
       const calls = provider?.calls?.length;
-      const writes = (await world.pass()).filter(({ method }) => method !== "GET");
+      const writes = (await world.pass()).filter(({ isWrite }) => isWrite);
       expect(writes.map(({ method, route, body }) => ({ method, route, body }))).toEqual([]);
       expect(provider?.calls?.length).toBe(calls);
     },

@@ -1,13 +1,12 @@
 import { UserError } from "../../core/errors.ts";
 import { dispatchWorkflow } from "../../github/dispatch.ts";
-import { defaultBranch } from "../../github/files.ts";
 import { pullsWithHead } from "../../github/pulls.ts";
+import { type Snapshot, snapshotOf } from "../../github/snapshot.ts";
 import { affectedByPush } from "../../reconcile/affected.ts";
 import { unsettled } from "../../reconcile/dry-run.ts";
-import { reconcile } from "../../reconcile/index.ts";
+import { type Host, reconcile } from "../../reconcile/index.ts";
 import { reconcileMergeGroup } from "../../reconcile/merge-group.ts";
-import type { Host } from "../../reconcile/pass.ts";
-import { sweep } from "../../reconcile/sweep.ts";
+import { itemsToSweep, QUOTA_KEPT } from "../../reconcile/sweep.ts";
 import { SWEEP_INTERVAL_MS } from "../setup/names.ts";
 import type { ActionEvent } from "./context.ts";
 
@@ -21,15 +20,21 @@ type Run = {
 
 /**
  * A run writes only to the item that its concurrency group is named for. Any other item that has something to do gets
- * a run of its own, in its own group, by a dispatch.
+ * a run of its own, in its own group, by a dispatch. A run is billed, so none is started for an item that is settled.
  */
 export async function runBot(host: Host, { event, item, startedBy, workflow }: Run) {
-  const result = item === undefined ? undefined : await reconcile(item, host, startedBy);
+  const result = item === undefined ? undefined : await reconcile(item, host, { startedBy });
+  const snapshot = result?.snapshot ?? snapshotOf(host.github);
   const onSameBranch = event.workflow_run?.pull_requests.slice(1).map(({ number }) => number) ?? [];
-  const others = result ? await unsettled(host, [...result.wakes, ...onSameBranch]) : await itemsOf(event, host);
-  for (const other of others) {
-    await dispatchWorkflow(host.github, workflow, await defaultBranch(host.github), { item: String(other) });
-  }
+  const woken = result ? [...result.wakes, ...onSameBranch] : await itemsOf(event, snapshot);
+  const isSweep = !result && event.name !== "push" && !event.workflow_run;
+  const acts = await unsettled(host, woken, { snapshot, quotaKept: isSweep ? QUOTA_KEPT : 0 });
+  // An item that wakes itself wants a fresh reading, which this one is not.
+  const others = [...new Set([...acts.keys(), ...woken.filter((other) => other === item)])];
+  for (const other of others)
+    await dispatchWorkflow(host.github, workflow, (await snapshot.defaultBranch())?.branch ?? "", {
+      item: String(other),
+    });
   return { result, others };
 }
 
@@ -43,17 +48,15 @@ export function ownItem({ issue, workflow_run }: ActionEvent, given: string): nu
 
 async function itemsOf(
   { name, before = "", after = "", workflow_run: run }: ActionEvent,
-  host: Host,
+  snapshot: Snapshot,
 ): Promise<number[]> {
-  if (name === "push") return unsettled(host, await affectedByPush(host.github, { before, after }));
-  if (!run) return sweep(host, { now: new Date(), intervalMs: SWEEP_INTERVAL_MS, lookBackMs: 2 * SWEEP_INTERVAL_MS });
+  const { github } = snapshot;
+  if (name === "push") return affectedByPush(snapshot, { before, after });
+  if (!run)
+    return itemsToSweep(github, { now: new Date(), intervalMs: SWEEP_INTERVAL_MS, lookBackMs: 2 * SWEEP_INTERVAL_MS });
 
   const head = { owner: run.head_repository?.owner.login ?? "", branch: run.head_branch ?? "", commit: run.head_sha };
-  if (run.event !== "merge_group")
-    return unsettled(
-      host,
-      (await pullsWithHead(host.github, head)).map(({ number }) => number),
-    );
-  await reconcileMergeGroup(host.github, head);
+  if (run.event !== "merge_group") return pullsWithHead(github, head);
+  await reconcileMergeGroup(snapshot, head);
   return [];
 }

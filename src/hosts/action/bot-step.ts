@@ -1,18 +1,19 @@
 import { getBooleanInput, getInput, info, setFailed, setOutput } from "@actions/core";
-import { messageOf, UserError } from "../../core/errors.ts";
+import { LeftOut, messageOf, UserError } from "../../core/errors.ts";
 import { ACTIONS_BOT, connect } from "../../github/client.ts";
 import { chooseProvider } from "../../model/choose-provider.ts";
 import type { Provider } from "../../model/provider.ts";
-import type { Host } from "../../reconcile/pass.ts";
+import type { Host } from "../../reconcile/index.ts";
 import { blocks, join, md } from "../../thread/safe-text.ts";
 import { pacer } from "../pacer.ts";
 import { BOT_WORKFLOW } from "../setup/names.ts";
 import { ownItem, runBot } from "./bot-run.ts";
-import { type ActionEvent, readEvent, variable, writeSummary } from "./context.ts";
+import { readEvent, variable, writeSummary } from "./context.ts";
+import { filesFromGit } from "./git-files.ts";
 
 export async function botStep(): Promise<void> {
   const event = await readEvent();
-  const host = await hostOf(event);
+  const host = await hostOf();
   const item = ownItem(event, getInput("item"));
   const startedBy = getBooleanInput("start") ? variable("GITHUB_ACTOR") : undefined;
   if (startedBy !== undefined && item === undefined)
@@ -35,10 +36,10 @@ export async function botStep(): Promise<void> {
   setOutput("verdict", result?.verdict?.state ?? "");
   setOutput("dispatched", JSON.stringify(others));
   await writeSummary(summary);
-  if (result?.obstacle !== undefined) setFailed(result.obstacle);
+  if (result?.obstacle) setFailed(result.obstacle.message);
 }
 
-async function hostOf({ repository }: ActionEvent): Promise<Host> {
+async function hostOf(): Promise<Host> {
   const [owner = "", repo = ""] = variable("GITHUB_REPOSITORY").split("/");
   const token = getInput("token", { required: true });
   const access = { baseUrl: variable("GITHUB_API_URL"), token: async () => token, beforeWrite: pacer() };
@@ -46,8 +47,16 @@ async function hostOf({ repository }: ActionEvent): Promise<Host> {
   const provider = await chooseProvider(process.env, { provider: getInput("provider") }).catch(
     (error): Provider =>
       () =>
-        Promise.reject(new UserError(`${messageOf(error)} Keys are the repository's Actions secrets.`)),
+        Promise.reject(
+          error instanceof LeftOut
+            ? error
+            : new UserError(`${messageOf(error)} Keys are the repository's Actions secrets.`),
+        ),
   );
-  const github = { ...connect(access, { owner, repo }, ACTIONS_BOT), defaultBranch: repository?.default_branch };
-  return { github, provider, environment: process.env };
+  const filesAt = filesFromGit({
+    url: `${variable("GITHUB_SERVER_URL")}/${owner}/${repo}`,
+    token,
+    folder: variable("RUNNER_TEMP"),
+  });
+  return { github: { ...connect(access, { owner, repo }, ACTIONS_BOT), filesAt }, provider, environment: process.env };
 }

@@ -9,7 +9,6 @@ const MAX_SUMMARY_BYTES = 1_000_000;
 const numbered = z.object({ number: z.number() });
 
 const eventSchema = z.object({
-  repository: z.object({ default_branch: z.string() }).optional(),
   before: z.string().optional(),
   after: z.string().optional(),
   issue: numbered.optional(),

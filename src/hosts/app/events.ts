@@ -1,4 +1,4 @@
-import type { Webhooks } from "@octokit/webhooks";
+import type { Probot } from "probot";
 import { holdsRules } from "../../core/role.ts";
 import { goalOfBranch, goalOfPath } from "../../spec/names.ts";
 import { concernsUs, PULL_ACTIONS } from "../relevance.ts";
@@ -20,7 +20,6 @@ type Source = {
   readonly repository?: {
     readonly id: number;
     readonly name: string;
-    readonly default_branch: string;
     readonly owner: { readonly login: string } | null;
   };
 };
@@ -31,15 +30,11 @@ const PULL_EVENTS = [
 ] as const;
 
 /** An event only names an item. Those that cannot concern us are dropped here, without a request. */
-export function listen(webhooks: Webhooks, ownLogin: string, enqueue: (job: Job) => Promise<void>): void {
+export function listen({ webhooks }: Probot, ownLogin: string, enqueue: (job: Job) => Promise<void>): void {
   const name = async ({ installation, repository }: Source, subject: Subject) => {
     if (!installation || !repository?.owner) return;
-    const { id, name, owner, default_branch: defaultBranch } = repository;
-    await enqueue({
-      installation: installation.id,
-      repository: { id, name, owner: owner.login, defaultBranch },
-      subject,
-    });
+    const { id, name, owner } = repository;
+    await enqueue({ installation: installation.id, repository: { id, name, owner: owner.login }, subject });
   };
 
   webhooks.on(["issues", "issue_comment"], async ({ payload }) => {
@@ -49,7 +44,11 @@ export function listen(webhooks: Webhooks, ownLogin: string, enqueue: (job: Job)
   webhooks.on("workflow_run.completed", async ({ payload }) => {
     const { event, head_repository, head_branch: branch, head_sha: commit } = payload.workflow_run;
     const owner = head_repository?.owner?.login;
-    if (event === "pull_request" && owner && branch) await name(payload, { head: { owner, branch, commit } });
+    if (event !== "pull_request" || !owner || !branch) return;
+    // The list lacks pull requests from forks and merged ones, and may hold another repository's.
+    const listed = payload.workflow_run.pull_requests.filter((pull) => pull?.base.repo.id === payload.repository.id);
+    for (const pull of listed) if (pull) await name(payload, { item: pull.number });
+    if (listed.length === 0) await name(payload, { head: { owner, branch, commit } });
   });
   webhooks.on("merge_group.checks_requested", ({ payload }) =>
     name(payload, { mergeGroup: { branch: payload.merge_group.head_ref, commit: payload.merge_group.head_sha } }),

@@ -3,15 +3,16 @@ import { Probot, ProbotOctokit } from "probot";
 import { messageOf, UserError } from "../../core/errors.ts";
 import { API_VERSION } from "../../github/client.ts";
 import { statusOf } from "../../github/errors.ts";
+import { listen } from "./events.ts";
 import { installationsOf, requirePermissions } from "./installations.ts";
-import { jobHandler, type Worksite } from "./jobs.ts";
+import { type JobContext, jobHandler } from "./jobs.ts";
 import { memoryQueue } from "./queue/memory.ts";
 import type { Queue } from "./queue/queue.ts";
 import { startReceiver, WEBHOOK_PATH } from "./receiver.ts";
 
 const ONE_DAY_MS = 86_400_000;
 
-export type AppOptions = Pick<Worksite, "provider" | "environment" | "onError"> & {
+export type AppOptions = Pick<JobContext, "provider" | "environment" | "onError"> & {
   readonly appId: number;
   readonly privateKey: string;
   readonly secret: string;
@@ -23,21 +24,23 @@ export type AppOptions = Pick<Worksite, "provider" | "environment" | "onError"> 
   /** No sweeps without it. */
   readonly sweepIntervalMs?: number;
   readonly writesPerMinute?: number;
-  readonly receive?: typeof startReceiver;
 };
 
-/** Deliveries and sweeps fill a queue, and passes empty it. Probot signs for the App. */
+/** Deliveries and sweeps fill a queue, and passes empty it. Probot receives the deliveries, and holds the tokens. */
 export async function startApp(options: AppOptions) {
   const { appId, privateKey, secret, baseUrl, log, redisUrl, sweepIntervalMs } = options;
-  // Only the function form turns these off. Probot's client makes no request but the App's own.
-  const Octokit = ProbotOctokit.defaults((given: object) => ({
+  const headers = { "x-github-api-version": API_VERSION };
+  // Only the function form outranks Probot's own options. Its client makes no request but the App's.
+  const Octokit = ProbotOctokit.defaults((given: { auth: { request: ProbotOctokit["request"] } }) => ({
     ...given,
+    // Left alone, Probot asks api.github.com for tokens, whatever `baseUrl` is.
+    auth: { ...given.auth, request: given.auth.request.defaults({ baseUrl, headers }) },
     throttle: { enabled: false },
     retry: { enabled: false },
   }));
   const probot = await new Probot({ appId, privateKey, secret, baseUrl, log, Octokit }).ready();
   const app = await probot.auth();
-  app.hook.before("request", ({ headers }) => void Object.assign(headers, { "x-github-api-version": API_VERSION }));
+  app.hook.before("request", (request) => void Object.assign(request.headers, headers));
   const slug = await slugOf(app, baseUrl);
 
   const installations = installationsOf(app, { ...options, slug });
@@ -56,13 +59,8 @@ export async function startApp(options: AppOptions) {
         onReconnect: () => sweep(ONE_DAY_MS),
       })
     : memoryQueue(handle);
-  const { host, port, receive = startReceiver } = options;
-  const intake = {
-    enqueue: queue.add,
-    isReady: async () => queue.isReady(),
-    warn: (reason: string) => log.warn({ reason }, "A delivery was refused"),
-  };
-  const receiver = await receive({ secret, ownLogin: `${slug}[bot]`, host, port }, intake).catch(async (error) => {
+  listen(probot, `${slug}[bot]`, queue.add);
+  const receiver = await startReceiver(probot, options, queue.isReady).catch(async (error) => {
     await queue.close();
     throw new UserError(`Cannot listen on port ${options.port}: ${messageOf(error)}`);
   });
@@ -74,7 +72,7 @@ export async function startApp(options: AppOptions) {
 
   return {
     queue,
-    webhookUrl: `http://${host}:${receiver.port}${WEBHOOK_PATH}`,
+    webhookUrl: `http://${options.host}:${receiver.port}${WEBHOOK_PATH}`,
     async close(): Promise<void> {
       clearInterval(schedule);
       await Promise.all([receiver.close(), queue.close()]);

@@ -1,18 +1,13 @@
 import type { ProbotOctokit } from "probot";
 import { UserError } from "../../core/errors.ts";
 import { accountNamed } from "../../github/accounts.ts";
-import { type Access, connect, createOctokit, type GitHub, type Quota } from "../../github/client.ts";
+import { createCaches } from "../../github/cache.ts";
+import { type Access, connect, createOctokit, type GitHub } from "../../github/client.ts";
 import { pacer } from "../pacer.ts";
 import { PERMISSIONS } from "./events.ts";
 import type { RepositoryJob } from "./queue/queue.ts";
 
-const TOKEN_MARGIN_MS = 300_000;
-
-type Installation = {
-  token?: { value: string; expiresAt: number };
-  readonly pace: ReturnType<typeof pacer>;
-  readonly quota: Quota;
-};
+type Token = { readonly token: string; readonly permissions: { readonly [scope: string]: string } };
 
 type Options = {
   readonly appId: number;
@@ -21,41 +16,40 @@ type Options = {
   readonly writesPerMinute?: number;
 };
 
-/** The App's way into each installation: its token, and its share of GitHub's patience. */
+/** The App's way into each installation: its token, its rate limits, the pace of its writes, and what it has read. */
 export function installationsOf(app: ProbotOctokit, { appId, slug, baseUrl, writesPerMinute }: Options) {
-  const known = new Map<number, Installation>();
+  const [known, cacheFor] = [new Map<number, Required<Access>>(), createCaches()];
   let bot: GitHub["bot"] | undefined;
 
-  const stateOf = (id: number) => {
-    const state = known.get(id) ?? { pace: pacer(writesPerMinute), quota: { left: 1 } };
-    known.set(id, state);
-    return state;
+  const accessTo = (id: number) => {
+    const token = async () => {
+      const granted = (await app.auth({ type: "installation", installationId: id })) as Token;
+      if (missingFrom(granted.permissions).length === 0) return granted.token;
+      // A token keeps the permissions that it was made with, and they may have been granted since.
+      const fresh = (await app.auth({ type: "installation", installationId: id, refresh: true })) as Token;
+      requirePermissions(fresh.permissions, `Installation ${id}`);
+      return fresh.token;
+    };
+    const access = known.get(id) ?? {
+      baseUrl,
+      token,
+      beforeWrite: pacer(writesPerMinute),
+      quota: { left: new Map() },
+      cache: cacheFor(String(id)),
+    };
+    known.set(id, access);
+    return access;
   };
-  // Probot's own `auth({ type: "installation" })` ignores `baseUrl`, and would send the App's JWT to api.github.com.
-  const tokenOf = async (id: number) => {
-    const state = stateOf(id);
-    if (state.token && state.token.expiresAt - Date.now() > TOKEN_MARGIN_MS) return state.token.value;
-    const { data } = await app.rest.apps.createInstallationAccessToken({ installation_id: id });
-    requirePermissions(data.permissions ?? {}, `Installation ${id}`);
-    state.token = { value: data.token, expiresAt: Date.parse(data.expires_at) };
-    return data.token;
-  };
-  const accessTo = (id: number): Access => ({ baseUrl, token: () => tokenOf(id) });
 
   return {
-    async connect(
-      { installation, repository, failures }: RepositoryJob,
-      assertHeld: () => Promise<void>,
-    ): Promise<GitHub> {
-      const account = bot ?? (await accountNamed(accessTo(installation), `${slug}[bot]`));
+    async connect({ installation, repository }: RepositoryJob, assertHeld: () => Promise<void>): Promise<GitHub> {
+      const access = accessTo(installation);
+      const account = bot ?? (await accountNamed(access, `${slug}[bot]`));
       if (!account) throw new UserError(`GitHub has no account for the App ${slug}.`);
       bot = { ...account, appId };
-      const { pace, quota } = stateOf(installation);
-      const beforeWrite = (method: string) => pace(method).then(assertHeld);
-      const at = { owner: repository.owner, repo: repository.name };
-      // By the time of a retry, what the event said of the repository may be out of date.
-      const defaultBranch = failures ? undefined : repository.defaultBranch;
-      return { ...connect({ ...accessTo(installation), beforeWrite }, at, bot, quota), defaultBranch };
+      const beforeWrite = (method: string) => access.beforeWrite(method).then(assertHeld);
+      const cache = cacheFor(`${installation} ${repository.id}`);
+      return connect({ ...access, beforeWrite, cache }, { owner: repository.owner, repo: repository.name }, bot);
     },
 
     async list(): Promise<number[]> {
@@ -64,27 +58,25 @@ export function installationsOf(app: ProbotOctokit, { appId, slug, baseUrl, writ
     },
 
     async repositoriesOf(id: number): Promise<RepositoryJob["repository"][]> {
-      const octokit = createOctokit(accessTo(id), stateOf(id).quota);
+      const octokit = createOctokit(accessTo(id));
       const all = await octokit.paginate(octokit.rest.apps.listReposAccessibleToInstallation, { per_page: 100 });
       return all
         .filter(({ archived }) => !archived)
-        .map((repo) => ({
-          id: Number(repo.id),
-          owner: repo.owner.login,
-          name: repo.name,
-          defaultBranch: repo.default_branch,
-        }));
+        .map(({ id, owner, name }) => ({ id: Number(id), owner: owner.login, name }));
     },
   };
 }
 
-export function requirePermissions(granted: { readonly [scope: string]: string | undefined }, holder: string): void {
-  const missing = Object.entries(PERMISSIONS).filter(
-    ([scope, level]) => granted[scope] !== level && granted[scope] !== "write",
-  );
-  if (missing.length === 0) return;
-  const names = missing.map(([scope, level]) => `${scope}: ${level}`).join(", ");
-  throw new UserError(
-    `${holder} lacks the permission ${names}. Grant it in the App's settings, and accept it on the installation.`,
-  );
+function missingFrom(granted: Partial<Token["permissions"]>): string[] {
+  return Object.entries(PERMISSIONS)
+    .filter(([scope, level]) => granted[scope] !== level && granted[scope] !== "write")
+    .map(([scope, level]) => `${scope}: ${level}`);
+}
+
+export function requirePermissions(granted: Partial<Token["permissions"]>, holder: string): void {
+  const names = missingFrom(granted).join(", ");
+  if (names !== "")
+    throw new UserError(
+      `${holder} lacks the permission ${names}. Grant it in the App's settings, and accept it on the installation.`,
+    );
 }

@@ -1,12 +1,12 @@
 import { UserError } from "../../core/errors.ts";
 import { openGoals } from "../../github/issues.ts";
+import { snapshotOf } from "../../github/snapshot.ts";
 import { chooseProvider } from "../../model/choose-provider.ts";
 import { openItems } from "../../reconcile/affected.ts";
-import { dryRun } from "../../reconcile/dry-run.ts";
-import { readOverview } from "../../reconcile/overview.ts";
+import { unsettled } from "../../reconcile/dry-run.ts";
 import { eventLine, goalLine, interviewLines, summaryLine, taskLines } from "../remote/describe.ts";
-import { connectAsUser, readKnownItem, settle } from "../remote/host.ts";
-import { statusOfItem } from "../remote/status.ts";
+import { connectAsUser, readKnownItem, settle, statusOfItem } from "../remote/host.ts";
+import { readOverview } from "../remote/overview.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { renderMarkdown, terminalOn } from "./terminal.ts";
 
@@ -20,11 +20,12 @@ export async function run(
   if (!provider && !options.provider && !env.THROUGHLINE_PROVIDER)
     throw new UserError("No model key is set. To go on without a model, give --provider rules.");
   const host = { github: await connectAsUser(), provider, environment: env };
-  const items = item === undefined ? await openItems(host.github) : [item];
-  for (const number of items) await readKnownItem(host.github, number);
+  const snapshot = snapshotOf(host.github);
+  const items = item === undefined ? await openItems(snapshot) : [item];
+  await snapshot.items(items);
+  for (const number of items) await readKnownItem(host.github, number, snapshot);
 
-  const { acts, visit } = dryRun(host);
-  await visit(items);
+  const acts = await unsettled(host, items, { snapshot });
   if (acts.size === 0) console.log("There is nothing to do.");
   if (options.dryRun) {
     for (const [number, act] of acts) console.log(`#${number} would begin with: ${act}`);
@@ -43,19 +44,19 @@ export async function status(item: number | undefined, { line }: { line?: boolea
     terminal.print(line || goals.length === 0 ? summaryLine(goals) : goals.map(goalLine).join("\n"));
     return EXIT.fine;
   }
-  const { item: goal, thread } = await readKnownItem(github, item);
+  const { item: goal, snapshot } = await readKnownItem(github, item);
   terminal.print(goalLine(goal));
   if (line) return EXIT.fine;
-  const overview = await readOverview(github, goal, thread);
-  const next = renderMarkdown((await statusOfItem(github, { item: goal, thread })).markdown, terminal);
+  const overview = await readOverview(snapshot, goal);
+  const next = renderMarkdown((await statusOfItem(github, item, snapshot)).markdown, terminal);
   terminal.print([...interviewLines(overview), ...taskLines(overview), "", next].join("\n"));
   return EXIT.fine;
 }
 
 export async function log(item: number, { json }: { json?: boolean }): Promise<ExitCode> {
   const github = await connectAsUser();
-  const { item: goal, thread } = await readKnownItem(github, item);
-  const { events } = await readOverview(github, goal, thread);
+  const { item: goal, snapshot } = await readKnownItem(github, item);
+  const { events } = await readOverview(snapshot, goal);
   for (const event of events) console.log(json ? JSON.stringify(event) : eventLine(event));
   if (events.length === 0) console.error(`Nothing has been recorded on ${item}.`);
   return EXIT.fine;

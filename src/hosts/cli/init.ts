@@ -8,7 +8,7 @@ import { UserError } from "../../core/errors.ts";
 import { valueIn } from "../../core/problem.ts";
 import { isWithin } from "../../ecosystems/folders.ts";
 import { type Package, packagesOf } from "../../ecosystems/packages.ts";
-import { CHECK_NAME } from "../../github/checks.ts";
+import { CHECK_NAME } from "../../github/query.ts";
 import { defaultBranchOf, rootOf, workingTree } from "../../runner/local-repo.ts";
 import { actionFiles } from "../setup/action-files.ts";
 import { checksJobOf } from "../setup/checks-job.ts";
@@ -82,7 +82,7 @@ export async function init(options: Options): Promise<ExitCode> {
     SCHEMA_PATH,
     `${JSON.stringify(z.toJSONSchema(configSchema, { io: "input", target: "draft-7" }), undefined, 2)}\n`,
   );
-  const copied = action === undefined ? await actionFiles() : [];
+  const copied = action === undefined ? await actionFiles(workingTree(root), lock) : [];
   for (const { path, text } of copied) await put(root, path, text);
   await removeOthers(root, [SCHEMA_PATH, ...copied.map(({ path }) => path)]);
   await put(root, LOCK_PATH, `${JSON.stringify(lock, undefined, 2)}\n`);

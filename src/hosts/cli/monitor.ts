@@ -4,7 +4,7 @@ import wrapAnsi from "wrap-ansi";
 import { messageOf } from "../../core/errors.ts";
 import { eventLine, goalLine, interviewLines, specLines, summaryLine, taskLines } from "../remote/describe.ts";
 import { connectAsUser } from "../remote/host.ts";
-import { type Snapshot, watcher } from "../remote/watch.ts";
+import { type View, watcher } from "../remote/watch.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { type Terminal, terminalOn } from "./terminal.ts";
 
@@ -59,7 +59,7 @@ export async function monitor(item: number | undefined): Promise<ExitCode> {
 }
 
 /** The log gets whatever rows the rest leaves, and shows its end. */
-function frame({ goals, chosen }: Snapshot, { columns, style }: Terminal, rows: number): string[] {
+function frame({ goals, chosen }: View, { columns, style }: Terminal, rows: number): string[] {
   const section = (title: string, lines: readonly string[]) =>
     lines.length === 0 ? [] : ["", style("bold", cut(title, columns)), ...lines.map((line) => cut(line, columns))];
   const listed = !chosen || goals.some(({ number }) => number === chosen.goal.number) ? goals : [chosen.goal, ...goals];

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { getPrivateKey } from "@probot/get-private-key";
 import { config as loadDotenv } from "dotenv";
 import { pino } from "pino";
@@ -6,7 +5,6 @@ import { readConfig } from "../../config/read.ts";
 import { messageOf, UserError } from "../../core/errors.ts";
 import { chooseProvider } from "../../model/choose-provider.ts";
 import { startApp } from "../app/index.ts";
-import { startReceiverThread } from "../app/receiver-thread.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { untilStopped } from "./interrupt.ts";
 
@@ -27,8 +25,6 @@ async function serveUntil(stopped: Promise<unknown>): Promise<ExitCode> {
     return EXIT.fine;
   }
 
-  // A pass mostly waits, so memory matters more than speed. Left alone, V8 lets garbage reach four times the live heap.
-  setFlagsFromString("--optimize-for-size");
   readConfig(undefined, env);
   const log = pino({ level: env.LOG_LEVEL || "info" });
   const app = await startApp({
@@ -44,7 +40,6 @@ async function serveUntil(stopped: Promise<unknown>): Promise<ExitCode> {
     sweepIntervalMs: Math.round(numberIn("SWEEP_MINUTES", 30) * 60_000),
     provider: await chooseProvider(env),
     environment: env,
-    receive: (options, intake) => startReceiverThread({ ...options, canFail: !!env.REDIS_URL }, intake),
     log,
   });
   const proxy = env.WEBHOOK_PROXY_URL

@@ -2,7 +2,7 @@ import { LABEL } from "../../core/labels.ts";
 import { repoAt } from "../../runner/local-repo.ts";
 import { readFile } from "../../sandbox/git.ts";
 import { isPull, issueNumbered, type Repository } from "../../sandbox/state.ts";
-import { findFolder } from "../../spec/agreement.ts";
+import { findFolder } from "../../spec/spec-folder.ts";
 import { renderMarkdown, type Terminal } from "../cli/terminal.ts";
 import type { LocalGitHub } from "./local-github.ts";
 import { sampleFiles } from "./sample.ts";

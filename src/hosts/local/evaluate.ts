@@ -14,15 +14,15 @@ import { commitOf } from "../../runner/git.ts";
 import { changesSince, mergeBase, repoAt, rootOf, workingTree } from "../../runner/local-repo.ts";
 import { readText } from "../../runner/read-text.ts";
 import type { Gathering } from "../../runner/trial.ts";
-import { findFolder, readAgreement } from "../../spec/agreement.ts";
 import { readContract } from "../../spec/contract-file.ts";
 import { readCriteriaFile } from "../../spec/criteria-file.ts";
 import { describeLeftOutOf } from "../../spec/left-out.ts";
 import { markedKind } from "../../spec/outline.ts";
 import { readSpec } from "../../spec/spec-file.ts";
+import { findFolder, readSpecFolder } from "../../spec/spec-folder.ts";
+import { dueWorkOf, guardrailsOf } from "../../stages/verdict/due-work.ts";
 import { judge } from "../../stages/verdict/judge.ts";
-import { guardrailsOf, obligationsOf } from "../../stages/verdict/obligations.ts";
-import type { Obligations, Verdict } from "../../stages/verdict/types.ts";
+import type { DueWork, Verdict } from "../../stages/verdict/types.ts";
 import { verdictText } from "../../stages/verdict/wording.ts";
 import { type Listing, listingOf, listingText } from "./listing.ts";
 import { surroundingsOf } from "./surroundings.ts";
@@ -53,17 +53,17 @@ export async function evaluate(
   const [head, base] = await Promise.all([commitOf(root, "HEAD"), commitOf(root, options.base)]);
   const commits = { head, before: await mergeBase(root, options.base) };
   const ports = createPorts(await surroundingsOf(repoAt(root, base), provider));
-  const obligations = await obligationsFor(options, ports.repo);
+  const dueWork = await dueWorkFor(options, ports.repo);
   const evidence = await gather(
-    { root, commits, where: "in-a-copy", config: ports.config, criteria: obligations?.due ?? [] },
+    { root, commits, where: "in-a-copy", config: ports.config, criteria: dueWork?.due ?? [] },
     means,
   );
-  if (!obligations) return withNoContract(evidence, ports);
+  if (!dueWork) return withNoContract(evidence, ports);
 
   if (ports.usesModel) means.onProgress("Reading the change");
   const verdict = await judge(
     {
-      contract: { ...obligations, evidence: { state: "found", evidence } },
+      contract: { ...dueWork, evidence: { state: "found", evidence } },
       changes: await changesSince(root, commits.before),
       contractFile:
         options.contract &&
@@ -112,7 +112,7 @@ function gather(gathering: Gathering, { signal, onProgress }: Means): Promise<Ev
 /** The guards and the review keep a contract honest. With none there is no bar to move, so they are shown no change. */
 async function withNoContract(evidence: Evidence, ports: Ports): Promise<Evaluation> {
   const contract = {
-    ...obligationsOf([]),
+    ...dueWorkOf([]),
     evidence: { state: "found", evidence: { ...evidence, oldTests: undefined } },
   } as const;
   const verdict = await judge(
@@ -132,10 +132,10 @@ async function withNoContract(evidence: Evidence, ports: Ports): Promise<Evaluat
   return { passed, verdict, evidence, tests: listingOf(evidence), text };
 }
 
-async function obligationsFor(
+async function dueWorkFor(
   { contract: file, issue, task, base }: Subject,
   baseRepo: Repo,
-): Promise<Obligations | undefined> {
+): Promise<DueWork | undefined> {
   if (task !== undefined && (issue === undefined || file !== undefined))
     throw new UserError("A task belongs to an issue's own contract: give the issue, and no contract file.");
   if (file !== undefined) {
@@ -145,7 +145,7 @@ async function obligationsFor(
     const contract = readContract(text).value;
     const due = criteria.map((criterion) => ({ ...criterion, tag: tagFor(issue ?? own?.issue, criterion.id) }));
     return {
-      ...obligationsOf([]),
+      ...dueWorkOf([]),
       due,
       goal: own?.goal ?? "What the criteria ask.",
       guardrails: guardrailsOf(contract),
@@ -159,13 +159,13 @@ async function obligationsFor(
     throw new UserError(
       `${base} has no contract for issue ${issue}. Commit specs/${issue}-*/ to ${base} first; \`throughline spec\` writes it.`,
     );
-  const agreement = await readAgreement(baseRepo, folder);
-  if (agreement.state !== "sealed") {
+  const specFolder = await readSpecFolder(baseRepo, folder);
+  if (specFolder.state !== "sealed") {
     const problems =
-      agreement.state === "invalid" ? agreement.problems : ["contract.md does not match spec.md and plan.md"];
+      specFolder.state === "invalid" ? specFolder.problems : ["contract.md does not match spec.md and plan.md"];
     throw new UserError(`${folder} at ${base}: ${problems.join("; ")}.`);
   }
-  if (task !== undefined && !agreement.plan.tasks.some(({ id }) => id === task))
+  if (task !== undefined && !specFolder.plan.tasks.some(({ id }) => id === task))
     throw new UserError(`${folder}/plan.md has no task ${task}.`);
-  return obligationsOf([{ terms: { ...agreement, ontology: agreement.spec.ontology }, task }]);
+  return dueWorkOf([{ inForce: { ...specFolder, ontology: specFolder.spec.ontology }, task }]);
 }

@@ -1,17 +1,16 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { z } from "zod";
 import { NeedsPerson, UserError } from "../../core/errors.ts";
 import { type File, type Repo, readFiles } from "../../core/repo.ts";
 import type { Markdown } from "../../core/wanted.ts";
 import { createPorts, type Surroundings } from "../../model/ask.ts";
 import { commitOf } from "../../runner/git.ts";
 import { repoAt } from "../../runner/local-repo.ts";
-import { findFolder, readAgreement } from "../../spec/agreement.ts";
 import { readContract } from "../../spec/contract-file.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
 import { markedKind } from "../../spec/outline.ts";
 import { readPlan } from "../../spec/plan-file.ts";
+import { findFolder, readSpecFolder } from "../../spec/spec-folder.ts";
 import { briefOf, interview, isConcluded } from "../../stages/interview/index.ts";
 import type { GoalIssue } from "../../stages/interview/transcript.ts";
 import { plan } from "../../stages/planning/index.ts";
@@ -20,51 +19,49 @@ import { redraft } from "../../stages/planning/redraft.ts";
 import { answered } from "../../thread/commands.ts";
 import { decide, openEscalation } from "../../thread/escalations.ts";
 import { latestEvent } from "../../thread/thread.ts";
-import type { Desk } from "./desk.ts";
+import type { LocalThread } from "./local-thread.ts";
 
-const revisedEvent = z.object({ type: z.literal("revised"), highestCriterion: z.number() });
-
-/** A goal that lives in files: the same stages, with a desk for a thread and the working tree for a pull request. */
-export type LocalGoal = Omit<Surroundings, "books"> & {
+/** A goal that lives in files: the same stages, with a file for a thread and the working tree for a pull request. */
+export type LocalGoal = Omit<Surroundings, "records"> & {
   readonly root: string;
   readonly issue: GoalIssue;
-  readonly desk: Desk;
+  readonly local: LocalThread;
 };
 
 /** A reply to an escalation is the number of a choice. Any other reply is a comment. */
-export function reply({ desk }: LocalGoal, text: string): void {
-  const escalation = openEscalation(desk.thread);
+export function reply({ local }: LocalGoal, text: string): void {
+  const escalation = openEscalation(local.thread);
   const choice = escalation?.choices[Number(/^\s*(?:\/tl )?(?:choose )?(\d+)\s*$/.exec(text)?.[1]) - 1];
-  if (escalation && choice) desk.apply(decide(escalation, choice, "you"));
-  else desk.say(text);
+  if (escalation && choice) local.apply(decide(escalation, choice, "you"));
+  else local.say(text);
 }
 
 /** Runs the interview as far as it goes. Resolves to the text that awaits a reply, or to nothing once it is over. */
 export async function interviewLocally(goal: LocalGoal): Promise<Markdown | undefined> {
-  const { desk, issue, repo } = goal;
-  if (!openEscalation(desk.thread))
+  const { local, issue, repo } = goal;
+  if (!openEscalation(local.thread))
     await escalating(
-      desk,
+      local,
       async () =>
-        void desk.apply(await interview({ issue, thread: desk.thread }, createPorts({ ...goal, books: desk }))),
+        void local.apply(await interview({ issue, thread: local.thread }, createPorts({ ...goal, records: local }))),
     );
-  const brief = await briefOf({ issue, thread: desk.thread }, repo);
+  const brief = await briefOf({ issue, thread: local.thread }, repo);
   const waiting =
-    openEscalation(desk.thread)?.post ??
+    openEscalation(local.thread)?.post ??
     (brief && !brief.awaitsAnswer
       ? undefined
-      : desk.thread.posts.findLast(({ record }) => record.key.startsWith("round-")));
+      : local.thread.posts.findLast(({ record }) => record.key.startsWith("round-")));
   return waiting && { markdown: waiting.text };
 }
 
 /** Ends an interview that still has questions, as `/tl spec` does. */
 export async function cutShort(goal: LocalGoal): Promise<void> {
-  const { desk } = goal;
-  if (!(await interviewLocally(goal)) || isConcluded(desk.thread) || openEscalation(desk.thread)) return;
-  desk.say("/tl spec");
-  const remark = desk.thread.remarks.at(-1);
+  const { local } = goal;
+  if (!(await interviewLocally(goal)) || isConcluded(local.thread) || openEscalation(local.thread)) return;
+  local.say("/tl spec");
+  const remark = local.thread.remarks.at(-1);
   if (remark)
-    desk.apply([
+    local.apply([
       {
         kind: "comment",
         key: "answers",
@@ -75,12 +72,12 @@ export async function cutShort(goal: LocalGoal): Promise<void> {
 
 /** Writes the three files. Resolves to no files when the tech lead has a question, or a person is needed. */
 export async function draftLocally(goal: LocalGoal, number: number): Promise<readonly File[]> {
-  const { desk, issue, repo } = goal;
-  const brief = await briefOf({ issue, thread: desk.thread }, repo);
+  const { local, issue, repo } = goal;
+  const brief = await briefOf({ issue, thread: local.thread }, repo);
   if (!brief) return [];
-  const facts = { at: "start", issue: number, owner: "you", thread: desk.thread, brief } as const;
-  const wanted = (await escalating(desk, () => plan(facts, createPorts({ ...goal, books: desk })))) ?? [];
-  desk.apply(wanted);
+  const facts = { at: "start", issue: number, owner: "you", thread: local.thread, brief } as const;
+  const wanted = (await escalating(local, () => plan(facts, createPorts({ ...goal, records: local })))) ?? [];
+  local.apply(wanted);
   return write(
     goal.root,
     wanted.flatMap((thing) => (thing.kind === "pull-request" ? thing.files : [])),
@@ -89,7 +86,7 @@ export async function draftLocally(goal: LocalGoal, number: number): Promise<rea
 
 /** Takes in feedback and hand edits, and remakes the contract. Resolves to nothing when there is no spec yet. */
 export async function redraftLocally(
-  { root, desk, ...goal }: LocalGoal,
+  { root, local, ...goal }: LocalGoal,
   number: number,
   asked: { reply?: string; revise?: string },
 ) {
@@ -104,20 +101,21 @@ export async function redraftLocally(
     (commit) => repoAt(root, commit).read(`${folder}/contract.md`),
     () => undefined,
   );
-  const terms = {
+  const options = {
     version: (readContract(committed ?? "").value?.version ?? 0) + 1,
-    highestCriterion: latestEvent(desk.thread, revisedEvent)?.highestCriterion ?? 0,
+    highestCriterion: latestEvent(local.thread, "revised")?.highestCriterion ?? 0,
   };
   const feedback = asked.revise === undefined ? [] : [{ id: 0, url: "", text: asked.revise }];
-  const agreement = await readAgreement(goal.repo, folder, goal.repo);
+  const specFolder = await readSpecFolder(goal.repo, folder, goal.repo);
   const {
     draft,
     faults,
     reply,
     notApplied = [],
     highestCriterion,
-  } = await redraft(agreement, feedback, terms, createPorts({ ...goal, books: desk }));
-  if (highestCriterion > terms.highestCriterion) desk.journal.push({ type: "revised", highestCriterion });
+  } = await redraft(specFolder, feedback, options, createPorts({ ...goal, records: local }));
+  if (highestCriterion > options.highestCriterion)
+    local.journal.push({ type: "revised", feedback: [], highestCriterion });
 
   const written = (await write(root, draft?.files ?? [])).map(({ path }) => `wrote ${path}`);
   const report =
@@ -134,10 +132,10 @@ export async function redraftLocally(
 }
 
 export async function draftRoleLocally(goal: LocalGoal, number: number): Promise<readonly File[]> {
-  const { desk, issue, repo } = goal;
-  const brief = await briefOf({ issue, thread: desk.thread }, repo);
+  const { local, issue, repo } = goal;
+  const brief = await briefOf({ issue, thread: local.thread }, repo);
   if (!brief) throw new UserError("A role is drafted from a finished interview, and there is none here.");
-  return write(goal.root, (await draftRole(number, brief, createPorts({ ...goal, books: desk }))).files);
+  return write(goal.root, (await draftRole(number, brief, createPorts({ ...goal, records: local }))).files);
 }
 
 /** The folder of a spec, also one that has no contract yet. Other tools keep a `plan.md` in such folders too. */
@@ -149,12 +147,12 @@ async function folderOf(repo: Repo, number: number): Promise<string | undefined>
   return (await findFolder(repo, number)) ?? (unsealed && dirname(unsealed.path));
 }
 
-async function escalating<T>(desk: Desk, work: () => Promise<T>): Promise<T | undefined> {
+async function escalating<T>(local: LocalThread, work: () => Promise<T>): Promise<T | undefined> {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof NeedsPerson)) throw error;
-    desk.apply([{ kind: "escalation", escalation: error.escalation }]);
+    local.apply([{ kind: "escalation", escalation: error.escalation }]);
     return undefined;
   }
 }

@@ -2,17 +2,17 @@ import { posix } from "node:path";
 import { UserError } from "../../core/errors.ts";
 import type { Provider } from "../../model/provider.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
-import { readAgreement } from "../../spec/agreement.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
-import { atDesk } from "../local/at-desk.ts";
+import { readSpecFolder } from "../../spec/spec-folder.ts";
 import { cutShort, draftLocally, draftRoleLocally, interviewLocally, redraftLocally } from "../local/goal.ts";
+import { withLocalThread } from "../local/with-thread.ts";
 
 export type OnFile = { readonly file: string; readonly issue?: number; readonly reply?: string };
 
 const PASS_IT_ON = "Put this to the person whom you work for, and call the tool again with their words as `reply`.";
 
 export function interviewOnFile({ file, reply }: OnFile, provider: Provider): Promise<string> {
-  return atDesk({ file, reply, provider }, async (goal) => {
+  return withLocalThread({ file, reply, provider }, async (goal) => {
     const waiting = await interviewLocally(goal);
     return waiting ? `${waiting.markdown}\n\n${PASS_IT_ON}` : "The issue is clear. Next, call `spec`.";
   });
@@ -22,7 +22,7 @@ export function specOnFile(
   { file, issue, reply, revise }: OnFile & { revise?: string },
   provider: Provider,
 ): Promise<string> {
-  return atDesk({ file, reply, provider }, async (goal) => {
+  return withLocalThread({ file, reply, provider }, async (goal) => {
     const number = required(issue);
     const redrafted = await redraftLocally(goal, number, { reply, revise });
     if (redrafted) return redrafted.report;
@@ -34,7 +34,7 @@ export function specOnFile(
 }
 
 export function roleOnFile({ file, issue }: OnFile, provider: Provider): Promise<string> {
-  return atDesk({ file, provider }, async (goal) =>
+  return withLocalThread({ file, provider }, async (goal) =>
     (await draftRoleLocally(goal, required(issue))).map(({ path }) => `Wrote ${path}`).join("\n"),
   );
 }
@@ -45,10 +45,10 @@ export async function statusOfFiles(): Promise<string> {
   for (const path of (await repo.paths()).filter(
     (name) => name.startsWith(`${SPECS_FOLDER}/`) && name.endsWith("/contract.md"),
   )) {
-    const agreement = await readAgreement(repo, posix.dirname(path));
+    const specFolder = await readSpecFolder(repo, posix.dirname(path));
     const standing =
-      agreement.state === "sealed"
-        ? `version ${agreement.contract.version}, ${agreement.contract.criteria.length} criteria`
+      specFolder.state === "sealed"
+        ? `version ${specFolder.contract.version}, ${specFolder.contract.criteria.length} criteria`
         : "out of date; call `spec` to remake it";
     lines.push(`${path}: ${standing}`);
   }

@@ -5,9 +5,8 @@ import { openGoals } from "../../github/issues.ts";
 import { rootOf } from "../../runner/local-repo.ts";
 import { evaluate } from "../local/evaluate.ts";
 import { goalLine } from "../remote/describe.ts";
-import { connectAsUser, readKnownItem } from "../remote/host.ts";
+import { connectAsUser, statusOfItem } from "../remote/host.ts";
 import { originOnGitHub } from "../remote/origin.ts";
-import { statusOfItem } from "../remote/status.ts";
 import { interviewOnFile, roleOnFile, specOnFile, statusOfFiles } from "./on-files.ts";
 import { actOnIssue } from "./on-github.ts";
 import { createRelay } from "./relay.ts";
@@ -126,6 +125,6 @@ export function createMcpServer(version: string): { server: McpServer; close(): 
 async function statusOf(issue: number | undefined): Promise<string> {
   if (issue === undefined && !(await originOnGitHub(await rootOf(".")))) return statusOfFiles();
   const github = await connectAsUser();
-  if (issue !== undefined) return (await statusOfItem(github, await readKnownItem(github, issue))).markdown;
+  if (issue !== undefined) return (await statusOfItem(github, issue)).markdown;
   return [await statusOfFiles(), ...(await openGoals(github)).map(goalLine)].join("\n");
 }

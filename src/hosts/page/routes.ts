@@ -18,7 +18,7 @@ export function routes({ sandbox, app: { queue } }: LocalGitHub, copy: Copy, roo
   /** The bot's changes are writes to the API, and each of a person's sends an event. */
   const status = async () => {
     const isBusy = (await queue.isBusy()) || sandbox.isBusy();
-    const writes = wire.exchanges.filter(({ method }) => method !== "GET").length;
+    const writes = wire.exchanges.filter(({ isWrite }) => isWrite).length;
     const version = [writes, webhooks.deliveries.length, wire.errors.length, isBusy].join(" ");
     return { version, isBusy, error: wire.errors.map(messageOf).at(-1) };
   };

@@ -1,7 +1,7 @@
+import type { Issue } from "../../core/items.ts";
 import { LABEL, STAGE_LABELS } from "../../core/labels.ts";
-import type { Issue } from "../../github/issues.ts";
-import type { Overview, PullView } from "../../reconcile/overview.ts";
 import { clip, normalize, oneLine } from "../../thread/markdown.ts";
+import type { Overview, PullView } from "./overview.ts";
 
 const WORTH_SHOWING = [
   "owner",

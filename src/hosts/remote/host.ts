@@ -1,13 +1,13 @@
 import { UserError } from "../../core/errors.ts";
+import type { Markdown } from "../../core/wanted.ts";
 import { accountNamed, ownAccount } from "../../github/accounts.ts";
 import { connect, type GitHub } from "../../github/client.ts";
 import { unlessMissing } from "../../github/errors.ts";
-import { readIssue } from "../../github/issues.ts";
-import { readThread } from "../../github/read-thread.ts";
 import { isBadToken } from "../../github/repository-settings.ts";
-import { unsettled } from "../../reconcile/dry-run.ts";
-import { reconcile } from "../../reconcile/index.ts";
-import type { Host } from "../../reconcile/pass.ts";
+import { snapshotOf } from "../../github/snapshot.ts";
+import { taskRefOf } from "../../github/sub-issues.ts";
+import { type Host, reconcile } from "../../reconcile/index.ts";
+import { statusOf } from "../../reconcile/status.ts";
 import { rootOf } from "../../runner/local-repo.ts";
 import { pacer } from "../pacer.ts";
 import { originOnGitHub } from "./origin.ts";
@@ -29,16 +29,22 @@ export async function connectAsUser(): Promise<GitHub> {
 }
 
 /** A thread whose records do not count here would look as if nothing had begun, and be begun again. */
-export async function readKnownItem(github: GitHub, number: number) {
-  const item = await readIssue(github, number);
+export async function readKnownItem(github: GitHub, number: number, snapshot = snapshotOf(github)) {
+  const item = await snapshot.item(number);
   if (!item) throw new UserError(`${github.at.owner}/${github.at.repo} has no issue or pull request ${number}.`);
-  const thread = await readThread(github, item);
+  const thread = await snapshot.thread(item);
   const [bot] = thread.otherBots;
   if (bot !== undefined)
     throw new UserError(
       `Item ${number} is kept by ${bot}. If that is your App, set THROUGHLINE_APP=${bot.replace("[bot]", "")}.`,
     );
-  return { item, thread };
+  return { item, thread, snapshot };
+}
+
+/** What `/tl status` would answer. */
+export async function statusOfItem(github: GitHub, number: number, snapshot = snapshotOf(github)): Promise<Markdown> {
+  const { item, thread } = await readKnownItem(github, number, snapshot);
+  return statusOf({ item, thread, task: await taskRefOf(github, item) });
 }
 
 /** Passes over the items, and over all that this gives something to do. Resolves to whatever stood in the way. */
@@ -51,11 +57,11 @@ export async function settle(
   const waiting = new Set(items);
   for (const item of waiting) {
     waiting.delete(item);
-    await readKnownItem(host.github, item);
+    const { snapshot } = await readKnownItem(host.github, item);
     onPass(item);
-    const { wakes, obstacle } = await reconcile(item, host);
-    if (obstacle !== undefined) obstacles.push(obstacle);
-    else for (const woken of await unsettled(host, wakes)) waiting.add(woken);
+    const { wakes, obstacle } = await reconcile(item, host, { snapshot });
+    if (obstacle) obstacles.push(obstacle.message);
+    else for (const woken of wakes) waiting.add(woken);
   }
   return obstacles;
 }

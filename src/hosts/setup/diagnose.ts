@@ -64,7 +64,7 @@ export async function diagnoseFiles(root: string, repo: Repo, lock: Lock | undef
     ...findings,
     ...(checks ? checksFindings(checks) : []),
     ...(bot ? botFindings(bot, [checks, relay]) : []),
-    ...(isCopied ? await copyFindings(root) : []),
+    ...(isCopied ? await copyFindings(root, repo, lock) : []),
   ];
 }
 
@@ -135,9 +135,10 @@ function botFindings(workflow: Workflow, sources: readonly (Workflow | undefined
   ]);
 }
 
-async function copyFindings(root: string): Promise<Finding[]> {
+async function copyFindings(root: string, repo: Repo, lock: Lock | undefined): Promise<Finding[]> {
   const paths = await git(root, "ls-files", "--cached", "--others", "--exclude-standard", "--", ACTION_FOLDER);
-  for (const { path, text } of (await actionFiles()).filter((file) => /\.(?:yml|mjs|json)$/.test(file.path))) {
+  const files = await actionFiles(repo, lock ?? { provider: "rules", isForApp: false });
+  for (const { path, text } of files.filter((file) => /\.(?:yml|mjs|json)$|tree-sitter/.test(file.path))) {
     const copy = await readFile(join(root, path), "utf8").catch(() => undefined);
     if (copy === undefined) return [{ fault: `${path} is missing`, remedy: RUN_INIT }];
     if (!paths.includes(path)) return [{ fault: `git ignores ${path}`, remedy: "Add it with `git add --force`." }];

@@ -6,7 +6,7 @@ import { ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { Package } from "../../ecosystems/packages.ts";
 import { valuesOf } from "../../ecosystems/script.ts";
 import { type Job, type JobStep, jobsIn } from "../../ecosystems/workflows.ts";
-import type { ChecksJob } from "./checks-job.ts";
+import type { ChecksJob } from "./job.ts";
 import { type Leg, oneLegOf } from "./matrix.ts";
 import { isTaskRunner, masked, type Split, splitAtTests, unmasked } from "./set-up-steps.ts";
 

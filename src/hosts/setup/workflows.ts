@@ -3,7 +3,7 @@ import { INCIDENT_LABEL, LABEL } from "../../core/labels.ts";
 import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
 import { PULL_ACTIONS } from "../relevance.ts";
-import type { ChecksJob } from "./checks-job.ts";
+import type { ChecksJob } from "./job.ts";
 import { ACTION_FOLDER, KEEP_LAYOUT, KEY_NAMES, SWEEP_INTERVAL_MS } from "./names.ts";
 
 /** Pinned by commit, since a tag can be moved. */

@@ -1,4 +1,4 @@
-import type { Comment, Issue, IssueEvent, Reaction, Repository, User } from "../state.ts";
+import type { Comment, Issue, Reaction, Repository, User } from "../state.ts";
 import { apiUrl, identity, links, userJson, webUrl } from "./accounts.ts";
 
 const REACTIONS = ["+1", "-1", "laugh", "confused", "heart", "hooray", "eyes", "rocket"];
@@ -84,22 +84,6 @@ export function commentJson(repo: Repository, issue: Issue, comment: Comment) {
 
 export function reactionJson({ hub }: Repository, { id, user, content, createdAt }: Reaction) {
   return { ...identity(id), user: userJson(hub, user), content, created_at: createdAt };
-}
-
-export function eventJson(repo: Repository, event: IssueEvent) {
-  const common = { event: event.event, actor: userJson(repo.hub, event.actor), created_at: event.createdAt };
-  if (event.event === "cross-referenced") {
-    return { ...common, updated_at: event.createdAt, source: { type: "issue", issue: issueJson(repo, event.source) } };
-  }
-  return {
-    ...identity(event.id),
-    ...common,
-    url: `${apiUrl(repo)}/issues/events/${event.id}`,
-    commit_id: null,
-    commit_url: null,
-    performed_via_github_app: null,
-    label: "label" in event ? { name: event.label, color: LABEL_COLOUR } : undefined,
-  };
 }
 
 function reactionTotals(url: string, reactions: readonly Reaction[]) {

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { resolve } from "../git.ts";
-import { repositoryJson } from "../payloads/accounts.ts";
 import { checkRunJson, statusJson } from "../payloads/actions.ts";
 import { checkLength, found, Refusal } from "../state.ts";
 import { bodyOf, type Call, route } from "./route.ts";
@@ -29,11 +28,6 @@ function progressOf(call: Call) {
 }
 
 export const checkRoutes = [
-  route("GET /commits/{ref}/check-runs", "checks", ({ repo, params, query }) => {
-    const named = repo.checkRuns.filter(({ sha, name }) => sha === params.ref && name === (query.check_name ?? name));
-    const latest = new Map(named.map((check) => [check.name, check]));
-    return { under: "check_runs", list: Array.from(latest.values(), (check) => checkRunJson(repo, check)) };
-  }),
   route("POST /check-runs", "checks", async (call) => {
     const { repo } = call;
     const { name, head_sha } = bodyOf(call, z.object({ name: z.string(), head_sha: z.string() }));
@@ -51,22 +45,6 @@ export const checkRoutes = [
     return { json: checkRunJson(call.repo, check) };
   }),
 
-  route("GET /commits/{ref}/status", "statuses", ({ repo, params: { ref = "" } }) => {
-    const latest = new Map(repo.statuses.filter(({ sha }) => sha === ref).map((status) => [status.context, status]));
-    const statuses = Array.from(latest.values(), (status) => statusJson(repo, status));
-    const repository = repositoryJson(repo);
-    return {
-      json: {
-        state: statuses[0]?.state ?? "pending",
-        statuses,
-        sha: ref,
-        total_count: statuses.length,
-        repository,
-        url: repository.url,
-        commit_url: repository.url,
-      },
-    };
-  }),
   route("POST /statuses/{sha}", "statuses", (call) => {
     const { repo, params } = call;
     const states = z.enum(["error", "failure", "pending", "success"]);

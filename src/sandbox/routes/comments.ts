@@ -17,10 +17,6 @@ export const commentRoutes = [
     status: 201,
     json: commentJson(call.repo, issueOf(call), addComment(call.repo, call.actor, issueOf(call), textOf(call))),
   })),
-  route("GET /issues/comments/{comment_id}", EITHER, (call) => {
-    const { issue, comment } = commentOf(call);
-    return { json: commentJson(call.repo, issue, comment) };
-  }),
   route("PATCH /issues/comments/{comment_id}", EITHER, (call) => {
     const { issue, comment } = commentOf(call);
     editComment(call.repo, call.actor, comment.id, textOf(call));

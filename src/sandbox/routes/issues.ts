@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { addBlocker, addLabel, addSubIssue, editIssue, openIssue, removeLabel, setState } from "../issues.ts";
-import { eventJson, issueJson, labelJson } from "../payloads/issues.ts";
+import { issueJson, labelJson } from "../payloads/issues.ts";
 import { found, type Issue } from "../state.ts";
 import { bodyOf, type Call, hasState, issueOf, route } from "./route.ts";
 
@@ -50,21 +50,6 @@ export const issueRoutes = [
     return labelList(call);
   }),
 
-  route("GET /issues/{issue_number}/events", EITHER, (call) => ({
-    list: issueOf(call).events.flatMap((event) =>
-      event.event === "cross-referenced" ? [] : [eventJson(call.repo, event)],
-    ),
-  })),
-  route("GET /issues/{issue_number}/timeline", EITHER, (call) => ({
-    list: issueOf(call).events.map((event) => eventJson(call.repo, event)),
-  })),
-
-  route("GET /issues/{issue_number}/sub_issues", "issues", (call) =>
-    issueList(
-      call,
-      call.repo.issues.filter(({ parent }) => parent === issueOf(call)),
-    ),
-  ),
   route("POST /issues/{issue_number}/sub_issues", "issues", (call) => {
     const link = bodyOf(call, z.object({ sub_issue_id: z.number(), replace_parent: z.boolean().default(false) }));
     addSubIssue(call.repo, issueOf(call), issueWithId(call, link.sub_issue_id), link.replace_parent);

@@ -1,6 +1,6 @@
-import { z } from "zod";
+import type { Event } from "../../core/events.ts";
 import { LABEL } from "../../core/labels.ts";
-import type { Event, Wanted } from "../../core/wanted.ts";
+import type { Wanted } from "../../core/wanted.ts";
 import { ABORT } from "../../spec/attempts.ts";
 import type { Contract } from "../../spec/types.ts";
 import { commentsThatRan } from "../../thread/commands.ts";
@@ -9,16 +9,11 @@ import { eventsIn, latestEvent, STATUS, type Thread, tokensSpent } from "../../t
 import { criteriaStates, type TaskState } from "./progress.ts";
 import { retrospective } from "./wording.ts";
 
-const abortingEvent = z.object({ type: z.literal("aborting"), subject: z.string() });
-const abortedEvent = z.object({ type: z.literal("aborted"), subject: z.string() });
-
-const shelvedEvent = z.object({ type: z.literal("shelved"), tasks: z.array(z.string()) });
-
 /** The comments in a goal's or a pull request's thread by which a maintainer asked to abort. */
 export function abortsIn(thread: Thread): number[] {
   const chosen = answeredEscalations(thread).filter((raised) => raised.chosen === ABORT.id);
   const asked = [...commentsThatRan(thread, "abort"), ...chosen.map(({ post }) => post)].map(({ id }) => id);
-  return [...asked, ...eventsIn(thread.posts, abortingEvent).map(({ subject }) => Number(subject))];
+  return [...asked, ...eventsIn(thread, "aborting").map(({ subject }) => Number(subject))];
 }
 
 /** A goal that is closed reads its pull requests no more, so it first records their requests as its own. */
@@ -29,17 +24,17 @@ export function adoptedAborts(thread: Thread, requests: readonly number[]): Even
 
 /** What to record once the goal is aborted. Empty when each request has been carried out, so a goal can start again. */
 export function pendingAborts(thread: Thread, requests: readonly number[]): Event[] {
-  const done = eventsIn(thread.posts, abortedEvent).map(({ subject }) => Number(subject));
+  const done = eventsIn(thread, "aborted").map(({ subject }) => Number(subject));
   return requests.filter((id) => !done.includes(id)).map((id) => ({ type: "aborted", subject: String(id) }));
 }
 
 export function timesAborted(thread: Thread): number {
-  return eventsIn(thread.posts, abortedEvent).length;
+  return eventsIn(thread, "aborted").length;
 }
 
 /** The tasks that an abort closed, which are reopened when the goal is taken up again. */
-export function shelvedTasks(thread: Thread): string[] {
-  return latestEvent(thread, shelvedEvent)?.tasks ?? [];
+export function shelvedTasks(thread: Thread): readonly string[] {
+  return latestEvent(thread, "shelved")?.tasks ?? [];
 }
 
 export function shelvedRecord(tasks: readonly string[]): Event {

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
 import type { Wanted } from "../../core/wanted.ts";
 import { ABORT } from "../../spec/attempts.ts";
@@ -9,8 +8,6 @@ import type { TaskState } from "./progress.ts";
 const ESCALATE_BELOW = 0.5;
 export const GRACE_MS = 86_400_000;
 const ADHERENCE = "adherence";
-
-const timerEvent = z.object({ type: z.literal(ADHERENCE), lowSince: z.string().optional(), answers: z.number() });
 
 /** The mean alignment of the goal's pull requests, once there are two. */
 export function adherenceOf(tasks: readonly TaskState[]): number | undefined {
@@ -31,7 +28,7 @@ export function watchAdherence(
   { now, usesModel }: Pick<Ports, "now" | "usesModel">,
 ): Wanted[] {
   const answers = answeredEscalations(thread, ADHERENCE).length;
-  const timer = latestEvent(thread, timerEvent);
+  const timer = latestEvent(thread, "adherence");
   const setTimer = (lowSince?: string): Wanted[] => [
     { kind: "comment", key: STATUS, events: [{ type: ADHERENCE, lowSince, answers }] },
   ];

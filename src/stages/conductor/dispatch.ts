@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { Escalation } from "../../core/escalation.ts";
 import { LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
@@ -10,23 +9,8 @@ import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.
 import { timesAborted } from "./abort.ts";
 import { hashOfCriteria, recordedDeliveries, type TaskState } from "./progress.ts";
 
-export const MODES = ["solo", "team", "auto"] as const;
-
 const MAX_UNFINISHED = 3;
 const MAX_UNATTENDED = 100;
-
-const modeEvent = z.object({ type: z.literal("mode"), mode: z.enum(MODES) });
-const dispatchEvent = z.object({
-  type: z.literal("dispatch"),
-  subject: z.string(),
-  /** A subject is dispatched again only when this has changed. */
-  about: z.string(),
-  isSent: z.boolean(),
-  /** Names the last word from a person. Both counts run from there. */
-  word: z.string(),
-  tries: z.number(),
-  count: z.number(),
-});
 
 type Order = { readonly subject: string; readonly about: string; readonly inputs: { readonly [name: string]: string } };
 
@@ -39,7 +23,7 @@ export type Workload = {
 
 /** A team pays off only on a plan that is wide and shallow. */
 export function modeOf(thread: Thread, tasks: readonly Task[]): "solo" | "team" {
-  const chosen = latestEvent(thread, modeEvent)?.mode ?? "auto";
+  const chosen = latestEvent(thread, "mode")?.mode ?? "auto";
   if (chosen !== "auto") return chosen;
   const planned = tasks.filter(isPlanned).map((task) => ({ ...task, hours: 1 }));
   const isWide = planned.length >= 6 && planned.filter(({ blockedBy }) => blockedBy.length === 0).length >= 3;
@@ -49,7 +33,7 @@ export function modeOf(thread: Thread, tasks: readonly Task[]): "solo" | "team" 
 /** Hands the implementer each ready task once, and each failed attempt's advice once. */
 export function dispatch(workload: Workload, workflow: string): { wanted: Wanted[]; handedOut: TaskState[] } {
   const { contract, thread, tasks, ready } = workload;
-  const events = eventsIn(thread.posts, dispatchEvent);
+  const events = eventsIn(thread, "dispatch");
   const lastOf = ({ subject }: Pick<Order, "subject">) => events.findLast((event) => event.subject === subject);
   const wasSent = (order: Order) => lastOf(order)?.about === order.about && lastOf(order)?.isSent === true;
   const orderFor = ({ task, issue, deliveries }: TaskState): Order => ({
@@ -91,7 +75,7 @@ export function dispatch(workload: Workload, workflow: string): { wanted: Wanted
 /** GitHub cannot be asked whether a dispatch arrived, so each is recorded before and after. */
 function send(orders: readonly Order[], workflow: string, thread: Thread): Wanted[] {
   const word = `${thread.remarks.at(-1)?.id} ${answeredEscalations(thread).length}`;
-  const unattended = eventsIn(thread.posts, dispatchEvent).filter((event) => event.word === word);
+  const unattended = eventsIn(thread, "dispatch").filter((event) => event.word === word);
   let count = Math.max(0, ...unattended.map((event) => event.count));
   const wanted: Wanted[] = [];
   for (const { subject, about, inputs } of orders) {

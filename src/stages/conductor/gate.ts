@@ -1,16 +1,13 @@
-import { z } from "zod";
 import type { Escalation } from "../../core/escalation.ts";
-import type { Event, Wanted } from "../../core/wanted.ts";
-import { followUpEvent, HOTFIX, INCIDENT } from "../../spec/added-tasks.ts";
+import type { Event } from "../../core/events.ts";
+import type { Wanted } from "../../core/wanted.ts";
+import { HOTFIX, INCIDENT } from "../../spec/added-tasks.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
 import type { CriterionState } from "./progress.ts";
 
 const GATE = "phase-gate";
 const WAIVE = "waive";
-
-const sightingEvent = z.object({ type: z.literal("unmet"), criteria: z.array(z.string()) });
-const reopenedEvent = z.object({ type: z.literal("reopened"), escalation: z.number() });
 
 /** What a maintainer last answered at the gate. `reopening` is the event to record once tasks have been reopened. */
 export function answerAtGate(thread: Thread): { isWaived: boolean; reopening?: Event } {
@@ -21,7 +18,7 @@ export function answerAtGate(thread: Thread): { isWaived: boolean; reopening?: E
   );
   if (!answer || isOutdated) return { isWaived: false };
   if (answer.chosen === WAIVE) return { isWaived: true };
-  const isDone = eventsIn(thread.posts, reopenedEvent).some(({ escalation }) => escalation === answer.post.id);
+  const isDone = eventsIn(thread, "reopened").some(({ escalation }) => escalation === answer.post.id);
   return { isWaived: false, reopening: isDone ? undefined : { type: "reopened", escalation: answer.post.id } };
 }
 
@@ -29,13 +26,13 @@ export function answerAtGate(thread: Thread): { isWaived: boolean; reopening?: E
 export function unmetAtGate(goal: number, thread: Thread, unmet: readonly CriterionState[]): Wanted[] {
   const criteria = unmet.map(({ id }) => id);
   // A merged pull request that a read has missed would look the same, so this is acted on only when seen twice.
-  if (latestEvent(thread, sightingEvent)?.criteria.join() !== criteria.join()) {
+  if (latestEvent(thread, "unmet")?.criteria.join() !== criteria.join()) {
     return [
       { kind: "comment", key: STATUS, events: [{ type: "unmet", criteria }] },
       { kind: "wake", item: goal },
     ];
   }
-  if (latestEvent(thread, followUpEvent)) return [{ kind: "escalation", escalation: stillUnmet(unmet) }];
+  if (latestEvent(thread, "follow-up")) return [{ kind: "escalation", escalation: stillUnmet(unmet) }];
   return [
     { kind: "state", issue: goal, state: "open" },
     { kind: "comment", key: STATUS, events: [{ type: "follow-up", criteria }] },

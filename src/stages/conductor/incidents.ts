@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
 import { HOTFIX, hotfixesIn, INCIDENT } from "../../spec/added-tasks.ts";
@@ -15,8 +14,6 @@ import { eventsIn, STATUS, type Thread } from "../../thread/thread.ts";
 
 const MAX_MEASURE = 300;
 
-const begunEvent = z.object({ type: z.literal(HOTFIX), subject: z.string() });
-
 /** An open issue that is labelled `incident` and refers to the goal. */
 export type Incident = {
   readonly number: number;
@@ -27,10 +24,10 @@ export type Incident = {
 
 /** Asks once about each urgent incident, and takes the goal up again for each hotfix that was approved. */
 export function triage(goal: number, thread: Thread, incidents: readonly Incident[]): Wanted[] {
-  const begun = eventsIn(thread.posts, begunEvent).map(({ subject }) => Number(subject));
+  const begun = eventsIn(thread, "hotfix").map(({ subject }) => Number(subject));
   const events = hotfixesIn(thread)
     .filter(({ incident }) => !begun.includes(incident))
-    .map(({ incident }) => ({ type: HOTFIX, subject: String(incident) }));
+    .map(({ incident }) => ({ type: "hotfix", subject: String(incident) }) as const);
   if (events.length > 0) {
     return [
       { kind: "state", issue: goal, state: "open" },

@@ -2,7 +2,7 @@ import type { Ports } from "../../config/ports.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
 import { satisfiesContract } from "../../spec/score.ts";
-import type { Terms } from "../../spec/types.ts";
+import type { ContractInForce } from "../../spec/types.ts";
 import { STATUS, type Thread, tokensSpent } from "../../thread/thread.ts";
 import { shelvedRecord, shelvedTasks } from "./abort.ts";
 import { adherenceOf, watchAdherence } from "./adherence.ts";
@@ -10,11 +10,11 @@ import { dispatch, modeOf } from "./dispatch.ts";
 import { answerAtGate, unmetAtGate } from "./gate.ts";
 import type { Incident } from "./incidents.ts";
 import { criteriaStates, deliveredRecord, isDelivered, recordedDeliveries, type TaskState } from "./progress.ts";
-import { amendedTasks, termsRecord } from "./sub-issues.ts";
+import { amendedTasks, contractRecord } from "./sub-issues.ts";
 import { closingReport, statusText } from "./wording.ts";
 
 export type ConductorFacts = {
-  readonly terms: Terms;
+  readonly inForce: ContractInForce;
   readonly thread: Thread;
   readonly tasks: readonly TaskState[];
   readonly incidents: readonly Incident[];
@@ -26,8 +26,8 @@ export type ConductorFacts = {
 
 /** Closes delivered tasks, hands out the ready ones, keeps the status comment, and closes the goal at its phase gate. */
 export function conduct(facts: ConductorFacts, ports: Ports): Wanted[] {
-  const { terms, thread, tasks: observed } = facts;
-  const { contract } = terms;
+  const { inForce, thread, tasks: observed } = facts;
+  const { contract } = inForce;
   const goal = contract.issue;
   const { implementer, verdict } = ports.config;
   const criteria = criteriaStates(contract, observed);
@@ -40,7 +40,7 @@ export function conduct(facts: ConductorFacts, ports: Ports): Wanted[] {
       !recordedDeliveries(thread, contract, state.task) && isDelivered(state, criteria, verdict.successThreshold),
   );
   const { isWaived, reopening } = answerAtGate(thread);
-  const amended = amendedTasks(terms, thread);
+  const amended = amendedTasks(inForce, thread);
   const shelved = shelvedTasks(thread);
   const isReopened = ({ task }: TaskState) =>
     shelved.includes(task.id) ||
@@ -61,7 +61,7 @@ export function conduct(facts: ConductorFacts, ports: Ports): Wanted[] {
   });
   const events = [
     ...delivered.map((state) => deliveredRecord(contract, state)),
-    ...termsRecord(terms, thread),
+    ...contractRecord(inForce, thread),
     ...(reopening ? [reopening] : []),
     ...(shelved.length > 0 ? [shelvedRecord([])] : []),
   ];
@@ -74,7 +74,7 @@ export function conduct(facts: ConductorFacts, ports: Ports): Wanted[] {
 
   const adherence = adherenceOf(tasks);
   const orders = implementer === undefined ? undefined : dispatch({ contract, thread, tasks, ready }, implementer);
-  const mode = orders && modeOf(thread, terms.plan.tasks);
+  const mode = orders && modeOf(thread, inForce.plan.tasks);
   const text = statusText({ ...facts, ...progress, goal, ready, adherence, mode, handedOut: orders?.handedOut ?? [] });
   const status: Wanted[] = [...taskWrites, atStage(LABEL.building), { kind: "comment", key: STATUS, text, events }];
   const isAtGate = isFinished && tasks.every(({ awaited }) => awaited.length === 0);

@@ -1,19 +1,9 @@
-import { ADVICE, attemptsEvent, NARROW_SCOPE } from "../../spec/attempts.ts";
-import { type RecordedVerdict, verdictEvent } from "../../spec/outcome.ts";
+import { ADVICE, NARROW_SCOPE } from "../../spec/attempts.ts";
+import type { RecordedVerdict } from "../../spec/outcome.ts";
 import { answeredEscalations, openEscalation } from "../../thread/escalations.ts";
 import { eventsIn, latestEvent, postWithKey, type Thread } from "../../thread/thread.ts";
 import { abortsIn } from "./abort.ts";
-
-/** What an open pull request's own thread tells its goal. */
-export type OpenPull = {
-  readonly number: number;
-  readonly standing: "green" | "needs-human" | "in-work";
-  readonly alignment?: number;
-  /** For the implementer, when its head has failed and it is to go on. `attempt` differs for each. */
-  readonly advice?: { readonly attempt: string; readonly text: string };
-  readonly amendments: readonly { readonly id: number; readonly url: string; readonly text: string }[];
-  readonly aborts: readonly number[];
-};
+import type { OpenPull } from "./progress.ts";
 
 /** `verdict` is the one on its head, if there is one yet. */
 export function openPullOf(
@@ -21,7 +11,7 @@ export function openPullOf(
   thread: Thread,
   verdict: RecordedVerdict | undefined,
 ): OpenPull {
-  const record = latestEvent(thread, attemptsEvent);
+  const record = latestEvent(thread, "attempts");
   const isHalted = openEscalation(thread) !== undefined;
   const isAdvised =
     record && verdict?.state === "failure" && record.attempts.at(-1)?.commit === verdict.commit && !record.isExhausted;
@@ -34,7 +24,7 @@ export function openPullOf(
     number,
     standing: isHalted ? "needs-human" : verdict?.state === "success" ? "green" : "in-work",
     // A push does not make the goal forget how well the last one kept to the plan.
-    alignment: eventsIn(thread.posts, verdictEvent).findLast(({ alignment }) => alignment !== undefined)?.alignment,
+    alignment: eventsIn(thread, "verdict").findLast(({ alignment }) => alignment !== undefined)?.alignment,
     advice:
       isAdvised && !isHalted && !isFork
         ? { attempt: `${verdict.commit} ${record.total}`, text: record.advice }

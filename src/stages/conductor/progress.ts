@@ -1,32 +1,26 @@
-import { z } from "zod";
+import type { Event, EventOf } from "../../core/events.ts";
 import { tagFor } from "../../core/tags.ts";
-import type { Event } from "../../core/wanted.ts";
 import { FOLLOW_UP } from "../../spec/added-tasks.ts";
 import { wordingOf } from "../../spec/criteria.ts";
-import { type CriterionOutcome, criterionOutcome, type RecordedVerdict } from "../../spec/outcome.ts";
+import type { CriterionOutcome, RecordedVerdict } from "../../spec/outcome.ts";
 import { satisfiesContract } from "../../spec/score.ts";
 import type { Contract, ContractCriterion, Task } from "../../spec/types.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { eventsIn, type Thread } from "../../thread/thread.ts";
-import type { OpenPull } from "./open-pull.ts";
-
-const deliverySchema = z.object({
-  pull: z.number(),
-  commit: z.string(),
-  alignment: z.number().optional(),
-  criteria: z.array(criterionOutcome),
-});
 
 /** A merged pull request that closed a task, with its verdict. */
-export type Delivery = z.infer<typeof deliverySchema>;
+export type Delivery = EventOf<"delivered">["deliveries"][number];
 
-/** Kept once a task's criteria are met, so that its pull requests need not be read again. */
-const deliveredEvent = z.object({
-  type: z.literal("delivered"),
-  subject: z.string(),
-  terms: z.string(),
-  deliveries: z.array(deliverySchema),
-});
+/** What an open pull request's own thread tells its goal. */
+export type OpenPull = {
+  readonly number: number;
+  readonly standing: "green" | "needs-human" | "in-work";
+  readonly alignment?: number;
+  /** For the implementer, when its head has failed and it is to go on. `attempt` differs for each. */
+  readonly advice?: { readonly attempt: string; readonly text: string };
+  readonly amendments: readonly { readonly id: number; readonly url: string; readonly text: string }[];
+  readonly aborts: readonly number[];
+};
 
 export type TaskState = {
   readonly task: Task;
@@ -89,13 +83,13 @@ export function deliveredRecord(contract: Contract, { task, deliveries }: TaskSt
 
 /** A record of delivery holds only while the task's criteria read as they did. */
 export function recordedDeliveries(thread: Thread, contract: Contract, task: Task): readonly Delivery[] | undefined {
-  const recorded = eventsIn(thread.posts, deliveredEvent).findLast(({ subject }) => subject === task.id);
+  const recorded = eventsIn(thread, "delivered").findLast(({ subject }) => subject === task.id);
   return recorded?.terms === hashOfCriteria(contract, task) ? recorded.deliveries : undefined;
 }
 
 /** The tests by which a goal's finished tasks were proved. */
 export function provingTestsIn(thread: Thread) {
-  const outcomes = eventsIn(thread.posts, deliveredEvent).flatMap(({ deliveries }) =>
+  const outcomes = eventsIn(thread, "delivered").flatMap(({ deliveries }) =>
     deliveries.flatMap(({ criteria }) => criteria),
   );
   return outcomes.flatMap(({ tag, provedBy = [] }) => provedBy.map((test) => ({ ...test, tag })));

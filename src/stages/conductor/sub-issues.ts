@@ -1,11 +1,11 @@
-import { z } from "zod";
+import type { Event } from "../../core/events.ts";
 import { tagFor } from "../../core/tags.ts";
-import type { Event, Markdown, WantedSubIssue } from "../../core/wanted.ts";
+import type { Markdown, WantedSubIssue } from "../../core/wanted.ts";
 import { spellTag } from "../../ecosystems/languages.ts";
 import { tasksWithIssues } from "../../spec/added-tasks.ts";
 import { writeFile } from "../../spec/plan-file.ts";
 import { inWorkOrder } from "../../spec/task-graph.ts";
-import type { Criterion, Task, Terms } from "../../spec/types.ts";
+import type { ContractInForce, Criterion, Task } from "../../spec/types.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { blocks, code, list, md, type Part, plain } from "../../thread/safe-text.ts";
 import { latestEvent, type Thread } from "../../thread/thread.ts";
@@ -17,58 +17,55 @@ const PROOF: { readonly [kind in Criterion["kind"]]: string } = {
   manual: "a maintainer's sign-off",
 };
 
-/** What each task asked for when the goal last looked, by which an amendment's effect is told. */
-const termsEvent = z.object({ type: z.literal("terms"), sources: z.string(), tasks: z.record(z.string(), z.string()) });
-
 /** `existing` are the tasks that have a sub-issue already. The language of `paths` says how to spell a tag. */
 export function subIssues(
-  terms: Terms,
+  inForce: ContractInForce,
   thread: Thread,
   existing: readonly string[],
   paths: readonly string[],
 ): WantedSubIssue[] {
-  const amended = amendedTasks(terms, thread);
-  const withIssues = [...tasksWithIssues(terms).map(({ id }) => id), ...existing];
-  return inWorkOrder(terms.plan.tasks)
+  const amended = amendedTasks(inForce, thread);
+  const withIssues = [...tasksWithIssues(inForce).map(({ id }) => id), ...existing];
+  return inWorkOrder(inForce.plan.tasks)
     .filter(({ id }) => withIssues.includes(id))
     .map((task) => ({
       kind: "sub-issue",
       task: task.id,
       title: plain(task.title, 120),
-      body: taskText(task, terms, paths),
+      body: taskText(task, inForce, paths),
       blockedBy: task.blockedBy,
       isAmended: amended.includes(task.id),
     }));
 }
 
-export function isNewlyAmended({ contract }: Terms, thread: Thread): boolean {
-  return (latestEvent(thread, termsEvent)?.sources ?? contract.sources) !== contract.sources;
+export function isNewlyAmended({ contract }: ContractInForce, thread: Thread): boolean {
+  return (latestEvent(thread, "terms")?.sources ?? contract.sources) !== contract.sources;
 }
 
-export function amendedTasks(terms: Terms, thread: Thread): string[] {
-  if (!isNewlyAmended(terms, thread)) return [];
-  const earlier = latestEvent(thread, termsEvent)?.tasks ?? {};
-  return terms.plan.tasks.filter((task) => earlier[task.id] !== hashOfTask(task, terms)).map(({ id }) => id);
+export function amendedTasks(inForce: ContractInForce, thread: Thread): string[] {
+  if (!isNewlyAmended(inForce, thread)) return [];
+  const earlier = latestEvent(thread, "terms")?.tasks ?? {};
+  return inForce.plan.tasks.filter((task) => earlier[task.id] !== hashOfTask(task, inForce)).map(({ id }) => id);
 }
 
-export function termsRecord(terms: Terms, thread: Thread): Event[] {
-  const { sources } = terms.contract;
-  if (latestEvent(thread, termsEvent)?.sources === sources) return [];
+export function contractRecord(inForce: ContractInForce, thread: Thread): Event[] {
+  const { sources } = inForce.contract;
+  if (latestEvent(thread, "terms")?.sources === sources) return [];
   return [
     {
       type: "terms",
       sources,
-      tasks: Object.fromEntries(terms.plan.tasks.map((task) => [task.id, hashOfTask(task, terms)])),
+      tasks: Object.fromEntries(inForce.plan.tasks.map((task) => [task.id, hashOfTask(task, inForce)])),
     },
   ];
 }
 
-function hashOfTask(task: Task, terms: Terms): string {
-  return hashOf([task.title, task.blockedBy, taskText(task, terms, [])]);
+function hashOfTask(task: Task, inForce: ContractInForce): string {
+  return hashOf([task.title, task.blockedBy, taskText(task, inForce, [])]);
 }
 
 /** Complete enough to hand to a coding agent unchanged. */
-function taskText(task: Task, { contract, plan, folder }: Terms, paths: readonly string[]): Markdown {
+function taskText(task: Task, { contract, plan, folder }: ContractInForce, paths: readonly string[]): Markdown {
   const criteria = contract.criteria.filter(({ id }) => task.proves.includes(id));
   const stories = plan.stories.filter((story) => story.criteria.some((id) => task.proves.includes(id)));
   const section = (title: string, items: readonly Part[]) => items.length > 0 && blocks(md`### ${title}`, list(items));

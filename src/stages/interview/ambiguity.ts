@@ -1,4 +1,5 @@
-import { DIMENSIONS, type Dimension } from "../../spec/brief.ts";
+import { DIMENSIONS } from "../../core/events.ts";
+import type { Dimension } from "../../spec/brief.ts";
 
 export type ProjectType = "new" | "existing";
 export type Clarity = { readonly [dimension in Dimension]: number };

@@ -1,11 +1,12 @@
-import { DIMENSIONS, type Dimension, type Transcript } from "../../spec/brief.ts";
+import { DIMENSIONS } from "../../core/events.ts";
+import type { Dimension, Transcript } from "../../spec/brief.ts";
 import { type Cues, cuesIn } from "../../spec/cues.ts";
 import { DOUBT } from "../../spec/expectations.ts";
 import type { ListedCriteria } from "../../spec/listed.ts";
 import { filesNamedIn } from "../../spec/relevant-files.ts";
 import { wordCount } from "../../spec/sentences.ts";
 import { statedIn } from "../../spec/stated.ts";
-import type { AssessInput, Assessment } from "./assess-step.ts";
+import type { AssessInput, Assessment } from "./assessment.ts";
 import { isSpecific, questionAbout } from "./question-bank.ts";
 
 const DECIDED = 0.95;

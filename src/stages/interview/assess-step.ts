@@ -1,44 +1,17 @@
-import { z } from "zod";
-import { type File, outlineOf } from "../../core/repo.ts";
+import { DIMENSIONS } from "../../core/events.ts";
+import { outlineOf } from "../../core/repo.ts";
 import type { Step } from "../../core/step.ts";
-import { DIMENSIONS, type Dimension, type Transcript } from "../../spec/brief.ts";
+import type { Dimension } from "../../spec/brief.ts";
 import type { ListedCriteria } from "../../spec/listed.ts";
-import { questionSchema } from "../../spec/questions.ts";
-import { WORK_TYPES } from "../../spec/types.ts";
 import { oneLine } from "../../thread/markdown.ts";
-import { type Clarity, type ProjectType, type Score, scoreAmbiguity } from "./ambiguity.ts";
+import { type Clarity, type Score, scoreAmbiguity } from "./ambiguity.ts";
 import { assessByRules } from "./assess-by-rules.ts";
+import { type AssessInput, type Assessment, schema } from "./assessment.ts";
 
 const UNSUPPORTED_CAP = 0.5;
 const VAGUE_ITEMS_CAP = 0.65;
 const MIN_QUOTE = 4;
 const MAX_PATHS_SHOWN = 300;
-
-export type AssessInput = {
-  readonly transcript: Transcript;
-  readonly listed: ListedCriteria;
-  readonly projectType: ProjectType;
-  readonly threshold: number;
-  readonly paths: readonly string[];
-  readonly readme: string;
-  readonly excerpts: readonly File[];
-};
-
-const schema = z.object({
-  ratings: z.array(
-    z.object({
-      dimension: z.enum(DIMENSIONS),
-      quote: z.string(),
-      doesNotApplyBecause: z.string(),
-      clarity: z.number().min(0).max(1),
-    }),
-  ),
-  contradictions: z.array(questionSchema),
-  workType: z.enum(WORK_TYPES),
-  questions: z.array(questionSchema),
-});
-
-export type Assessment = z.infer<typeof schema>;
 
 export const assessStep: Step<AssessInput, Assessment> = {
   skill: "interviewer",

@@ -1,15 +1,14 @@
-import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
+import type { Event } from "../../core/events.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { Wanted } from "../../core/wanted.ts";
 import type { Brief } from "../../spec/brief.ts";
 import { type Round, roundKey, roundsIn } from "../../spec/rounds.ts";
-import { WORK_TYPES } from "../../spec/types.ts";
 import { commentsThatRan } from "../../thread/commands.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { hashOf } from "../../thread/hash.ts";
-import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
+import { latestEvent, STATUS, type Thread, timedEventsIn } from "../../thread/thread.ts";
 import { assess, type Rating } from "./assess.ts";
 import { type GoalIssue, hear, wordsIn } from "./transcript.ts";
 import { ASSUME, conclusionText, roundText, STALL, stall } from "./wording.ts";
@@ -21,14 +20,6 @@ const NOTICEABLE = 0.05;
 const SILENT_DAYS = 7;
 export const SILENCE_MS = SILENT_DAYS * 86_400_000;
 
-/** Marks what had been said when it was last rated, so that the same words are never rated twice. */
-const assessedEvent = z.object({ type: z.literal("assessed"), at: z.string(), input: z.string() });
-const concludedEvent = z.object({
-  type: z.literal("concluded"),
-  workType: z.enum(WORK_TYPES),
-  assumptions: z.array(z.string()),
-});
-
 /** Asks the next round of questions, or concludes, or does nothing while nobody has said anything new. */
 export async function interview({ issue, thread }: InterviewFacts, ports: Ports): Promise<Wanted[]> {
   if (isConcluded(thread)) return unansweredRound(thread) ? afterSilence(thread, ports.now) : [];
@@ -36,15 +27,15 @@ export async function interview({ issue, thread }: InterviewFacts, ports: Ports)
   const stalls = answeredEscalations(thread, STALL);
   const isCutShort = isCutShortAfter(-1, thread);
   const input = hashOf([issue.title, issue.body, wordsIn(thread), stalls.length, ports.config.interview]);
-  if (!isCutShort && latestEvent(thread, assessedEvent)?.input === input)
+  if (!isCutShort && latestEvent(thread, "assessed")?.input === input)
     return [stage, ...afterSilence(thread, ports.now)];
 
   const { transcript, isAnswered, strayPicks } = await hear(issue, thread, ports.repo);
   const rating = await assess(transcript, ports);
   const { ambiguity, workType, assumptions, questions } = rating;
-  const assessed = { type: "assessed", input, ambiguity };
+  const assessed = { type: "assessed", input, ambiguity } as const;
   if (rating.isReady || isCutShort) {
-    const events = [assessed, { type: "concluded", workType, assumptions }];
+    const events: Event[] = [assessed, { type: "concluded", workType, assumptions }];
     return [{ kind: "comment", key: STATUS, text: conclusionText(rating), events }];
   }
 
@@ -66,17 +57,17 @@ export async function interview({ issue, thread }: InterviewFacts, ports: Ports)
     unreadSpecs: transcript.namedSpecs.unread,
     usesModel: ports.usesModel,
   });
-  const events = [assessed, { type: "asked", round, ambiguity, questions }];
+  const events: Event[] = [assessed, { type: "asked", round, ambiguity, questions }];
   return [stage, { kind: "comment", key: roundKey(round), text, events }];
 }
 
 export function isConcluded(thread: Thread): boolean {
-  return latestEvent(thread, concludedEvent) !== undefined;
+  return latestEvent(thread, "concluded") !== undefined;
 }
 
 /** What planning starts from, once the interview has concluded. It includes whatever has been said since. */
 export async function briefOf({ issue, thread }: InterviewFacts, repo: Repo): Promise<Brief | undefined> {
-  const conclusion = latestEvent(thread, concludedEvent);
+  const conclusion = latestEvent(thread, "concluded");
   if (!conclusion) return undefined;
   const { transcript } = await hear(issue, thread, repo);
   const skipped = roundsIn(thread).filter((round) => isLate(round) && !isRepliedTo(round, thread));
@@ -115,8 +106,10 @@ function unansweredRound(thread: Thread): Round | undefined {
 
 function afterSilence(thread: Thread, now: Date): Wanted[] {
   const last = roundsIn(thread).at(-1);
-  const times = eventsIn(thread.posts, z.object({ type: z.enum(["asked", "assessed", "chosen"]), at: z.string() }));
-  const silentMs = now.getTime() - Date.parse(times.at(-1)?.at ?? "");
+  const times = (["asked", "assessed", "chosen"] as const).flatMap((type) =>
+    timedEventsIn(thread, type).map(({ at }) => at),
+  );
+  const silentMs = now.getTime() - Date.parse(times.sort().at(-1) ?? "");
   if (!last || !(silentMs >= SILENCE_MS)) return [];
   return [
     {

@@ -1,28 +1,21 @@
-import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
 import type { Markdown, Wanted } from "../../core/wanted.ts";
-import type { Agreement, Sealed } from "../../spec/agreement.ts";
 import { weakenings, withPlannedFiles } from "../../spec/amendment.ts";
 import { amendmentBranch } from "../../spec/names.ts";
+import type { Sealed, SpecFolder } from "../../spec/spec-folder.ts";
 import { blocks, list, md, mention, plain } from "../../thread/safe-text.ts";
 import { latestEvent, type Thread } from "../../thread/thread.ts";
+import type { Feedback } from "./feedback-parts.ts";
 import type { Draft } from "./files.ts";
 import { redraftOnce } from "./redraft-once.ts";
-import type { Feedback } from "./steps/revision.ts";
 import { replyText } from "./wording.ts";
-
-const amendedEvent = z.object({
-  type: z.literal("amended"),
-  requests: z.array(z.number()),
-  highestCriterion: z.number(),
-});
 
 export type AmendmentFacts = {
   readonly owner: string;
   readonly thread: Thread;
   readonly inForce: Sealed;
   /** The amendment that awaits its merge. Further requests go into it. */
-  readonly open?: { readonly head: string; readonly agreement: Agreement };
+  readonly open?: { readonly head: string; readonly specFolder: SpecFolder };
   /** All that has ever been asked, by maintainers and by stalled pull requests. */
   readonly requests: readonly Feedback[];
 };
@@ -32,14 +25,14 @@ export async function amend(
   { owner, thread, inForce, open, requests }: AmendmentFacts,
   ports: Ports,
 ): Promise<Wanted[]> {
-  const earlier = latestEvent(thread, amendedEvent) ?? { requests: [], highestCriterion: 0 };
+  const earlier = latestEvent(thread, "amended") ?? { requests: [], highestCriterion: 0 };
   const fresh = requests.filter(({ id }) => !earlier.requests.some((handled) => handled === id));
   if (fresh.length === 0 && !open) return [];
 
   const { issue, version, title } = inForce.contract;
   const outcome = await redraftOnce(
     thread,
-    open?.agreement ?? inForce,
+    open?.specFolder ?? inForce,
     fresh,
     { version: version + 1, highestCriterion: earlier.highestCriterion, amends: inForce.spec },
     { ...ports, repo: withPlannedFiles(ports.repo, inForce.plan) },

@@ -30,7 +30,7 @@ export type FailedTry = { readonly plan: Plan; readonly faults: readonly string[
 export type Drafting = { readonly question: Question } | (Draft & { readonly failedTries: readonly FailedTry[] });
 
 /** Goes from a brief to the three files, unless the tech lead must first ask something. */
-export async function draftAgreement(issue: number, brief: Brief, thread: Thread, ports: Ports): Promise<Drafting> {
+export async function draftSpecFolder(issue: number, brief: Brief, thread: Thread, ports: Ports): Promise<Drafting> {
   const { ask, usesModel } = ports;
   const answers = answeredEscalations(thread, NO_PLAN);
   const step = specStepFor(brief);

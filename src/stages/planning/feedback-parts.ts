@@ -1,3 +1,4 @@
+import type { Statement } from "../../spec/brief.ts";
 import { casesOf, withCodeJoined } from "../../spec/reader/cases.ts";
 import { type Entry, isLabel } from "../../spec/reader/entry.ts";
 import { meaningOf } from "../../spec/reader/labels.ts";
@@ -5,7 +6,9 @@ import { withScenariosJoined } from "../../spec/reader/scenarios.ts";
 import { treeOf } from "../../spec/reader/tree.ts";
 import { splitSentences } from "../../spec/sentences.ts";
 import { withoutQuotes } from "../../thread/own-words.ts";
-import type { Feedback } from "./steps/revision.ts";
+
+/** A reviewer's words, and for a line comment the line that they are about. */
+export type Feedback = Statement & { readonly id: number; readonly line?: string; readonly review?: number };
 
 /** One thing that a reviewer asks. It is applied, or the answer says why not. */
 export type Part = Feedback & { readonly role: "listed" | "sentence" | "excluded" | "aside" };

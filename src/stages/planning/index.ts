@@ -1,21 +1,21 @@
-import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
 import { NeedsPerson } from "../../core/errors.ts";
+import type { Event } from "../../core/events.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Markdown, Wanted, WantedPullRequest } from "../../core/wanted.ts";
-import type { Agreement } from "../../spec/agreement.ts";
 import type { Brief } from "../../spec/brief.ts";
 import { specBranch } from "../../spec/names.ts";
 import { roundKey, roundsIn } from "../../spec/rounds.ts";
+import type { SpecFolder } from "../../spec/spec-folder.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { plain } from "../../thread/safe-text.ts";
 import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
-import { draftAgreement } from "./draft.ts";
+import { draftSpecFolder } from "./draft.ts";
 import { mergedButInvalid, neverFinished, SPEC_CLOSED, specGone } from "./escalations.ts";
+import type { Feedback } from "./feedback-parts.ts";
 import type { Draft } from "./files.ts";
 import { redraft } from "./redraft.ts";
 import { redraftOnce } from "./redraft-once.ts";
-import type { Feedback } from "./steps/revision.ts";
 import {
   awaitingReview,
   editsNeedWork,
@@ -30,18 +30,11 @@ const MAX_UNFINISHED = 3;
 const MAX_SMALL_CRITERIA = 2;
 export const REVISION = "revision";
 
-const intentEvent = z.object({ type: z.literal("planning"), since: z.number() });
-const revisedEvent = z.object({
-  type: z.literal("revised"),
-  feedback: z.array(z.number()),
-  highestCriterion: z.number(),
-});
-
 type Goal = { readonly issue: number; readonly owner: string; readonly thread: Thread };
 
 type OpenSpec = {
   readonly pull: { readonly number: number; readonly head: string; readonly body: string; readonly thread: Thread };
-  readonly agreement: Agreement;
+  readonly specFolder: SpecFolder;
   readonly feedback: readonly Feedback[];
   readonly version: number;
 };
@@ -50,7 +43,7 @@ export type PlanningFacts = Goal &
   (
     | { readonly at: "start"; readonly brief: Brief }
     | ({ readonly at: "review" } & OpenSpec)
-    | { readonly at: "merged-unsealed"; readonly agreement: Agreement; readonly version: number }
+    | { readonly at: "merged-unsealed"; readonly specFolder: SpecFolder; readonly version: number }
   );
 
 /** Takes a goal from its brief to a spec pull request whose contract matches its other two files. */
@@ -58,7 +51,7 @@ export async function plan(facts: PlanningFacts, ports: Ports): Promise<Wanted[]
   if (facts.at === "review") return review(facts, ports);
   if (facts.at === "merged-unsealed") {
     const { draft, faults } = await redraft(
-      facts.agreement,
+      facts.specFolder,
       [],
       { version: facts.version, highestCriterion: 0 },
       ports,
@@ -66,14 +59,14 @@ export async function plan(facts: PlanningFacts, ports: Ports): Promise<Wanted[]
     return [
       draft
         ? specPull(facts, draft, "Remake the contract", ports)
-        : { kind: "escalation", escalation: mergedButInvalid(facts.agreement.folder, faults) },
+        : { kind: "escalation", escalation: mergedButInvalid(facts.specFolder.folder, faults) },
     ];
   }
-  const drafting = await draftAgreement(facts.issue, facts.brief, facts.thread, ports);
+  const drafting = await draftSpecFolder(facts.issue, facts.brief, facts.thread, ports);
   if (!("question" in drafting))
     return [specPull(facts, drafting, "Add the spec", ports, triesText(drafting.failedTries))];
   const round = (roundsIn(facts.thread).at(-1)?.round ?? 0) + 1;
-  const events = [{ type: "asked", round, questions: [drafting.question] }];
+  const events: Event[] = [{ type: "asked", round, questions: [drafting.question] }];
   return [
     atStage(LABEL.interview),
     { kind: "comment", key: roundKey(round), text: techLeadsQuestion(drafting.question), events },
@@ -89,16 +82,16 @@ export function objectionToRedrafting(thread: Thread, pull: number, isMerged: bo
 /** Planning costs money, so each try that asks the model is recorded first. One that keeps dying calls a person. */
 export function intentToPlan(thread: Thread): Wanted {
   const since = answeredEscalations(thread).length + roundsIn(thread).length;
-  const unfinished = eventsIn(thread.posts, intentEvent).filter((intent) => intent.since === since).length;
+  const unfinished = eventsIn(thread, "planning").filter((intent) => intent.since === since).length;
   if (unfinished >= MAX_UNFINISHED) throw new NeedsPerson(neverFinished(unfinished));
   return { kind: "comment", key: STATUS, events: [{ type: "planning", since, subject: String(unfinished) }] };
 }
 
 async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
-  const { pull, agreement, version } = facts;
-  const earlier = latestEvent(pull.thread, revisedEvent) ?? { feedback: [], highestCriterion: 0 };
+  const { pull, specFolder, version } = facts;
+  const earlier = latestEvent(pull.thread, "revised") ?? { feedback: [], highestCriterion: 0 };
   const feedback = facts.feedback.filter(({ id }) => !earlier.feedback.some((handled) => handled === id));
-  const outcome = await redraftOnce(facts.thread, agreement, feedback, { ...earlier, version }, ports);
+  const outcome = await redraftOnce(facts.thread, specFolder, feedback, { ...earlier, version }, ports);
   const { draft, faults, reply, highestCriterion, handled, intent } = outcome;
 
   const wanted = [...intent];
@@ -107,10 +100,10 @@ async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
     wanted.push({ ...specPull(facts, draft, subject, ports, triesIn(pull.body)), parent: pull.head });
   }
   if (reply !== undefined) {
-    const events = [{ type: "revised", feedback: [...earlier.feedback, ...handled], highestCriterion }];
+    const events: Event[] = [{ type: "revised", feedback: [...earlier.feedback, ...handled], highestCriterion }];
     wanted.push({
       kind: "comment",
-      onSpecPull: true,
+      issue: pull.number,
       key: `${REVISION}-${handled[0]}`,
       text: revisionText(outcome),
       events,
@@ -118,7 +111,7 @@ async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
   }
   if (handled.length < feedback.length) wanted.push({ kind: "wake", item: facts.issue });
 
-  const current = draft ?? (agreement.state === "invalid" ? undefined : agreement);
+  const current = draft ?? (specFolder.state === "invalid" ? undefined : specFolder);
   const isSmall =
     version === 1 &&
     current?.plan.tasks.length === 1 &&

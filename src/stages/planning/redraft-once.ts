@@ -1,22 +1,11 @@
-import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
+import type { Event } from "../../core/events.ts";
 import type { Wanted } from "../../core/wanted.ts";
-import type { Agreement } from "../../spec/agreement.ts";
+import type { SpecFolder } from "../../spec/spec-folder.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { eventsIn, STATUS, type Thread } from "../../thread/thread.ts";
-import { type Redraft, type RedraftTerms, redraft } from "./redraft.ts";
-import type { Feedback } from "./steps/revision.ts";
-
-const intentEvent = z.object({
-  type: z.literal("redrafting"),
-  /** Names the spec and the plan as they will be once the commit has landed. */
-  result: z.string(),
-  handled: z.array(z.number()),
-  faults: z.array(z.string()),
-  reply: z.string().optional(),
-  notApplied: z.array(z.string()).optional(),
-  highestCriterion: z.number(),
-});
+import type { Feedback } from "./feedback-parts.ts";
+import { type Redraft, type RedraftOptions, redraft } from "./redraft.ts";
 
 type Outcome = Redraft & {
   /** The feedback that has been taken in, by this draft or by one that is committed already. */
@@ -32,24 +21,24 @@ type Outcome = Redraft & {
  */
 export async function redraftOnce(
   goal: Thread,
-  agreement: Agreement,
+  specFolder: SpecFolder,
   waiting: readonly Feedback[],
-  terms: RedraftTerms,
+  options: RedraftOptions,
   ports: Ports,
 ): Promise<Outcome> {
   const [first] = waiting;
   const feedback = waiting.filter((one) => one === first || (one.review !== undefined && one.review === first?.review));
   const ids = feedback.map(({ id }) => id);
-  const landed = eventsIn(goal.posts, intentEvent).findLast(
+  const landed = eventsIn(goal, "redrafting").findLast(
     ({ result, handled }) =>
-      result === hashOf([agreement.texts.spec, agreement.texts.plan]) && ids.some((id) => handled.includes(id)),
+      result === hashOf([specFolder.texts.spec, specFolder.texts.plan]) && ids.some((id) => handled.includes(id)),
   );
   if (landed) return { ...landed, hasChanged: true, intent: [] };
 
-  const { draft, ...rest } = await redraft(agreement, feedback, terms, ports);
+  const { draft, ...rest } = await redraft(specFolder, feedback, options, ports);
   const outcome = { ...rest, handled: ids };
-  const result = draft && hashOf([draft.texts.spec, draft.texts.plan]);
-  const events = [{ type: "redrafting", result, ...outcome }];
+  const result = hashOf([draft?.texts.spec, draft?.texts.plan]);
+  const events: Event[] = [{ type: "redrafting", result, ...outcome }];
   return {
     ...outcome,
     draft,

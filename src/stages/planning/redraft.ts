@@ -1,14 +1,14 @@
 import type { Ports } from "../../config/ports.ts";
-import type { Agreement } from "../../spec/agreement.ts";
 import { amendmentDefects } from "../../spec/amendment.ts";
 import { readPlan, writePlan } from "../../spec/plan-file.ts";
 import { readSpec, writeSpec } from "../../spec/spec-file.ts";
+import type { SpecFolder } from "../../spec/spec-folder.ts";
 import type { Spec } from "../../spec/types.ts";
-import { partsOfFeedback } from "./feedback-parts.ts";
+import { type Feedback, partsOfFeedback } from "./feedback-parts.ts";
 import { type Draft, draftFrom } from "./files.ts";
 import { withTheirEdits } from "./keep-edits.ts";
 import { reviewPlan } from "./steps/review.ts";
-import { type Feedback, notAppliedIn, numberOf, revised, revisionStep } from "./steps/revision.ts";
+import { notAppliedIn, numberOf, revised, revisionStep } from "./steps/revision.ts";
 
 export type Redraft = {
   /** The files to commit, if any has changed. */
@@ -20,7 +20,7 @@ export type Redraft = {
   readonly highestCriterion: number;
 };
 
-export type RedraftTerms = {
+export type RedraftOptions = {
   readonly version: number;
   readonly highestCriterion: number;
   /** The spec in force, when this is an amendment of it. */
@@ -29,17 +29,17 @@ export type RedraftTerms = {
 
 /** Takes in reviewers' feedback, if there is any, and remakes the contract when the other two files pass review. */
 export async function redraft(
-  agreement: Agreement,
+  specFolder: SpecFolder,
   said: readonly Feedback[],
-  { version, highestCriterion, amends }: RedraftTerms,
+  { version, highestCriterion, amends }: RedraftOptions,
   ports: Ports,
 ): Promise<Redraft> {
   const feedback = said.flatMap(partsOfFeedback);
-  const { folder, texts: theirs } = agreement;
+  const { folder, texts: theirs } = specFolder;
   const [spec, plan] = [readSpec(theirs.spec).value, readPlan(theirs.plan).value];
   const highest = Math.max(highestCriterion, ...(spec?.criteria ?? []).map(({ id }) => numberOf(id)));
-  const problems = agreement.state === "invalid" ? agreement.problems : [];
-  if (!spec || !plan || (feedback.length === 0 && agreement.state !== "unsealed"))
+  const problems = specFolder.state === "invalid" ? specFolder.problems : [];
+  if (!spec || !plan || (feedback.length === 0 && specFolder.state !== "unsealed"))
     return { faults: problems, highestCriterion: highest };
 
   let texts = theirs;
@@ -63,7 +63,7 @@ export async function redraft(
   }
 
   const isUnchanged = texts.spec === theirs.spec && texts.plan === theirs.plan;
-  if (isUnchanged && agreement.state === "sealed") return { faults: [], ...answer, highestCriterion: highest };
+  if (isUnchanged && specFolder.state === "sealed") return { faults: [], ...answer, highestCriterion: highest };
   const unsealed = draftFrom(folder, texts, undefined);
   const { planDefects, specDefects } = await reviewPlan(unsealed.spec, unsealed.plan, ports);
   const faults = [...(amends ? amendmentDefects(amends, unsealed.spec) : []), ...specDefects, ...planDefects];

@@ -27,25 +27,17 @@ export type QuickFacts = {
 /** The short path: the criteria as one comment, which a writer's `approve` makes the contract. */
 export async function quick({ state, thread, transcript }: QuickFacts, ports: Ports): Promise<Wanted[]> {
   const stage: Wanted[] = [atStage(LABEL.specReview), { kind: "labels", remove: [LABEL.ready] }];
-  const status = (text: Markdown, isNeeded: boolean): Wanted[] =>
-    isNeeded || postWithKey(thread, STATUS) ? [{ kind: "comment", key: STATUS, text }] : [];
+  const status = (...text: Markdown[]): Wanted => ({ kind: "comment", key: STATUS, text: blocks(...text) });
   if (state.at === "edited") {
-    return [
-      ...stage,
-      ...status(
-        blocks(
-          md`### The criteria were edited, so they are no contract`,
-          md`**Next:** put the change in the issue, and comment ${code("/tl quick")} again.`,
-        ),
-        true,
-      ),
-    ];
+    const next = md`**Next:** put the change in the issue, and comment ${code("/tl quick")} again.`;
+    return [...stage, status(md`### The criteria were edited, so they are no contract`, next)];
   }
+  // The criteria's own comment can never be edited, so this one comes first, to hold the records.
   const waiting = status(
-    blocks(md`### On the short path`, md`**Next:** read the criteria below, and comment ${code("/tl approve")}.`),
-    false,
+    md`### On the short path`,
+    md`**Next:** read the criteria below, and comment ${code("/tl approve")}.`,
   );
-  if (state.at === "offered") return [...stage, ...waiting];
+  if (state.at === "offered") return [...stage, ...(postWithKey(thread, STATUS) ? [waiting] : [])];
 
   const said = await transcript();
   const listed = listedIn(said);
@@ -60,7 +52,7 @@ export async function quick({ state, thread, transcript }: QuickFacts, ports: Po
     ] as const;
     throw new NeedsPerson({ cause: "quick", reason, evidence: [], choices });
   }
-  return [...stage, ...waiting, { kind: "comment", key: quickKey(state.request), text }];
+  return [...stage, waiting, { kind: "comment", key: quickKey(state.request), text }];
 }
 
 function question(said: Transcript, thread: Thread, request: number): Wanted[] {

@@ -1,6 +1,6 @@
 import { testFileMatcher } from "../../ecosystems/test-files.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
-import type { Advice, AdviceInput } from "./advice-step.ts";
+import type { Advice, AdviceInput } from "./advice.ts";
 
 const isTestFile = testFileMatcher([]);
 

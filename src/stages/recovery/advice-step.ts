@@ -1,31 +1,13 @@
-import { z } from "zod";
-import type { Change } from "../../core/change.ts";
 import type { Step } from "../../core/step.ts";
-import type { Attempt, Persona, Setback } from "../../spec/attempts.ts";
+import type { Persona } from "../../spec/attempts.ts";
 import { clip } from "../../thread/markdown.ts";
+import { type Advice, type AdviceInput, schema } from "./advice.ts";
 import { adviseByRules } from "./advice-by-rules.ts";
 
 const MAX_ADVICE = 700;
 const MAX_FILES_SHOWN = 20;
 const MAX_PATCH_SHOWN = 4_000;
 const MAX_OUTPUT_SHOWN = 3_000;
-
-export type AdviceInput = Setback & {
-  /** Without one, it is the tech lead who speaks. */
-  readonly persona?: Persona;
-  /** Oldest first, ending in the one that has just failed. */
-  readonly attempts: readonly Attempt[];
-  readonly changes: readonly Change[];
-  readonly roles: readonly string[];
-};
-
-const schema = z.object({
-  observation: z.string().trim().min(1),
-  move: z.string().trim().min(1),
-  amendment: z.string().trim(),
-});
-
-export type Advice = z.infer<typeof schema>;
 
 /** Advice is only advice, so where a model gives none that is usable, the rules' own stands in. */
 export function adviceStep(persona: Persona | undefined): Step<AdviceInput, Advice> {

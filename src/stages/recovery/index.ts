@@ -2,21 +2,14 @@ import type { Ports } from "../../config/ports.ts";
 import type { Change } from "../../core/change.ts";
 import { LABEL } from "../../core/labels.ts";
 import type { Wanted } from "../../core/wanted.ts";
-import {
-  ADVICE,
-  type Attempt,
-  type Attempts,
-  attemptsEvent,
-  EXHAUSTED,
-  type Setback,
-  STUCK,
-} from "../../spec/attempts.ts";
+import { ADVICE, type Attempt, type Attempts, EXHAUSTED, type Failure, STUCK } from "../../spec/attempts.ts";
 import { VERDICT } from "../../spec/outcome.ts";
 import { answeredEscalations, escalationsIn, withdraw } from "../../thread/escalations.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { md } from "../../thread/safe-text.ts";
 import { latestEvent, postWithKey, type Thread } from "../../thread/thread.ts";
-import { type Advice, type AdviceInput, adviceStep } from "./advice-step.ts";
+import type { Advice, AdviceInput } from "./advice.ts";
+import { adviceStep } from "./advice-step.ts";
 import { patternOf, personaFor } from "./pattern.ts";
 import { adviceText, exhausted, fixTasks, GO_ON, NEW_APPROACH, stuckOffer } from "./wording.ts";
 
@@ -26,7 +19,7 @@ export type RecoveryFacts = {
   readonly changes: readonly Change[];
   readonly isGreen: boolean;
   /** Absent when the verdict is no attempt, whatever has changed. */
-  readonly setback: Setback | undefined;
+  readonly failure: Failure | undefined;
   readonly mayAskModel: boolean;
   /** Whether the contract is one that a pull request can amend. */
   readonly isAmendable: boolean;
@@ -34,17 +27,17 @@ export type RecoveryFacts = {
 
 /** Counts failed attempts, and answers them with the tech lead, then each persona once, then a person. */
 export async function recover(facts: RecoveryFacts, ports: Ports): Promise<Wanted[]> {
-  const { thread, setback } = facts;
+  const { thread, failure } = facts;
   if (facts.isGreen) return recovered(thread);
-  const recorded = latestEvent(thread, attemptsEvent);
+  const recorded = latestEvent(thread, "attempts");
   const decision = answeredEscalations(thread).findLast(({ cause }) => cause === STUCK || cause === EXHAUSTED);
   const since = decision?.post.id ?? 0;
   const current = recorded?.since === since ? recorded : undefined;
   const isResumed = !current && (decision?.chosen === NEW_APPROACH || decision?.chosen === GO_ON);
   const edit = editIn(facts.changes);
-  if (!setback || (edit === recorded?.edit && !isResumed)) return alarms(thread, current);
+  if (!failure || (edit === recorded?.edit && !isResumed)) return alarms(thread, current);
 
-  const { score, shortfalls } = setback;
+  const { score, shortfalls } = failure;
   const earlier = current?.attempts ?? [];
   const attempt: Attempt = { commit: facts.commit, score, failing: shortfalls.map(({ id }) => id) };
   const pattern = patternOf([...earlier, attempt]);
@@ -55,7 +48,7 @@ export async function recover(facts: RecoveryFacts, ports: Ports): Promise<Wante
   const tried = wantsApproach ? (recorded?.attempts ?? []) : earlier;
   const isAdvised = pattern ? persona !== undefined : failsAgain || wantsApproach;
   const given = isAdvised
-    ? await advise({ ...setback, persona, attempts: [...tried, attempt] }, facts, ports)
+    ? await advise({ ...failure, persona, attempts: [...tried, attempt] }, facts, ports)
     : undefined;
   // One proposal is enough for a person to look at.
   const advice =
@@ -69,7 +62,7 @@ export async function recover(facts: RecoveryFacts, ports: Ports): Promise<Wante
     attempts: [...earlier, { ...attempt, persona, move: advice?.move }],
     isExhausted: pattern !== undefined && persona === undefined,
     advice: fixTasks(shortfalls, advice),
-    narrowing: facts.isAmendable ? narrowingOf(setback) : undefined,
+    narrowing: facts.isAmendable ? narrowingOf(failure) : undefined,
     amendment: recorded?.amendment ?? (advice?.amendment || undefined),
   };
   const text = advice && adviceText(advice, shortfalls, record.attempts, pattern);
@@ -110,7 +103,7 @@ export function standDown(thread: Thread, why: string): Wanted[] {
 }
 
 export function recovered(thread: Thread): Wanted[] {
-  const recorded = latestEvent(thread, attemptsEvent);
+  const recorded = latestEvent(thread, "attempts");
   const wanted = standDown(thread, "The contract is met.");
   if (!recorded || recorded.attempts.length === 0) return wanted;
   const events = [{ ...recorded, attempts: [], isExhausted: false, edit: "", advice: "" }];
@@ -124,7 +117,7 @@ function editIn(changes: readonly Change[]): string {
 }
 
 /** Narrowing leaves what is met, so with nothing met, or with criteria of several goals, it is not offered. */
-function narrowingOf({ shortfalls, met }: Setback): string | undefined {
+function narrowingOf({ shortfalls, met }: Failure): string | undefined {
   const ids = shortfalls.filter(({ id, kind }) => kind === "criterion" && /^AC-\d+$/.test(id)).map(({ id }) => id);
   return met.length > 0 && ids.length > 0 ? ids.map((id) => `Remove ${id}.`).join(" ") : undefined;
 }

@@ -1,4 +1,5 @@
-import { type Attempt, PERSONAS, type Persona } from "../../spec/attempts.ts";
+import { PERSONAS } from "../../core/events.ts";
+import type { Attempt, Persona } from "../../spec/attempts.ts";
 
 export type Pattern = "oscillation" | "no drift" | "diminishing returns" | "spinning";
 

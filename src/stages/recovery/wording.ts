@@ -12,7 +12,7 @@ import {
 } from "../../spec/attempts.ts";
 import { clip, oneLine } from "../../thread/markdown.ts";
 import { blocks, code, details, fence, list, md, table } from "../../thread/safe-text.ts";
-import type { Advice } from "./advice-step.ts";
+import type { Advice } from "./advice.ts";
 import type { Pattern } from "./pattern.ts";
 
 export const NEW_APPROACH = "approach";

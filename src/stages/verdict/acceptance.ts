@@ -1,27 +1,17 @@
-import { z } from "zod";
 import type { Change } from "../../core/change.ts";
+import type { Event } from "../../core/events.ts";
 import { tagsIn } from "../../core/tags.ts";
-import type { Event } from "../../core/wanted.ts";
-import { type RecordedVerdict, verdictEvent } from "../../spec/outcome.ts";
+import type { RecordedVerdict } from "../../spec/outcome.ts";
 import { parseCommands } from "../../thread/command-parser.ts";
 import type { Command } from "../../thread/commands.ts";
 import { clip } from "../../thread/markdown.ts";
 import { hasRole } from "../../thread/rights.ts";
-import { eventsIn, type Remark, type Thread } from "../../thread/thread.ts";
+import { eventsIn, type Remark, type Thread, timedEventsIn } from "../../thread/thread.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import type { Acceptance } from "./types.ts";
 
 const RELEASE = "contract";
 const MAX_REASON = 300;
-
-const acceptedEvent = z.object({
-  type: z.literal("accepted"),
-  subject: z.string(),
-  fingerprint: z.string(),
-  reason: z.string(),
-  commit: z.string(),
-  comment: z.number(),
-});
 
 export type AcceptFacts = {
   readonly thread: Thread;
@@ -40,7 +30,7 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
   if (target === undefined || reason === undefined)
     return "Say what you accept and why: `/tl accept AC-2 checked by hand`.";
 
-  const verdicts = eventsIn(facts.thread.posts, verdictEvent.extend({ at: z.string() }));
+  const verdicts = timedEventsIn(facts.thread, "verdict");
   const verdict = verdicts.at(-1);
   if (!verdict) return "There is no verdict here to accept anything from.";
   const since = verdicts[verdicts.findLastIndex(({ diff }) => diff !== verdict.diff) + 1]?.at ?? verdict.at;
@@ -49,7 +39,12 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
     return "The diff has changed since the verdict that you saw. Read the new verdict, then accept again.";
   }
 
-  const common = { type: "accepted", reason: clip(reason, MAX_REASON), commit: verdict.commit, comment: remark.id };
+  const common = {
+    type: "accepted",
+    reason: clip(reason, MAX_REASON),
+    commit: verdict.commit,
+    comment: remark.id,
+  } as const;
   if (target.toLowerCase() === RELEASE) {
     if (facts.bound.length === facts.closed.length)
       return "Take the closing keyword out of the pull request's body first.";
@@ -72,7 +67,7 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
 
 /** A record alone grants nothing: the comment must still be there, by someone who may accept. */
 export function acceptancesIn(thread: Thread, author: string | undefined): Acceptance[] {
-  return eventsIn(thread.posts, acceptedEvent).flatMap(({ subject, fingerprint, reason, commit, comment }) => {
+  return eventsIn(thread, "accepted").flatMap(({ subject, fingerprint, reason, commit, comment }) => {
     const remark = thread.remarks.find(({ id }) => id === comment);
     if (!remark || !mayAccept(remark, author)) return [];
     const didAccept = remark.isEdited || parseCommands(remark.body).some(({ verb }) => verb === "accept");

@@ -7,7 +7,7 @@ import { findInDiff } from "./citations.ts";
 import type { Diff } from "./diffs.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import { type Review, reviewChange } from "./review-step.ts";
-import type { Appraisal, Blocker, Obligations } from "./types.ts";
+import type { Appraisal, Blocker, DueWork } from "./types.ts";
 
 const NOTABLE_DRIFT = 0.3;
 
@@ -19,7 +19,7 @@ type Appraised = {
 
 /** Goal alignment, guardrails, drift and the audit, from one review of each part of the change. */
 export async function appraise(
-  contract: Obligations,
+  contract: DueWork,
   evidence: Evidence | undefined,
   all: readonly Diff[],
   { ask, usesModel, config }: Ports,
@@ -119,7 +119,7 @@ export async function appraise(
   };
 }
 
-function brokenGuardrails({ guardrails }: Obligations, reviews: readonly Review[], diffs: readonly Diff[]): Blocker[] {
+function brokenGuardrails({ guardrails }: DueWork, reviews: readonly Review[], diffs: readonly Diff[]): Blocker[] {
   return guardrails.flatMap((text, number) => {
     const claims = reviews.flatMap((review) => review.brokenGuardrails).filter((claim) => claim.number === number);
     const [place] = claims.flatMap(({ citation }) => findInDiff(citation, diffs) ?? []);
@@ -137,7 +137,7 @@ function brokenGuardrails({ guardrails }: Obligations, reviews: readonly Review[
   });
 }
 
-function entitiesIn({ ontology }: Obligations, reviews: readonly Review[], sources: readonly Diff[]) {
+function entitiesIn({ ontology }: DueWork, reviews: readonly Review[], sources: readonly Diff[]) {
   const known = ontology.join("\n").toLowerCase();
   const isAdded = (name: string) =>
     name.trim() !== "" && sources.some(({ added }) => [...added.values()].some((line) => line.includes(name)));

@@ -57,7 +57,7 @@ function contractBlockers({ contract, lacksRequiredContract }: Submission, confi
 }
 
 /** What fails on the base too, and the tests that gave no result. Neither blocks. */
-export function notesOn({ checks, tests, gaps = [] }: Evidence, isProved: boolean): string[] {
+export function notesOn({ checks, tests, gaps = [], unparsed = [] }: Evidence, isProved: boolean): string[] {
   const names = tests.filter(({ failsAtBase }) => failsAtBase).map((test) => ({ path: clip(nameOf(test), 120) }));
   const flaky = tests.filter(({ isFlaky }) => isFlaky).map((test) => ({ path: clip(nameOf(test), 120) }));
   const steps = checks
@@ -72,6 +72,11 @@ export function notesOn({ checks, tests, gaps = [] }: Evidence, isProved: boolea
     ...(names.length > 0 ? [`Already failing without this change: ${namesOf(names)}`] : []),
     ...(flaky.length > 0 ? [`Both passed and failed on the same code: ${namesOf(flaky)}`] : []),
     ...(isProved || checks.some(isBlocking) ? [] : gaps),
+    ...(unparsed.length > 0
+      ? [
+          `There is no grammar for ${namesOf(unparsed.map((path) => ({ path })))}, so no run altered the code there. For a language that is new here, run \`throughline init\` again`,
+        ]
+      : []),
   ];
 }
 

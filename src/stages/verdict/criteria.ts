@@ -6,7 +6,7 @@ import { clip } from "../../thread/markdown.ts";
 import { findInFile } from "./citations.ts";
 import { type Reading, readByModel, tieByTags } from "./criteria-step.ts";
 import type { Diff } from "./diffs.ts";
-import { type Proof, showingFor } from "./results.ts";
+import { type Proof, testResultFor } from "./results.ts";
 import type { Due, Judgement, Place, Submission } from "./types.ts";
 
 type Cited = Reading & { readonly place: Place };
@@ -60,11 +60,11 @@ export async function judgeCriteria(
   };
   const acceptsSupport = config.verdict.minimumEvidence === "supported";
   return due.map((criterion) => {
-    const { test, ...showing } = showingFor(criterion, proof);
+    const { test, ...tested } = testResultFor(criterion, proof);
     const byTests = {
       ...criterion,
-      ...showing,
-      isMet: showing.result === "proved",
+      ...tested,
+      isMet: tested.result === "proved",
       place: test && placeOf(test, files),
     };
     return withReadings(
@@ -86,11 +86,11 @@ export function unjudged(submission: Submission): Judgement[] {
     probes: undefined,
   };
   return due.map((criterion) => {
-    const { test: _, ...showing } = showingFor(criterion, proof);
+    const { test: _, ...tested } = testResultFor(criterion, proof);
     return {
       ...criterion,
       isMet: false,
-      ...(showing.result === "failed" ? showing : { result: "unproven", basis: "not judged yet" }),
+      ...(tested.result === "failed" ? tested : { result: "unproven", basis: "not judged yet" }),
     };
   });
 }

@@ -1,16 +1,16 @@
 import type { Ports } from "../../config/ports.ts";
 import type { WantedCheck, WantedComment, WantedReview } from "../../core/wanted.ts";
-import { ADVICE, type Setback } from "../../spec/attempts.ts";
+import { ADVICE, type Failure } from "../../spec/attempts.ts";
 import { wordingOf } from "../../spec/criteria.ts";
-import { type RecordedVerdict, VERDICT, verdictEvent } from "../../spec/outcome.ts";
+import { type RecordedVerdict, VERDICT } from "../../spec/outcome.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { clip } from "../../thread/markdown.ts";
 import { plain } from "../../thread/safe-text.ts";
 import { latestEvent, postWithKey, type Thread, tokensSpent } from "../../thread/thread.ts";
+import { failureIn } from "./failure.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { judge } from "./judge.ts";
 import { annotationsOf, reviewOf } from "./marks.ts";
-import { setbackIn } from "./setback.ts";
 import type { Submission } from "./types.ts";
 import { headline, verdictText } from "./wording.ts";
 
@@ -29,7 +29,7 @@ export type VerdictFacts = {
 export async function verdict(
   facts: VerdictFacts,
   ports: Ports,
-): Promise<{ comment?: WantedComment; check: WantedCheck; review?: WantedReview; setback?: Setback }> {
+): Promise<{ comment?: WantedComment; check: WantedCheck; review?: WantedReview; failure?: Failure }> {
   const { submission, thread, commit, key, requests } = facts;
   const judged = await judge(submission, ports);
   // Advice is paid for after the verdict is published, and must not make it stale.
@@ -68,11 +68,11 @@ export async function verdict(
     })),
     blockers: judged.blockers.map(({ id, fingerprint }) => ({ id, fingerprint })),
   };
-  const isNews = hashOf(event) !== hashOf(latestEvent(thread, verdictEvent) ?? null);
+  const isNews = hashOf(event) !== hashOf(latestEvent(thread, "verdict") ?? null);
   return {
     comment: { kind: "comment", key: VERDICT, text, events: isNews ? [event] : [] },
     check,
     review: reviewOf(judged, submission.changes, commit),
-    setback: setbackIn(judged),
+    failure: failureIn(judged),
   };
 }

@@ -11,7 +11,7 @@ import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";
 
 const isOurs = picomatch([CONFIG_PATH, ".github/throughline/**", ".github/workflows/throughline*"], { dot: true });
-const isAgreementFile = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
+const isInSpecFolder = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
 const SETTINGS_IN = new Map(ECOSYSTEMS.flatMap(({ settingsIn }) => Object.entries(settingsIn)));
 
 /** The implementer may not move the bar: these files decide what is asked, and how it is checked. */
@@ -23,7 +23,7 @@ export async function protectedPathsBlockers(submission: Submission, ports: Port
   }
   if (touched.length === 0) return [];
   const text = `This changes what work is held to, or how it is checked: ${namesOf(touched)}`;
-  const next = pathsOf(touched).every((path) => isAgreementFile(path) || submission.contract?.pinned.includes(path))
+  const next = pathsOf(touched).every((path) => isInSpecFolder(path) || submission.contract?.pinned.includes(path))
     ? "take the spec's files out of this change, and have them merged on their own"
     : "undo that part of the change";
   return [{ id: "protected", text, next, fingerprint: fingerprintOf(touched) }];
@@ -41,7 +41,7 @@ async function isProtected(
     const [was, is] = [await start.read(path), await head.read(path)];
     return is !== undefined && wordingIn(was ?? "") !== wordingIn(is);
   }
-  if (isAgreementFile(path)) {
+  if (isInSpecFolder(path)) {
     // Other tools keep a spec.md in such folders too, and theirs have no contract beside them.
     const contractPath = `${posix.dirname(path)}/contract.md`;
     const isTheOneInUse = contractFile !== undefined && posix.dirname(contractFile) === posix.dirname(path);

@@ -6,7 +6,7 @@ import { asksForNoMore, shortfallOf } from "./reach.ts";
 import type { Due, Judgement } from "./types.ts";
 
 /** What the tests alone show of a criterion, and the test that this is mainly about. */
-export type Showing = Pick<Judgement, "result" | "basis" | "next" | "provedBy"> & { readonly test?: TestRun };
+export type TestResult = Pick<Judgement, "result" | "basis" | "next" | "provedBy"> & { readonly test?: TestRun };
 
 export type Proof = {
   readonly ties: readonly Tie[];
@@ -17,7 +17,7 @@ export type Proof = {
   readonly probes: readonly Probe[] | undefined;
 };
 
-export function showingFor(due: Due, proof: Proof): Showing {
+export function testResultFor(due: Due, proof: Proof): TestResult {
   const { tag, kind } = due;
   if (kind === "manual") return unproven("only a person can judge this", `check ${tag} by hand`);
   if (kind === "inspect")
@@ -44,7 +44,7 @@ export function showingFor(due: Due, proof: Proof): Showing {
   return kind === "keep" ? kept(tests, due, proof) : added(tests, due, proof);
 }
 
-function kept(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
+function kept(tests: readonly TestRun[], due: Due, proof: Proof): TestResult {
   const doubtful = tests.find(
     ({ before, passedAtBase, hollow }) => before !== "passed" && hollow !== "passed" && !passedAtBase,
   );
@@ -56,7 +56,7 @@ function kept(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
   );
 }
 
-function added(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
+function added(tests: readonly TestRun[], due: Due, proof: Proof): TestResult {
   const tied = proof.ties.map(({ test }) => test);
   const proving = tests.filter(
     (test) =>
@@ -101,7 +101,7 @@ function added(tests: readonly TestRun[], due: Due, proof: Proof): Showing {
 }
 
 /** One test that reaches the product is enough, and the others that went with it are named too. */
-function provedIfReached(tests: readonly TestRun[], how: string, due: Due, { probes }: Proof): Showing {
+function provedIfReached(tests: readonly TestRun[], how: string, due: Due, { probes }: Proof): TestResult {
   const sound = tests.filter((test) => !shortfallOf(test, due, probes));
   const [first] = tests;
   const shortfall = first && sound.length === 0 ? shortfallOf(first, due, probes) : undefined;
@@ -109,7 +109,7 @@ function provedIfReached(tests: readonly TestRun[], how: string, due: Due, { pro
   return proved([...new Set([...sound, ...tests])], how);
 }
 
-function proved(tests: readonly TestRun[], how: string): Showing {
+function proved(tests: readonly TestRun[], how: string): TestResult {
   return {
     result: "proved",
     basis: `${titles(tests)} ${how}`,
@@ -117,7 +117,7 @@ function proved(tests: readonly TestRun[], how: string): Showing {
   };
 }
 
-function unproven(basis: string, next: string, test?: TestRun): Showing {
+function unproven(basis: string, next: string, test?: TestRun): TestResult {
   return { result: "unproven", basis, next, test };
 }
 

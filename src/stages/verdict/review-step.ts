@@ -5,13 +5,13 @@ import type { Ask, Step } from "../../core/step.ts";
 import { citationSchema, findInDiff } from "./citations.ts";
 import type { Diff } from "./diffs.ts";
 import { inParts } from "./parts.ts";
-import type { Obligations } from "./types.ts";
+import type { DueWork } from "./types.ts";
 
 const HEDGE =
   /\b(?:probably|presumably|hopefully|seems?|appears?|should be (?:fine|ok|safe)|looks (?:fine|good|ok)|LGTM|not sure|(?:cannot|can't|could not|unable to) (?:tell|verify|review|assess))\b/i;
 
 type Input = {
-  readonly contract: Obligations;
+  readonly contract: DueWork;
   readonly texts: readonly File[];
   readonly diffs: readonly Diff[];
   readonly unplanned: readonly string[];

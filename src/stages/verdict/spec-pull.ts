@@ -1,20 +1,20 @@
 import { type Change, pathsOf } from "../../core/change.ts";
 import type { WantedCheck } from "../../core/wanted.ts";
-import type { Agreement, Sealed } from "../../spec/agreement.ts";
 import { amendmentDefects, weakenings } from "../../spec/amendment.ts";
+import type { Sealed, SpecFolder } from "../../spec/spec-folder.ts";
 import { list, md } from "../../thread/safe-text.ts";
 
 /** Our own pull requests are judged on validity alone. */
 export function judgeSpecPull(
   commit: string,
-  agreement: Agreement,
+  specFolder: SpecFolder,
   changes: readonly Change[],
   inForce?: Sealed,
 ): WantedCheck {
-  const own = ["spec.md", "plan.md", "contract.md"].map((name) => `${agreement.folder}/${name}`);
+  const own = ["spec.md", "plan.md", "contract.md"].map((name) => `${specFolder.folder}/${name}`);
   const faults = [
-    ...(agreement.state === "invalid" ? agreement.problems : []),
-    ...(agreement.state === "unsealed"
+    ...(specFolder.state === "invalid" ? specFolder.problems : []),
+    ...(specFolder.state === "unsealed"
       ? ["contract.md does not match spec.md and plan.md. It is remade once they pass review."]
       : []),
     ...pathsOf(changes)
@@ -22,17 +22,17 @@ export function judgeSpecPull(
       .slice(0, 10)
       .map((path) => `\`${path}\` does not belong in a spec pull request.`),
   ];
-  if (!inForce || agreement.state === "invalid") return validityCheck(commit, "spec", faults);
+  if (!inForce || specFolder.state === "invalid") return validityCheck(commit, "spec", faults);
 
   const version = inForce.contract.version + 1;
   const check = validityCheck(commit, "amendment", [
-    ...amendmentDefects(inForce.spec, agreement.spec),
+    ...amendmentDefects(inForce.spec, specFolder.spec),
     ...faults,
-    ...(agreement.state === "sealed" && agreement.contract.version !== version
+    ...(specFolder.state === "sealed" && specFolder.contract.version !== version
       ? [`contract.md must be version ${version}.`]
       : []),
   ]);
-  const weakened = weakenings(inForce, agreement);
+  const weakened = weakenings(inForce, specFolder);
   if (check.state !== "success" || weakened.length === 0) return check;
   return { ...check, title: "The amendment is valid, and weakens the contract", summary: list(weakened) };
 }

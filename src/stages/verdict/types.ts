@@ -19,7 +19,7 @@ export type Acceptance = {
 };
 
 /** What the contracts that apply ask of a change. */
-export type Obligations = {
+export type DueWork = {
   readonly due: readonly Due[];
   readonly goal: string;
   readonly plannedFiles: readonly string[];
@@ -38,7 +38,7 @@ export type Obligations = {
 /** All that a verdict rests on, whether it is given on GitHub or in a terminal. */
 export type Submission = {
   /** Absent when no contract applies. */
-  readonly contract?: Obligations & { readonly evidence: EvidenceState };
+  readonly contract?: DueWork & { readonly evidence: EvidenceState };
   readonly changes: readonly Change[];
   readonly isDiffComplete: boolean;
   /** The code with the change, and the code that it started from. */

@@ -28,7 +28,7 @@ function stalledPull(answer) {
       commit: String(pushes).padStart(7, "0"),
       changes: [{ path: "src/a.js", patch }],
       isGreen: failing.length === 0,
-      setback: failing.length > 0 ? { score: 0.5, shortfalls, met: [] } : undefined,
+      failure: failing.length > 0 ? { score: 0.5, shortfalls, met: [] } : undefined,
       mayAskModel: true,
       isAmendable: true,
     };

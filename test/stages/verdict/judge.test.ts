@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { readConfig } from "../../../src/config/read.ts";
 import { createPorts } from "../../../src/model/ask.ts";
+import { dueWorkOf } from "../../../src/stages/verdict/due-work.ts";
 import { verdict } from "../../../src/stages/verdict/index.ts";
 import { judge } from "../../../src/stages/verdict/judge.ts";
-import { obligationsOf } from "../../../src/stages/verdict/obligations.ts";
 import { MAX_PART_CHARACTERS } from "../../../src/stages/verdict/parts.ts";
 import { within } from "../../../src/thread/safe-text.ts";
 import { memoryRepo } from "../../support/memory-repo.ts";
@@ -41,9 +41,9 @@ function setUp({
   const changed = { ...CHANGE, ...change };
   const checks = [{ name: "test", command: "npm test", outcome: "passed", reason: "", output: "" }];
   const found = { checks, tools: [], counts: { passed: 2, failed: 0, skipped: 0 }, tests, ...evidence };
-  const obligations = { ...obligationsOf([]), due: [criterion(1)], plannedFiles: ["src/sum.js"], ...contract };
+  const dueWork = { ...dueWorkOf([]), due: [criterion(1)], plannedFiles: ["src/sum.js"], ...contract };
   const submission = {
-    contract: hasContract ? { ...obligations, evidence: { state: "found", evidence: found } } : undefined,
+    contract: hasContract ? { ...dueWork, evidence: { state: "found", evidence: found } } : undefined,
     changes: Object.entries(changed).map(([path, text]) => ({
       path,
       isRemoved: text === null,

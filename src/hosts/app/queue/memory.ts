@@ -1,9 +1,11 @@
 import PQueue from "p-queue";
 import { CONCURRENCY, type Handler, type Job, keyOf, type Queue } from "./queue.ts";
 
+type Slot = { job: Job; hasStarted: boolean; next?: Job };
+
 export function memoryQueue(handle: Handler): Queue {
   const pool = new PQueue({ concurrency: CONCURRENCY });
-  const slots = new Map<string, { hasStarted: boolean; next?: Job }>();
+  const slots = new Map<string, Slot>();
   const delayed = new Map<string, NodeJS.Timeout>();
   const backlogs = new Map<number, number>();
   let isClosed = false;
@@ -22,14 +24,16 @@ export function memoryQueue(handle: Handler): Queue {
     if (isClosed) return;
     if (delayMs > 0) return void delayed.set(key, setTimeout(add, delayMs, job).unref());
     const existing = slots.get(key);
-    if (existing?.hasStarted) existing.next = job;
+    // A sweep's job may give way, so it never takes the place of an event's.
+    if (existing?.hasStarted && !(existing.next && job.isSweep)) existing.next = job;
+    else if (existing && !existing.hasStarted && !job.isSweep) existing.job = job;
     if (existing) return;
 
-    const slot: { hasStarted: boolean; next?: Job } = { hasStarted: false };
+    const slot: Slot = { job, hasStarted: false };
     slots.set(key, slot);
     const run = async () => {
       slot.hasStarted = true;
-      await handle(job, async () => {});
+      await handle(slot.job, async () => {});
       slots.delete(key);
       countIn(job, -1);
       if (slot.next) add(slot.next);

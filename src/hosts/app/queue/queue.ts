@@ -12,20 +12,15 @@ export type Subject =
 
 export type RepositoryJob = {
   readonly installation: number;
-  readonly repository: {
-    readonly id: number;
-    readonly owner: string;
-    readonly name: string;
-    readonly defaultBranch: string;
-  };
+  readonly repository: { readonly id: number; readonly owner: string; readonly name: string };
   readonly subject: Subject;
+  /** It is only looking around, and gives way when the rate limit runs low. */
+  readonly isSweep?: boolean;
   readonly failures?: number;
 };
 
 /** A job without a repository starts a sweep of every one. */
-export type Job =
-  | RepositoryJob
-  | { readonly installation: 0; readonly subject: { readonly lookBackMs: number }; readonly failures?: number };
+export type Job = RepositoryJob | (Omit<RepositoryJob, "repository"> & { readonly installation: 0 });
 
 /** `assertHeld` throws if the job is no longer this process's alone. A handler never throws. */
 export type Handler = (job: Job, assertHeld: () => Promise<void>) => Promise<void>;

@@ -8,6 +8,7 @@ import { CONCURRENCY, type Handler, type Job, keyOf, type Queue } from "./queue.
 const NAME = "throughline";
 const LOCK_MS = 15_000;
 const BUSY_WINDOW_SECONDS = 300;
+const ASKED_SECONDS = 3_600;
 const LOWEST_PRIORITY = 2_097_151;
 
 type Listeners = {
@@ -35,6 +36,8 @@ export async function redisQueue(url: string, handle: Handler, { onReconnect, on
     // A delayed job holds its deduplication id, so a retry waits under another, and new events still get through.
     if (delayMs > 0)
       return void (await queue.add("later", job, { delay: delayMs, deduplication: { id: `later-${id}` } }));
+    // It may be merged into a sweep's job that waits, which then must not give way.
+    if (!job.isSweep) await producer.set(`${NAME}:asked:${id}`, "", "EX", ASKED_SECONDS);
     const counter = `${NAME}:added:${job.installation}`;
     const added = await producer.incr(counter);
     if (added === 1) await producer.expire(counter, BUSY_WINDOW_SECONDS);
@@ -48,8 +51,9 @@ export async function redisQueue(url: string, handle: Handler, { onReconnect, on
     NAME,
     async (taken, token = "") => {
       if (taken.name === "later") return add(taken.data);
+      const wasAsked = (await producer.del(`${NAME}:asked:${hashOf(keyOf(taken.data))}`)) > 0;
       // If Redis has forgotten the lock, another process may be on this item already.
-      await handle(taken.data, async () => {
+      await handle({ ...taken.data, ...(wasAsked && { isSweep: false }) }, async () => {
         if ((await producer.get(`${queue.toKey(taken.id ?? "")}:lock`)) !== token)
           throw new Error("The lock on this item is lost.");
       });

@@ -8,7 +8,7 @@ import type { Criterion, Plan, Spec } from "../../../spec/types.ts";
 import { isVague } from "../../../spec/vague-items.ts";
 import type { Part } from "../feedback-parts.ts";
 import { taskByRules, verificationOf } from "./plan.ts";
-import type { Revision, RevisionInput } from "./revision.ts";
+import type { Revision, RevisionInput } from "./revision-schema.ts";
 
 type Edit =
   | { readonly change: Criterion }

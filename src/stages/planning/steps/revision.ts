@@ -1,56 +1,12 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Step } from "../../../core/step.ts";
-import type { Statement } from "../../../spec/brief.ts";
 import { criteriaDefects, planDefects } from "../../../spec/defects.ts";
 import { describeLeftOut } from "../../../spec/left-out.ts";
-import { KINDS, type Plan, type Spec, WEIGHTS } from "../../../spec/types.ts";
-import type { Part } from "../feedback-parts.ts";
-import { line, lines } from "./lines.ts";
-import { storySchema, taskFrom, taskSchema } from "./plan.ts";
+import type { Plan, Spec } from "../../../spec/types.ts";
+import { taskFrom } from "./plan.ts";
 import { reviseByRules } from "./revision-by-rules.ts";
+import { type listEdit, PLAN_LISTS, type Revision, type RevisionInput, SPEC_LISTS, schema } from "./revision-schema.ts";
 import { showSpec } from "./spec.ts";
-
-const SPEC_LISTS = ["inScope", "outOfScope", "constraints", "assumptions", "openPoints", "ontology"] as const;
-const PLAN_LISTS = ["risks", "must", "mustNot"] as const;
-
-/** A reviewer's words, and for a line comment the line that they are about. */
-export type Feedback = Statement & { readonly id: number; readonly line?: string; readonly review?: number };
-
-export type RevisionInput = {
-  readonly spec: Spec;
-  readonly plan: Plan;
-  readonly feedback: readonly Part[];
-  readonly paths: readonly string[];
-  /** No id is ever used again, since tests are tagged with it. */
-  readonly nextCriterion: number;
-  readonly isAmendment: boolean;
-};
-
-const listEdit = z.object({ list: z.enum([...SPEC_LISTS, ...PLAN_LISTS]), text: line });
-
-// Only what changes is stated, so that whatever people have edited by hand stays as they left it.
-const schema = z.object({
-  parts: z.array(z.object({ number: z.number().int(), notAppliedBecause: z.string() })),
-  reply: line,
-  goal: z.string(),
-  direction: z.string(),
-  criteria: z.array(
-    z.object({
-      id: z.string().regex(/^AC-[1-9][0-9]*$/),
-      text: line,
-      kind: z.enum(KINDS),
-      weight: z.enum(WEIGHTS),
-      source: z.number().int(),
-    }),
-  ),
-  tasks: z.array(taskSchema),
-  stories: z.array(storySchema.extend({ id: z.string().regex(/^S-[1-9][0-9]*$/) })),
-  removeIds: lines,
-  addLines: z.array(listEdit),
-  removeLines: z.array(listEdit),
-});
-
-export type Revision = z.infer<typeof schema>;
 
 export const revisionStep: Step<RevisionInput, Revision> = {
   skill: "reviser",

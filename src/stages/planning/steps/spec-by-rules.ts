@@ -4,7 +4,7 @@ import type { ListedCriteria } from "../../../spec/listed.ts";
 import { fromTitle, kindByRules, statedIn } from "../../../spec/stated.ts";
 import { bareTitle } from "../../../spec/title.ts";
 import { oneLine } from "../../../thread/markdown.ts";
-import type { SpecDraft } from "./spec.ts";
+import type { SpecDraft } from "./spec-draft.ts";
 
 const MAX_OPEN_POINTS = 3;
 

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { Step } from "../../../core/step.ts";
 import { type Brief, PRINCIPLES, type Statement } from "../../../spec/brief.ts";
 import { criteriaDefects } from "../../../spec/defects.ts";
@@ -7,26 +6,12 @@ import type { ListedCriteria } from "../../../spec/listed.ts";
 import { pinOf } from "../../../spec/pins.ts";
 import { wordsOf } from "../../../spec/reader/entry.ts";
 import { bareTitle } from "../../../spec/title.ts";
-import { type Criterion, KINDS, type Spec, WEIGHTS } from "../../../spec/types.ts";
+import type { Criterion, Spec } from "../../../spec/types.ts";
 import { clip, oneLine } from "../../../thread/markdown.ts";
-import { line, lines } from "./lines.ts";
 import { specByRules } from "./spec-by-rules.ts";
+import { type SpecDraft, schema } from "./spec-draft.ts";
 
 const MAX_CRITERIA = 7;
-
-const schema = z.object({
-  goal: line,
-  listed: z.array(z.object({ id: line, kind: z.enum(KINDS), weight: z.enum(WEIGHTS), leftOutBecause: z.string() })),
-  criteria: z.array(z.object({ text: line, kind: z.enum(KINDS), weight: z.enum(WEIGHTS), source: z.number().int() })),
-  inScope: lines,
-  outOfScope: lines,
-  constraints: lines,
-  assumptions: lines,
-  openPoints: lines,
-  ontology: lines,
-});
-
-export type SpecDraft = z.infer<typeof schema>;
 
 export type SpecInput = {
   readonly brief: Brief;
