@@ -67,8 +67,8 @@ export function exchangeFaults({ method, route, query, body, status, response })
     );
     faults.push(...rest.faultsIn(body, [...at, "requestBody", ...json]).map((fault) => `request ${fault}`));
   }
-  // The description lists only some of the errors and 304s that each route can give.
-  if (status < 400 && status !== 304 && !operation.responses[status]) faults.push(`unknown status ${status}`);
+  // The description lists only some of the errors, redirects and 304s that each route can give.
+  if (status < 300 && !operation.responses[status]) faults.push(`unknown status ${status}`);
   else if (status < 300 && response !== undefined)
     faults.push(...rest.faultsIn(response, [...at, "responses", status, ...json]));
   return faults.map((fault) => `${method} ${route}: ${fault}`);
