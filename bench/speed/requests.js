@@ -1,3 +1,5 @@
+import { playJourney } from "../../dist/hosts/demo/journey.js";
+import { startLocalGitHub } from "../../dist/hosts/demo/local-github.js";
 import { scriptedModel } from "../../test/support/scripted-model.js";
 import { WITH_AN_EXTRA } from "../simulation/journeys.js";
 import { PLAYS, withoutFaults } from "../simulation/simulate.js";
@@ -44,6 +46,17 @@ export async function journeys() {
   for (const play of PLAYS)
     rows.push(row(`${play.name}: requests`, (await withoutFaults(play)).requests, play.mostRequests));
   return rows;
+}
+
+export async function demo() {
+  const github = await startLocalGitHub(undefined);
+  try {
+    await playJourney(github, { columns: 80, style: (_, text) => text, print() {} });
+    const requests = github.sandbox.wire.exchanges.reduce((sum, { cost }) => sum + cost, 0);
+    return [row("The demo: requests", requests, 161)];
+  } finally {
+    await github.close();
+  }
 }
 
 /** Of every ten goals, one is building, one awaits the review of its spec, and eight await answers. None has changed for days. */
