@@ -1,23 +1,29 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import { messageOf, Suspended } from "../core/errors.ts";
-import { type Completion, DOES_NOT_FIT, explainStatus, type Provider, WAS_CUT_OFF } from "./provider.ts";
+import { type Completion, DOES_NOT_FIT, errorFor, type Service, WAS_CUT_OFF } from "./provider.ts";
 
-const MAX_OUTPUT_TOKENS = 32_000;
+const MAX_OUTPUT_TOKENS = { first: 32_000, afterCutOff: 64_000 };
 
-export function anthropicProvider(apiKey: string, baseURL = "https://api.anthropic.com"): Provider {
+type Account = { readonly apiKey: string; readonly baseURL?: string; readonly workspace?: string };
+
+export function anthropicProvider({ apiKey, baseURL = "https://api.anthropic.com", workspace }: Account): Service {
   const client = new Anthropic({ apiKey, authToken: null, baseURL, maxRetries: 3 });
-  return async ({ model, instructions, prompt, schema }) => {
+  return async ({ model, instructions, prompt, schema, wasCutOff }, signal) => {
     try {
       // The format goes without its parser, which would throw on a cut-off answer and lose the stop reason.
       const format = { type: "json_schema", schema: zodOutputFormat(schema).schema } as const;
-      const stream = client.messages.stream({
-        model,
-        max_tokens: MAX_OUTPUT_TOKENS,
-        system: [{ type: "text", text: instructions, cache_control: { type: "ephemeral" } }],
-        messages: [{ role: "user", content: prompt }],
-        output_config: { format },
-      });
+      const stream = client.messages.stream(
+        {
+          model,
+          workspace_id: workspace,
+          max_tokens: wasCutOff ? MAX_OUTPUT_TOKENS.afterCutOff : MAX_OUTPUT_TOKENS.first,
+          system: [{ type: "text", text: instructions, cache_control: { type: "ephemeral" } }],
+          messages: [{ role: "user", content: prompt }],
+          output_config: { format },
+        },
+        { signal },
+      );
       return completionOf(await stream.finalMessage());
     } catch (error) {
       if (
@@ -26,7 +32,7 @@ export function anthropicProvider(apiKey: string, baseURL = "https://api.anthrop
       ) {
         return { outcome: "impossible", reason: DOES_NOT_FIT, tokens: 0 };
       }
-      throw new Suspended(explain(error, model));
+      throw explain(error, model);
     }
   };
 }
@@ -54,14 +60,15 @@ function completionOf({ content, stop_reason, usage }: Anthropic.Message): Compl
   }
 }
 
-function explain(error: unknown, model: string): string {
-  if (error instanceof Anthropic.APIConnectionError) return "Anthropic's API cannot be reached.";
-  if (!(error instanceof Anthropic.APIError)) return `Anthropic's reply broke off: ${messageOf(error)}`;
-  const body: { error?: { message?: string } } | undefined = error.error;
-  return explainStatus(error.status, {
+function explain(error: unknown, model: string): Error {
+  if (error instanceof Anthropic.APIConnectionError) return new Suspended("Anthropic's API cannot be reached.");
+  if (!(error instanceof Anthropic.APIError)) return new Suspended(`Anthropic's reply broke off: ${messageOf(error)}`);
+  const body: { error?: { message?: string; details?: { error_code?: string } } } | undefined = error.error;
+  return errorFor(error.status, {
     service: "Anthropic's API",
     key: "ANTHROPIC_API_KEY",
     model,
     reason: body?.error?.message ?? "no reason given",
+    isQuotaSpent: !!body?.error?.details?.error_code?.endsWith("spend_limit_reached"),
   });
 }

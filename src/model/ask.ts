@@ -10,7 +10,7 @@ import { hashOf } from "../thread/hash.ts";
 import { redact } from "../thread/secrets.ts";
 import { type Ledger, ledgerIn, type Records } from "./ledger.ts";
 import { type Library, libraryOf } from "./library.ts";
-import type { Provider } from "./provider.ts";
+import { type Provider, WAS_CUT_OFF } from "./provider.ts";
 
 const TRIES = 2;
 
@@ -82,6 +82,7 @@ async function askModel<I, O>(step: Step<I, O>, input: I, { provider, names, led
       tier,
       model: names[tier] ?? "",
       schema: step.schema,
+      wasCutOff: reading.problems.some(({ message }) => message === WAS_CUT_OFF),
     };
     const completion = await provider({ ...request, instructions: skill.body, prompt });
     reading =

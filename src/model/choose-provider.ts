@@ -1,10 +1,13 @@
 import type { Environment } from "../config/read.ts";
-import { leftOut, UserError } from "../core/errors.ts";
-import type { Provider } from "./provider.ts";
+import { leftOut, Suspended, UserError } from "../core/errors.ts";
+import type { Provider, Service } from "./provider.ts";
 
 export const PROVIDER_NAMES = ["rules", "anthropic", "openai"] as const;
 
 const ANTHROPIC_MODELS = { frugal: "claude-haiku-5-5", standard: "claude-sonnet-5-6", frontier: "claude-opus-5-6" };
+
+/** Long enough for the longest answer that is asked for. */
+const DEADLINE_SECONDS = 900;
 
 export type ProviderChoice = { readonly provider?: string; readonly answers?: string };
 
@@ -23,6 +26,11 @@ export async function chooseProvider(
   if (name === "rules") return undefined;
   if (name === "passthrough") throw new UserError("The provider passthrough needs --answers DIR.");
 
+  const seconds = Number(environment.MODEL_TIMEOUT_SECONDS || DEADLINE_SECONDS);
+  if (!(seconds > 0 && seconds <= 86_400))
+    throw new UserError(
+      `MODEL_TIMEOUT_SECONDS must be a number up to 86400, not "${environment.MODEL_TIMEOUT_SECONDS}".`,
+    );
   const services = new Map([[name, await serviceNamed(name, environment)]]);
   // A model's name may start with its provider's, as in `openai:small`, so that tiers can mix them.
   return async (request) => {
@@ -34,21 +42,26 @@ export async function chooseProvider(
       );
     const service = services.get(owner) ?? (await serviceNamed(owner, environment));
     services.set(owner, service);
-    return service({ ...request, model });
+    // The clients' own timeouts end when the headers arrive, and a stream can stall after that.
+    const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
+    return service({ ...request, model }, deadline).catch((error) => {
+      throw deadline.aborted ? new Suspended(`The model's answer was not complete after ${seconds} seconds.`) : error;
+    });
   };
 }
 
-async function serviceNamed(name: string, environment: Environment): Promise<Provider> {
+async function serviceNamed(name: string, environment: Environment): Promise<Service> {
   const required = (variable: string) => {
     const value = environment[variable]?.trim();
     if (!value) throw new UserError(`The provider is ${name}, but ${variable} is not set.`);
     return value;
   };
   if (name === "anthropic") {
-    return (await import("./anthropic.ts").catch(leftOut("the provider anthropic"))).anthropicProvider(
-      required("ANTHROPIC_API_KEY"),
-      environment.ANTHROPIC_BASE_URL || undefined,
-    );
+    return (await import("./anthropic.ts").catch(leftOut("the provider anthropic"))).anthropicProvider({
+      apiKey: required("ANTHROPIC_API_KEY"),
+      baseURL: environment.ANTHROPIC_BASE_URL || undefined,
+      workspace: environment.ANTHROPIC_WORKSPACE_ID?.trim() || undefined,
+    });
   }
   if (name !== "openai") throw new UserError(`Unknown provider "${name}". Use ${PROVIDER_NAMES.join(", ")}.`);
   const baseUrl = environment.OPENAI_BASE_URL || undefined;

@@ -2,7 +2,7 @@ import nock from "nock";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { z } from "zod";
 import { DEFAULT_CONFIG } from "../../src/config/read.ts";
-import { NeedsPerson, Suspended } from "../../src/core/errors.ts";
+import { NeedsPerson, Suspended, UserError } from "../../src/core/errors.ts";
 import { createPorts } from "../../src/model/ask.ts";
 import { chooseProvider } from "../../src/model/choose-provider.ts";
 import { memoryRepo } from "../support/memory-repo.ts";
@@ -56,13 +56,17 @@ const api = () =>
   );
 const streams = (body) => api().reply(200, body, { "content-type": "text/event-stream" });
 const replies = (text, stopReason = "end_turn") => streams(streamOf(text, stopReason));
-const fails = (times, status, type, message = "No.") =>
+const fails = (times, status, type, message = "No.", details = undefined) =>
   api()
     .times(times)
-    .reply(status, { type: "error", error: { type, message }, request_id: "req_1" }, { "retry-after-ms": "1" });
+    .reply(
+      status,
+      { type: "error", error: { type, message, details }, request_id: "req_1" },
+      { "retry-after-ms": "1" },
+    );
 
-async function ask(calls = []) {
-  const provider = await chooseProvider({ ANTHROPIC_API_KEY: "test-key" });
+async function ask(calls = [], environment = {}) {
+  const provider = await chooseProvider({ ANTHROPIC_API_KEY: "test-key", ...environment });
   const records = { thread: { posts: [], remarks: [] }, journal: calls };
   return createPorts({ provider, config: DEFAULT_CONFIG, repo: memoryRepo({}), records }).ask(step, { goal: "x" });
 }
@@ -111,6 +115,22 @@ test.each([
   expect(requests.at(-1).messages[0].content).toMatch(reason);
 });
 
+test("only an answer that was cut off gets more room", async () => {
+  for (const stopReason of ["max_tokens", "end_turn"]) {
+    replies("{", stopReason);
+    replies(GOOD);
+    await ask();
+  }
+  expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([32_000, 64_000, 32_000, 32_000]);
+});
+
+test("a key for several workspaces names one", async () => {
+  api()
+    .matchHeader("anthropic-workspace-id", "wrkspc_1")
+    .reply(200, streamOf(GOOD, "end_turn"), { "content-type": "text/event-stream" });
+  expect(await ask([], { ANTHROPIC_WORKSPACE_ID: " wrkspc_1\n" })).toEqual({ files: ["a.js"] });
+});
+
 test("two bad answers call a person, and both are paid for", async () => {
   replies("{", "max_tokens");
   replies("{", "max_tokens");
@@ -144,12 +164,21 @@ test.each([
 test.each([
   [4, 429, "rate_limit_error", /rate limit/],
   [4, 529, "overloaded_error", /overloaded/],
-  [1, 401, "authentication_error", /ANTHROPIC_API_KEY/],
-  [1, 404, "not_found_error", /no model called claude-haiku-5-5/],
-  [1, 400, "invalid_request_error", /answered 400: No\./],
+  [4, 500, "api_error", /answered 500: No\./],
 ])("%i × %i suspends the pass, and never falls back to rules", async (times, status, type, cause) => {
   fails(times, status, type);
   await expect(ask()).rejects.toSatisfy((error) => error instanceof Suspended && cause.test(error.message));
+});
+
+test.each([
+  [1, 401, "authentication_error", /refused the key in ANTHROPIC_API_KEY/],
+  [1, 404, "not_found_error", /no model called claude-haiku-5-5/],
+  [1, 400, "invalid_request_error", /answered 400: No\./],
+  [1, 402, "billing_error", /is spent/],
+  [4, 429, "rate_limit_error", /is spent/, { error_code: "enforced_spend_limit_reached" }],
+])("%i × %i is for a person to mend, and is not waited out", async (times, status, type, cause, details) => {
+  fails(times, status, type, "No.", details);
+  await expect(ask()).rejects.toSatisfy((error) => error.constructor === UserError && cause.test(error.message));
 });
 
 test.each([

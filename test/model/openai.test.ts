@@ -1,7 +1,7 @@
 import nock from "nock";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { z } from "zod";
-import { Suspended } from "../../src/core/errors.ts";
+import { Suspended, UserError } from "../../src/core/errors.ts";
 import { chooseProvider } from "../../src/model/choose-provider.ts";
 
 const BASE = "http://127.0.0.1:9/v1";
@@ -67,6 +67,29 @@ test("an input that is too long calls a person; a rate limit or a broken stream 
   await expect(complete()).rejects.toThrow(/rate limit \(429\)/);
   streams({ content: "{" }, null);
   await expect(complete()).rejects.toThrow(Suspended);
+});
+
+test("a spent quota is told from a rate limit", async () => {
+  api()
+    .times(4)
+    .reply(429, { error: { message: "Check your plan", code: "insufficient_quota" } }, { "retry-after-ms": "1" });
+  await expect(complete()).rejects.toSatisfy(
+    (error) => error.constructor === UserError && /is spent/.test(error.message),
+  );
+});
+
+test("constraints that Azure refuses are sent as words, and fields with their names stay", async () => {
+  streams({ content: "{}" }, "stop");
+  const pattern = z.string().min(1).regex(/^T-/).describe("An id.");
+  await complete({ schema: z.object({ pattern, scores: z.array(z.number().max(1).nullable()).max(3) }) });
+  expect(sent.response_format.json_schema.schema.properties).toEqual({
+    pattern: { type: "string", description: "An id. (minLength: 1, pattern: ^T-)" },
+    scores: {
+      type: "array",
+      description: "(maxItems: 3)",
+      items: { anyOf: [{ type: "number", description: "(maximum: 1)" }, { type: "null" }] },
+    },
+  });
 });
 
 test("tiers may mix providers, and a tier without a model says which setting it needs", async () => {
