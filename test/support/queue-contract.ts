@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 
@@ -33,6 +34,29 @@ export function describeQueue(create) {
     await queue.add(job(1, 2));
     await drained();
     expect(log.filter((entry) => entry.startsWith("start")).indexOf("start 2.1")).toBeLessThan(33);
+  });
+
+  test("an installation whose passes hang leaves room for another, and loses no job", async () => {
+    const [started, gate] = [[], new EventEmitter().setMaxListeners(0)];
+    let isHanging = true;
+    const queue = await create(async ({ installation }) => {
+      started.push(installation);
+      if (installation === 1 && isHanging) await once(gate, "open");
+    });
+    const open = () => {
+      isHanging = false;
+      gate.emit("open");
+    };
+    onTestFinished(() => {
+      open();
+      return queue.close();
+    });
+    for (let item = 0; item < 40; item++) await queue.add(job(item));
+    await vi.waitFor(() => expect(started).toHaveLength(8), 10_000);
+    await queue.add(job(1, 2));
+    await vi.waitFor(() => expect(started).toEqual([...Array(8).fill(1), 2]), 10_000);
+    open();
+    await vi.waitFor(() => expect(started).toHaveLength(41), 30_000);
   });
 
   test("a retry runs when it is due, and does not hold up a new event", async () => {

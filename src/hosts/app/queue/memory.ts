@@ -1,5 +1,5 @@
 import PQueue from "p-queue";
-import { CONCURRENCY, type Handler, type Job, keyOf, type Queue } from "./queue.ts";
+import { CONCURRENCY, type Handler, type Job, keyOf, MOST_PER_INSTALLATION, type Queue } from "./queue.ts";
 
 type Slot = { job: Job; hasStarted: boolean; next?: Job };
 
@@ -7,14 +7,13 @@ export function memoryQueue(handle: Handler): Queue {
   const pool = new PQueue({ concurrency: CONCURRENCY });
   const slots = new Map<string, Slot>();
   const delayed = new Map<string, NodeJS.Timeout>();
-  const backlogs = new Map<number, number>();
+  const lanes = new Map<number, PQueue>();
   let isClosed = false;
 
-  const countIn = ({ installation }: Job, change: number) => {
-    const backlog = (backlogs.get(installation) ?? 0) + change;
-    if (backlog === 0) backlogs.delete(installation);
-    else backlogs.set(installation, backlog);
-    return backlog;
+  const laneOf = ({ installation }: Job) => {
+    const lane = lanes.get(installation) ?? new PQueue({ concurrency: MOST_PER_INSTALLATION });
+    lanes.set(installation, lane);
+    return lane;
   };
 
   const add = (job: Job, delayMs = 0) => {
@@ -35,21 +34,21 @@ export function memoryQueue(handle: Handler): Queue {
       slot.hasStarted = true;
       await handle(slot.job, async () => {});
       slots.delete(key);
-      countIn(job, -1);
       if (slot.next) add(slot.next);
     };
-    void pool.add(run, { priority: -countIn(job, 1) });
+    const lane = laneOf(job);
+    void lane.add(() => pool.add(run, { priority: -(lane.size + lane.pending) }));
   };
 
   return {
     add: async (job, delayMs) => add(job, delayMs),
     claim: async () => true,
     isReady: () => !isClosed,
-    isBusy: async () => pool.size + pool.pending > 0,
+    isBusy: async () => !isClosed && slots.size > 0,
     async close() {
       isClosed = true;
       // What is still waiting is found by the sweep at the next start.
-      pool.clear();
+      for (const waiting of [...lanes.values(), pool]) waiting.clear();
       for (const timer of delayed.values()) clearTimeout(timer);
       await pool.onIdle();
     },

@@ -40,7 +40,9 @@ export type Queue = {
   close(): Promise<void>;
 };
 
-export const CONCURRENCY = 8;
+export const CONCURRENCY = 16;
+/** Of those, so that an installation whose passes hang leaves room for the others. */
+export const MOST_PER_INSTALLATION = 8;
 
 export function keyOf(job: Job): string {
   return JSON.stringify(["repository" in job ? job.repository.id : 0, job.subject]);

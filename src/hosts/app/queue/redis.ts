@@ -1,15 +1,17 @@
 import { once } from "node:events";
-import { Queue as BullQueue, Worker } from "bullmq";
+import { type Job as BullJob, Queue as BullQueue, DelayedError, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import { messageOf, UserError } from "../../../core/errors.ts";
 import { hashOf } from "../../../thread/hash.ts";
-import { CONCURRENCY, type Handler, type Job, keyOf, type Queue } from "./queue.ts";
+import { CONCURRENCY, type Handler, type Job, keyOf, MOST_PER_INSTALLATION, type Queue } from "./queue.ts";
 
 const NAME = "throughline";
 const LOCK_MS = 15_000;
 const BUSY_WINDOW_SECONDS = 300;
 const ASKED_SECONDS = 3_600;
 const LOWEST_PRIORITY = 2_097_151;
+/** How long a job stands back, for each that its installation queued before it. */
+const STAND_BACK_MS = { each: 50, most: 30_000 };
 
 type Listeners = {
   /** Redis may have come back empty, and deliveries were turned away while it was gone. */
@@ -47,16 +49,26 @@ export async function redisQueue(url: string, handle: Handler, { onReconnect, on
     });
   };
 
+  const run = async ({ id = "", data }: BullJob<Job>, token: string) => {
+    const wasAsked = (await producer.del(`${NAME}:asked:${hashOf(keyOf(data))}`)) > 0;
+    // If Redis has forgotten the lock, another process may be on this item already.
+    await handle({ ...data, ...(wasAsked && { isSweep: false }) }, async () => {
+      if ((await producer.get(`${queue.toKey(id)}:lock`)) !== token) throw new Error("The lock on this item is lost.");
+    });
+  };
+
+  const running = new Set<Job>();
   const worker = new Worker<Job>(
     NAME,
     async (taken, token = "") => {
-      if (taken.name === "later") return add(taken.data);
-      const wasAsked = (await producer.del(`${NAME}:asked:${hashOf(keyOf(taken.data))}`)) > 0;
-      // If Redis has forgotten the lock, another process may be on this item already.
-      await handle({ ...taken.data, ...(wasAsked && { isSweep: false }) }, async () => {
-        if ((await producer.get(`${queue.toKey(taken.id ?? "")}:lock`)) !== token)
-          throw new Error("The lock on this item is lost.");
-      });
+      const { name, data, priority } = taken;
+      if (name === "later") return add(data);
+      if ([...running].filter((job) => job.installation === data.installation).length >= MOST_PER_INSTALLATION) {
+        await taken.moveToDelayed(Date.now() + Math.min(priority * STAND_BACK_MS.each, STAND_BACK_MS.most), token);
+        throw new DelayedError();
+      }
+      running.add(data);
+      await run(taken, token).finally(() => running.delete(data));
     },
     {
       connection: consumer,
@@ -74,7 +86,10 @@ export async function redisQueue(url: string, handle: Handler, { onReconnect, on
     add,
     claim: async (name, forMs) => (await producer.set(`${NAME}:claim:${name}`, "", "PX", forMs, "NX")) !== null,
     isReady: () => producer.status === "ready" && worker.isRunning(),
-    isBusy: async () => (await queue.getJobCountByTypes("active", "waiting", "prioritized")) > 0,
+    isBusy: async () =>
+      (await queue.getJobs(["active", "waiting", "prioritized", "delayed"])).some(
+        (job) => job?.name !== "later" || job.timestamp + job.delay <= Date.now(),
+      ),
     async close() {
       await worker.close(producer.status !== "ready");
       await queue.close();
