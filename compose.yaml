@@ -5,6 +5,7 @@ services:
     env_file: .env
     environment:
       REDIS_URL: redis://redis:6379
+      WEBHOOK_PROXY_URL: "" # A relay is for development: anyone with its address can read what passes through.
     ports:
       - "127.0.0.1:3000-3001:3000"
     deploy:

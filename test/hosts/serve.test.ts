@@ -1,12 +1,13 @@
 import { generateKeyPairSync } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { getPrivateKey } from "@probot/get-private-key";
+import { parse as parseEnv } from "dotenv";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { PERMISSIONS } from "../../src/hosts/app/events.ts";
-import { freePort } from "../support/free-port.js";
 import { scratch } from "../support/project.ts";
 import { appEnvironment, serve } from "../support/serve.ts";
 import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
@@ -82,17 +83,37 @@ test("without an App, the set-up page registers a private one from app.yml, and 
     };
     response.writeHead(isConversion ? 201 : 404, { "content-type": "application/json" }).end(JSON.stringify(app));
   });
-  const { root: cwd } = scratch({ "app.yml": manifest, "package.json": "{}" });
-  const port = await freePort();
-  serve(
-    { PORT: String(port), HOST: "127.0.0.1", NO_SMEE_SETUP: "true", GHE_HOST: github, GHE_PROTOCOL: "http" },
-    { cwd },
-  );
+  const { root: cwd } = scratch({ "app.yml": manifest, ".env": "APP_ID=\nLOG_LEVEL=warn" });
+  const { child } = serve({ PORT: "0", GHE_HOST: github, GHE_PROTOCOL: "http" }, { cwd });
+  const [greeting] = await once(child.stdout, "data");
+  const [, port] = /^Welcome to Throughline\. Open http:\/\/localhost:(\d+) /.exec(greeting);
+  const open = async (path, query) => {
+    const response = await fetch(`http://127.0.0.1:${port}${path}?${new URLSearchParams(query)}`);
+    return { status: response.status, text: await response.text() };
+  };
+  const saved = () => parseEnv(readFileSync(join(cwd, ".env"), "utf8"));
 
-  const page = await vi.waitFor(async () => (await fetch(`http://127.0.0.1:${port}/probot`)).text(), 20_000);
-  expect(page).toMatch(/public(?:"|&quot;):false/);
-  await fetch(`http://127.0.0.1:${port}/probot/setup?code=abc`, { redirect: "manual" });
-  expect(readFileSync(join(cwd, ".env"), "utf8")).toMatch(/APP_ID=7\nPRIVATE_KEY="-----BEGIN.*\nWEBHOOK_SECRET=w/);
+  expect((await open("/")).text).toMatch(/<h1>Set up Throughline.*name="address"[^>]*value=""/s);
+  expect(await open("/confirm", { address: '"><b>', organization: "" })).toEqual({
+    status: 422,
+    text: expect.stringMatching(/must start with https.*value="&quot;&gt;&lt;b&gt;"/s),
+  });
+  const { text } = await open("/confirm", { address: "https://bot.example.com", organization: " acme " });
+  const [, target, state, sent] = /action="(.*)\?state=(.*)">\n.*value="(.*?)"/.exec(text);
+  expect(target).toBe(`http://${github}/organizations/acme/settings/apps/new`);
+  expect(JSON.parse(sent.replaceAll("&quot;", '"'))).toEqual({
+    ...parse(manifest),
+    hook_attributes: { url: "https://bot.example.com/api/github/webhooks" },
+    redirect_url: `http://127.0.0.1:${port}/keep`,
+  });
+
+  expect((await open("/keep", { code: "abc", state: "forged" })).status).toBe(403);
+  expect((await open("/keep", { code: "expired", state })).status).toBe(502);
+  expect(saved().APP_ID).toBe("");
+  expect((await open("/keep", { code: "abc", state })).text).toContain("/apps/throughline/installations/new");
+  expect(saved()).toEqual({ APP_ID: "7", LOG_LEVEL: "warn", WEBHOOK_SECRET: "w", PRIVATE_KEY: expect.any(String) });
+  expect(getPrivateKey({ env: saved() }).trim()).toBe(otherKey.trim());
+  expect(statSync(join(cwd, ".env")).mode & 0o777).toBe(0o600);
 });
 
 test("with WEBHOOK_PROXY_URL, deliveries come through a smee channel", async () => {

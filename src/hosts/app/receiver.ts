@@ -24,7 +24,7 @@ export async function startReceiver(
       size += length;
       if (size > MAX_DELIVERY_BYTES) request.destroy();
     });
-    // Probot's set-up flow registers the root as the webhook's address.
+    // An App may be registered with the root as its webhook's address.
     if (request.method === "POST" && request.url === "/") request.url = WEBHOOK_PATH;
     if (!(await receive(request, response))) response.writeHead(404).end();
   }).listen(port, host);

@@ -18,10 +18,19 @@ export function serve(): Promise<ExitCode> {
 async function serveUntil(stopped: Promise<unknown>): Promise<ExitCode> {
   loadDotenv({ quiet: true });
   const { env } = process;
+  const place = {
+    baseUrl:
+      env.GITHUB_API_URL ||
+      (env.GHE_HOST ? `${env.GHE_PROTOCOL || "https"}://${env.GHE_HOST}/api/v3` : "https://api.github.com"),
+    host: env.HOST || "127.0.0.1",
+    port: numberIn("PORT", 3000),
+  };
   if (!env.APP_ID && env.NODE_ENV !== "production") {
-    const setup = await (await import("probot")).run(() => {}, { SmeeClient: await smeeClient() });
+    const given = { address: env.WEBHOOK_PROXY_URL, organization: env.GH_ORG };
+    const page = await (await import("../app/register.ts")).serveRegistration({ ...place, given });
+    console.log(`Welcome to Throughline. Open ${page.url} to register the App.`);
     await stopped;
-    await setup.stop();
+    page.close();
     return EXIT.fine;
   }
 
@@ -31,11 +40,7 @@ async function serveUntil(stopped: Promise<unknown>): Promise<ExitCode> {
     appId: numberIn("APP_ID"),
     privateKey: privateKey(),
     secret: env.WEBHOOK_SECRET || missing("WEBHOOK_SECRET"),
-    baseUrl:
-      env.GITHUB_API_URL ||
-      (env.GHE_HOST ? `${env.GHE_PROTOCOL || "https"}://${env.GHE_HOST}/api/v3` : "https://api.github.com"),
-    host: env.HOST || "127.0.0.1",
-    port: numberIn("PORT", 3000),
+    ...place,
     redisUrl: env.REDIS_URL,
     sweepIntervalMs: Math.round(numberIn("SWEEP_MINUTES", 30) * 60_000),
     provider: await chooseProvider(env),
@@ -43,7 +48,7 @@ async function serveUntil(stopped: Promise<unknown>): Promise<ExitCode> {
     log,
   });
   const proxy = env.WEBHOOK_PROXY_URL
-    ? new (await smeeClient())({ source: env.WEBHOOK_PROXY_URL, target: app.webhookUrl, logger: log })
+    ? new (await import("smee-client")).default({ source: env.WEBHOOK_PROXY_URL, target: app.webhookUrl, logger: log })
     : undefined;
   proxy?.start().catch((error) => log.error({ reason: messageOf(error) }, "WEBHOOK_PROXY_URL cannot be reached"));
   log.info({ url: app.webhookUrl, queue: env.REDIS_URL ? "redis" : "in-process" }, "Listening");
@@ -54,10 +59,6 @@ async function serveUntil(stopped: Promise<unknown>): Promise<ExitCode> {
   await proxy?.stop();
   await app.close();
   return EXIT.fine;
-}
-
-async function smeeClient() {
-  return (await import("smee-client")).default;
 }
 
 function privateKey(): string {
