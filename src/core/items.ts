@@ -28,6 +28,8 @@ export type Pull = {
   readonly head: { readonly branch: string; readonly commit: string; readonly repository: number | undefined };
   /** `commit` is where the branch stood at the last push, and `tip` where it stands now. */
   readonly base: { readonly branch: string; readonly commit: string; readonly tip: string | undefined };
+  /** What GitHub will close with it: by a keyword, a link from the sidebar, or a branch made from the issue. */
+  readonly linkedIssues: readonly number[];
   readonly isFork: boolean;
   readonly isDraft: boolean;
   readonly changedFiles: number;
@@ -44,7 +46,7 @@ export type ShownCheck = {
   readonly summary?: string;
 };
 
-/** An issue or a pull request of the same repository that refers to an item. Only a pull request has a `branch`. */
+/** An issue or a pull request of the same repository that refers to an item, or is linked to it. Only a pull request has a `branch`. */
 export type Mention = { readonly number: number; readonly branch?: string; readonly state: Pull["state"] };
 
 export type LabelChange = { readonly label: string; readonly isAdded: boolean; readonly by: Account | undefined };

@@ -1,3 +1,4 @@
+import { UserError } from "../core/errors.ts";
 import type { Account } from "../core/items.ts";
 import { hasRole, type Role } from "../thread/rights.ts";
 import { ACTIONS_BOT, type Access, createOctokit, type GitHub } from "./client.ts";
@@ -34,7 +35,12 @@ export async function roleOf({ octokit, at, roles }: GitHub, account: Account | 
   if (known) return known;
   const response = await unlessMissing(
     octokit.rest.repos.getCollaboratorPermissionLevel({ ...at, username: account.login }),
-  );
+  ).catch((error) => {
+    if (!isRefusal(error)) throw error;
+    throw new UserError(
+      `This token's owner needs push access to ${at.owner}/${at.repo}, to see who may give commands.`,
+    );
+  });
   const { permission, role_name, user } = response?.data ?? {};
   const isTriage = permission === "read" && (role_name === "triage" || user?.permissions?.triage === true);
   const role = isTriage

@@ -7,6 +7,8 @@ import type { GitHub } from "./client.ts";
 import { unlessMissing } from "./errors.ts";
 import { mergeBaseOf } from "./files.ts";
 
+const NEWEST_RUNS = 30;
+
 /** Evidence counts only from the configured workflow's latest run for this very commit, branch and repository. */
 export async function findEvidence(github: GitHub, pull: Pull, workflow: string): Promise<EvidenceState> {
   const { octokit, at } = github;
@@ -14,21 +16,22 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
   const refused = (reason: string, next = `run ${name} again, or push a commit`) =>
     ({ state: "refused", reason, next }) as const;
 
-  const query = { ...at, workflow_id: workflow, head_sha: pull.head.commit, event: "pull_request", per_page: 100 };
-  const runs = (await unlessMissing(octokit.rest.actions.listWorkflowRuns(query)))?.data.workflow_runs;
+  const runs = await unlessMissing(runsFor(github, pull, workflow));
   if (!runs)
     return refused(
       `This repository has no workflow ${name} to run its checks`,
       "add it, or name yours in `checks.workflow`",
     );
-  const run = runs
-    .filter(({ head_sha, head_branch }) => head_sha === pull.head.commit && head_branch === pull.head.branch)
-    .filter(({ head_repository }) => Number(head_repository?.id) === pull.head.repository)
-    .toSorted((a, b) => Number(a.id) - Number(b.id))
-    .at(-1);
-  if (run?.status !== "completed" || run.conclusion === "action_required") {
-    const next =
-      "wait for it. It does not start while there is a merge conflict, or while it awaits a maintainer's approval";
+  const run = runs.toSorted((a, b) => Number(a.id) - Number(b.id)).at(-1);
+  if (run?.conclusion === "action_required") {
+    const next = 'have a maintainer press "Approve workflows to run", at the foot of this pull request';
+    return { state: "waiting", reason: `${name} awaits approval`, next };
+  }
+  if (run?.status !== "completed") {
+    const forForks = pull.isFork
+      ? ", nor for a fork of a private repository unless the Actions settings allow that"
+      : "";
+    const next = `wait for it. It does not start while there is a merge conflict${forForks}`;
     return { state: "waiting", reason: `${name} has not finished for this commit`, next };
   }
 
@@ -60,6 +63,19 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
     );
   }
   return { state: "found", evidence };
+}
+
+/** A filtered list comes from a search index that lags, so it is asked only for runs that are no longer among the newest. */
+async function runsFor({ octokit, at }: GitHub, { head }: Pull, workflow: string) {
+  const list = async (filter: { per_page: number; head_sha?: string }) => {
+    const { data } = await octokit.rest.actions.listWorkflowRuns({ ...at, workflow_id: workflow, ...filter });
+    const runs = data.workflow_runs
+      .filter((run) => run.event === "pull_request" && run.head_sha === head.commit && run.head_branch === head.branch)
+      .filter(({ head_repository }) => Number(head_repository?.id) === head.repository);
+    return { runs, isWhole: data.total_count <= filter.per_page };
+  };
+  const { runs, isWhole } = await list({ per_page: NEWEST_RUNS });
+  return runs.length > 0 || isWhole ? runs : (await list({ per_page: 100, head_sha: head.commit })).runs;
 }
 
 async function artifactOf({ octokit, at }: GitHub, run: number) {

@@ -4,11 +4,17 @@ import { type QueryError, rateLimitWaitMs } from "./errors.ts";
 import { itemsQuery, type Page, type RepositoryNode } from "./query.ts";
 
 /** These lead to what may be deleted, or lie in a repository that the token may not see. */
-const MAY_BE_HIDDEN = ["timelineItems", "subIssues"];
+const MAY_BE_HIDDEN = ["timelineItems", "subIssues", "closes", "closers"];
 
 const SCOPES: { readonly [field: string]: string } = {
   ...{ defaultBranchRef: "contents", baseRef: "contents", commits: "contents" },
-  ...{ open: "pull-requests", spec: "pull-requests", status: "statuses", checkSuites: "checks" },
+  ...{
+    open: "pull-requests",
+    spec: "pull-requests",
+    closers: "pull-requests",
+    status: "statuses",
+    checkSuites: "checks",
+  },
 };
 
 const lackingSubIssues = new WeakSet<GitHub["quota"]>();

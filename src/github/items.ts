@@ -3,10 +3,18 @@ import type { CheckState } from "../core/wanted.ts";
 import { accountFrom } from "./accounts.ts";
 import type { GitHub } from "./client.ts";
 import { entriesOf, nodesOf } from "./graphql.ts";
-import { type ActorNode, type ItemNode, listQuery, type PullFields } from "./query.ts";
+import {
+  type ActorNode,
+  type ItemNode,
+  listQuery,
+  type MentionNode,
+  type Place,
+  type PullFields,
+  type Some,
+} from "./query.ts";
 
 export async function itemFrom(github: GitHub, node: ItemNode): Promise<Item> {
-  const { number, url, title, body, createdAt, updatedAt, repository, subIssues } = node;
+  const { number, url, title, body, createdAt, updatedAt, subIssues } = node;
   const [mentions, labelChanges] = [new Map<number, Mention>(), [] as LabelChange[]];
   const more = { text: listQuery("timelineItems"), variables: { item0: number } };
   for await (const event of entriesOf(github, node.timelineItems, more, ({ item0 }) => item0?.timelineItems)) {
@@ -17,9 +25,10 @@ export async function itemFrom(github: GitHub, node: ItemNode): Promise<Item> {
         isAdded: event.__typename === "LabeledEvent",
         by: actorFrom(actor),
       });
-    if (source && !event.isCrossRepository)
-      mentions.set(source.number, { number: source.number, branch: source.headRefName, state: stateOf(source) });
+    if (source && !event.isCrossRepository) mentions.set(source.number, mentionFrom(source));
   }
+  // A link from the sidebar or from a branch is no reference, and some tokens are not shown those that are.
+  for (const closer of beside(node, node.closers)) mentions.set(closer.number, mentionFrom(closer));
   return {
     ...{ number, url, title, body, createdAt, updatedAt, labelChanges },
     id: Number(node.fullDatabaseId ?? 0),
@@ -31,12 +40,7 @@ export async function itemFrom(github: GitHub, node: ItemNode): Promise<Item> {
     commentCount: node.comments.totalCount,
     labels: new Set(nodesOf(node.labels).map(({ name }) => name.toLowerCase())),
     mentions: [...mentions.values()],
-    subIssues:
-      subIssues === undefined
-        ? undefined
-        : nodesOf(subIssues).flatMap((one) =>
-            one.repository.databaseId === repository.databaseId ? [one.number] : [],
-          ),
+    subIssues: subIssues === undefined ? undefined : beside(node, subIssues).map((one) => one.number),
     pull: node.__typename === "PullRequest" ? pullFrom(node) : undefined,
   };
 }
@@ -48,6 +52,15 @@ export function actorFrom(actor: ActorNode | undefined): Account | undefined {
   return accountFrom({ type, id, login: type === "Bot" ? `${login}[bot]` : login });
 }
 
+/** Those of a list that are in the item's own repository. */
+function beside<T extends Place>({ repository }: Place, list: Some<T> | undefined): T[] {
+  return nodesOf(list).filter((one) => one.repository.databaseId === repository.databaseId);
+}
+
+function mentionFrom(node: MentionNode): Mention {
+  return { number: node.number, branch: node.headRefName, state: stateOf(node) };
+}
+
 function pullFrom(node: ItemNode & PullFields): Pull {
   return {
     number: node.number,
@@ -56,6 +69,7 @@ function pullFrom(node: ItemNode & PullFields): Pull {
     state: stateOf(node),
     head: { branch: node.headRefName, commit: node.headRefOid, repository: node.headRepository?.databaseId },
     base: { branch: node.baseRefName, commit: node.baseRefOid, tip: node.baseRef?.target.oid },
+    linkedIssues: beside(node, node.closes).map(({ number }) => number),
     isFork: node.isCrossRepository,
     isDraft: node.isDraft,
     changedFiles: node.changedFiles,

@@ -6,9 +6,9 @@ export type Page<T> = {
   readonly nodes: readonly (T | null)[];
   readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
 };
-type Some<T> = Pick<Page<T>, "nodes"> | null;
+export type Some<T> = Pick<Page<T>, "nodes"> | null;
 export type ActorNode = { readonly __typename: string; readonly login: string; readonly databaseId?: number } | null;
-type Place = { readonly number: number; readonly repository: { readonly databaseId: number } };
+export type Place = { readonly number: number; readonly repository: { readonly databaseId: number } };
 
 export type CommentNode = {
   readonly fullDatabaseId: string;
@@ -21,17 +21,19 @@ export type CommentNode = {
   readonly reactionGroups: readonly { readonly createdAt: string | null; readonly viewerHasReacted: boolean }[] | null;
 };
 
+export type MentionNode = {
+  readonly number: number;
+  readonly closed: boolean;
+  readonly merged?: boolean;
+  readonly headRefName?: string;
+};
+
 export type TimelineNode = {
   readonly __typename: string;
   readonly label?: { readonly name: string };
   readonly actor?: ActorNode;
   readonly isCrossRepository?: boolean;
-  readonly source?: {
-    readonly number: number;
-    readonly closed: boolean;
-    readonly merged?: boolean;
-    readonly headRefName?: string;
-  } | null;
+  readonly source?: MentionNode | null;
 };
 
 export type OpenPullNode = {
@@ -51,6 +53,7 @@ export type PullFields = OpenPullNode & {
   readonly baseRefName: string;
   readonly baseRefOid: string;
   readonly baseRef: { readonly target: { readonly oid: string } } | null;
+  readonly closes: Some<Place>;
   readonly reviews: { readonly totalCount: number } | null;
   readonly commits: Some<{
     readonly commit: {
@@ -76,6 +79,7 @@ export type ItemNode = Place & {
   readonly comments: Page<CommentNode> & { readonly totalCount: number };
   readonly timelineItems: Page<TimelineNode>;
   readonly subIssues?: Some<Place>;
+  readonly closers?: Some<Place & MentionNode>;
   readonly parent?: ItemNode | null;
   readonly tasks?: Some<ItemNode>;
   readonly linked?: Some<ItemNode>;
@@ -150,10 +154,14 @@ export function itemsQuery(numbers: readonly number[], { appId, hasSubIssues, wi
   const body = `databaseId name owner { login } defaultBranchRef { name target { oid } } ${OPEN_PULLS} ${items.join(" ")}
     ${isWide ? "spec: pullRequests(headRefName: $spec, states: OPEN, first: 1) { nodes { ...Pull } }" : ""}`;
   const fragments = `
-    fragment Issue on Issue { fullDatabaseId ${COMMON} ${hasSubIssues ? `subIssues(first: 100) { nodes { ${PLACE} } }` : ""} }
+    fragment Issue on Issue {
+      fullDatabaseId ${COMMON} ${hasSubIssues ? `subIssues(first: 100) { nodes { ${PLACE} } }` : ""}
+      closers: closedByPullRequestsReferences(first: 100, includeClosedPrs: true) { nodes { ${PLACE} closed merged headRefName } }
+    }
     fragment Pull on PullRequest {
       ${COMMON} ${HEAD} merged isDraft changedFiles headRepository { databaseId }
       baseRefName baseRefOid baseRef { target { oid } } reviews { totalCount }
+      closes: closingIssuesReferences(first: 100) { nodes { ${PLACE} } }
       commits(last: 1) { nodes { commit { oid ${check} } } }
     }`;
   return {

@@ -8,7 +8,7 @@ import { type ItemNode, OPEN_PULLS_QUERY, type OpenPullNode, type RepositoryNode
 import { EMPTY_THREAD, type ReadThread, threadFrom } from "./thread.ts";
 
 /** So many items cost one point of GraphQL's rate limit. */
-export const ITEMS_PER_QUERY = 12;
+export const ITEMS_PER_QUERY = 9;
 /** Anyone can type a larger one, and it would fail the whole query. */
 const MAX_NUMBER = 2 ** 31;
 const LAG_WAITS_MS = [100, 500];

@@ -44,8 +44,9 @@ export async function subjectOf(
   return { ...common, kind: "goal", stage: await stageOf(item, thread, settings.base.repo), hasOpenSpec };
 }
 
-export function closedBy({ github: { at } }: Snapshot, { body }: Pick<Pull, "body">): number[] {
-  return issuesClosedBy(body, `${at.owner}/${at.repo}`);
+/** GitHub reads keywords only in a pull request into the default branch, so the body is read too. */
+export function closedBy({ github: { at } }: Snapshot, { body, linkedIssues }: Pull): number[] {
+  return [...new Set([...issuesClosedBy(body, `${at.owner}/${at.repo}`), ...linkedIssues])];
 }
 
 /** A person may open the pull request for our branch, but only an amendment's can change a contract that is in force. */

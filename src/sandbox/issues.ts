@@ -131,8 +131,10 @@ function checkText({ title, body }: IssueText): void {
 export function issuesClosedBy(repo: Repository, issue: Issue): Issue[] {
   if (issue.pull?.base.branch !== repo.defaultBranch) return [];
   const keywords = linkableText(issue).matchAll(/\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? #(\d+)\b/gi);
-  const issues = Array.from(keywords, ([, number]) => repo.issues[Number(number) - 1] ?? []).flat();
-  return issues.filter(({ pull, transferredTo }) => !pull && !transferredTo);
+  const named = Array.from(keywords, ([, number]) => repo.issues[Number(number) - 1] ?? []).flat();
+  return [...new Set([...named, ...(issue.pull.links ?? [])])].filter(
+    ({ pull, transferredTo }) => !pull && !transferredTo,
+  );
 }
 
 /** A body as GitHub reads it for references: without code and comments. */

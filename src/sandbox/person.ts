@@ -62,6 +62,10 @@ export function personOn(repo: Repository, user: User) {
     openPull: async (request: PullRequest) => (await openPull(repo, user, request)).number,
     retarget: (number: number, base: string) =>
       retarget(repo, user, pullNumbered(repo, issue(number, "write", true).number), base),
+    /** As in the sidebar, which raises no event. */
+    link(number: number, to: readonly number[]): void {
+      pullNumbered(repo, issue(number, "write").number).pull.links = to.map((other) => issueNumbered(repo, other));
+    },
     markReady: (number: number) => markReady(repo, user, pullNumbered(repo, issue(number, "write", true).number)),
     review: async (number: number, request: ReviewRequest) =>
       (await submitReview(repo, user, pullNumbered(repo, number), request)).id,

@@ -55,6 +55,8 @@ export type PullDetails = {
   readonly head: { readonly repo: Repository; readonly branch: string; sha: string };
   readonly reviews: Review[];
   isDraft: boolean;
+  /** The issues that it is linked to with no keyword. */
+  links?: readonly Issue[];
   base: { readonly branch: string; readonly sha: string };
   merge?: { readonly sha: string; readonly at: string; readonly by: User };
 };
@@ -105,7 +107,9 @@ export type WorkflowRun = {
   readonly actor: User;
   readonly createdAt: string;
   readonly artifacts: Artifact[];
-  conclusion: "success" | "failure" | null;
+  conclusion: "success" | "failure" | "action_required" | null;
+  /** The search index behind a filtered list has yet to learn of it. */
+  isUnindexed?: boolean;
 };
 
 /** Stands in for a workflow on `pull_request`. It gets a checkout of the test merge, and returns artifacts by name. */

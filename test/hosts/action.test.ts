@@ -91,6 +91,22 @@ test("of two pull requests from one branch, the step judges the first and starts
   expect(world.sandbox.webhooks.deliveries.at(-1).payload.inputs).toEqual({ item: String(second) });
 });
 
+test("a pull request from a run's branch into another repository is not taken for one of ours", async () => {
+  const world = await createWorld({ hasApp: false, files: { ".github/workflows/throughline.yml": "" } });
+  world.repo.jobs.set("throughline-relay.yml", async () => ({}));
+  const goal = await world.start(VAGUE_ISSUE);
+  const pull = await world.propose("", { "specs/9-old/contract.md": "x" });
+  const { event, payload } = world.sandbox.webhooks.deliveries.findLast(({ event }) => event === "workflow_run");
+  const [ours] = payload.workflow_run.pull_requests;
+  const foreign = { ...ours, number: goal, base: { ...ours.base, repo: { ...ours.base.repo, id: 1 } } };
+
+  for (const pull_requests of [[foreign, ours], [foreign]]) {
+    const listing = { ...payload, workflow_run: { ...payload.workflow_run, pull_requests } };
+    const { read } = await runBotIn(world, [event, listing], ALL, { THROUGHLINE_PROVIDER: "rules" });
+    expect([world.keys(goal), read("summary")]).toEqual([[], expect.stringContaining(`Started a run for #${pull}.`)]);
+  }
+});
+
 test("an event on an untracked issue ends the step with no request", async () => {
   const event = { issue: { number: 1, body: null, labels: [{ name: "bug" }] }, comment: { body: "+1" } };
   const { exitCode, read } = await runStep("issue_comment", event, { INPUT_STEP: "bot" });

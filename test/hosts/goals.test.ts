@@ -39,6 +39,17 @@ test("status, log and monitor show what the App has done, as plain text, and wri
   expect(world.sandbox.wire.exchanges.slice(from).filter(({ isWrite }) => isWrite)).toEqual([]);
 });
 
+test("a person without push access is told that it is needed", async () => {
+  const world = await createWorld();
+  const goal = await world.start(VAGUE_ISSUE);
+  await world.writer.comment(goal, "/tl stop");
+  const { run } = await asUser({ ...world, admin: world.stranger }, { THROUGHLINE_APP: "throughline" });
+  expect(await run("status", String(goal))).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/^.*needs push access to example\/shop.*$/),
+  });
+});
+
 test("in a terminal, monitor's arrows choose a goal, and q gives the screen back", async () => {
   const world = await createWorld();
   for (const title of ["First", "Second"]) await world.start({ ...VAGUE_ISSUE, title });

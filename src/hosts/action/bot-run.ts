@@ -25,7 +25,9 @@ type Run = {
 export async function runBot(host: Host, { event, item, startedBy, workflow }: Run) {
   const result = item === undefined ? undefined : await reconcile(item, host, { startedBy });
   const snapshot = result?.snapshot ?? snapshotOf(host.github);
-  const onSameBranch = event.workflow_run?.pull_requests.slice(1).map(({ number }) => number) ?? [];
+  const onSameBranch = listedPulls(event)
+    .slice(1)
+    .filter((number) => number !== undefined);
   const woken = result ? [...result.wakes, ...onSameBranch] : await itemsOf(event, snapshot);
   const isSweep = !result && event.name !== "push" && !event.workflow_run;
   const acts = await unsettled(host, woken, { snapshot, quotaKept: isSweep ? QUOTA_KEPT : 0 });
@@ -39,11 +41,16 @@ export async function runBot(host: Host, { event, item, startedBy, workflow }: R
 }
 
 /** This mirrors the `concurrency` group of the workflow that `init` writes. */
-export function ownItem({ issue, workflow_run }: ActionEvent, given: string): number | undefined {
+export function ownItem(event: ActionEvent, given: string): number | undefined {
   if (given !== "" && !/^[1-9]\d*$/.test(given))
     throw new UserError(`\`item\` must be a number such as 12, not "${given}".`);
   if (given !== "") return Number(given);
-  return issue?.number ?? (workflow_run?.event === "merge_group" ? undefined : workflow_run?.pull_requests[0]?.number);
+  return event.issue?.number ?? (event.workflow_run?.event === "merge_group" ? undefined : listedPulls(event)[0]);
+}
+
+/** A run also lists pull requests from its branch into other repositories, whose numbers mean nothing here. */
+function listedPulls({ workflow_run: run }: ActionEvent): (number | undefined)[] {
+  return run?.pull_requests.map(({ number, base }) => (base.repo.id === run.repository.id ? number : undefined)) ?? [];
 }
 
 async function itemsOf(

@@ -7,6 +7,7 @@ import { within } from "../../thread/safe-text.ts";
 const MAX_SUMMARY_BYTES = 1_000_000;
 
 const numbered = z.object({ number: z.number() });
+const withId = z.object({ id: z.number() });
 
 const eventSchema = z.object({
   before: z.string().optional(),
@@ -19,7 +20,8 @@ const eventSchema = z.object({
       head_sha: z.string(),
       head_branch: z.string().nullable(),
       head_repository: z.object({ owner: z.object({ login: z.string() }) }).nullable(),
-      pull_requests: z.array(numbered),
+      repository: withId,
+      pull_requests: z.array(numbered.extend({ base: z.object({ repo: withId }) })),
     })
     .optional(),
 });

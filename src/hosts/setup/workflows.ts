@@ -34,9 +34,11 @@ export type Setup = {
 
 const expression = (text: string) => `\${{ ${text} }}`;
 
-const OPENAI_SETTINGS = ["OPENAI_MODEL", "OPENAI_BASE_URL"]
-  .map((name) => `          ${name}: ${expression(`vars.${name}`)}\n`)
-  .join("");
+/** What each provider reads besides its key, from the repository's variables. */
+const SETTINGS: { readonly [provider: string]: readonly string[] | undefined } = {
+  anthropic: ["ANTHROPIC_WORKSPACE_ID"],
+  openai: ["OPENAI_MODEL", "OPENAI_BASE_URL"],
+};
 
 export function checksWorkflow({ action, job }: Setup): string {
   const checkout = {
@@ -101,14 +103,16 @@ jobs:
 
 export function botWorkflow({ provider, action, defaultBranch }: Setup): string {
   const key = KEY_NAMES[provider];
+  const settings = (SETTINGS[provider] ?? []).map((name) => `          ${name}: ${expression(`vars.${name}`)}\n`);
   const permissions = Object.entries(BOT_PERMISSIONS).map(([scope, why]) => `      ${scope}: write # ${why}\n`);
   const checkout = `      - uses: ${ACTIONS.checkout}
         with:
           sparse-checkout: ${ACTION_FOLDER}
           persist-credentials: false
 `;
-  const item =
-    "github.event.issue.number || inputs.item || github.event.workflow_run.pull_requests[0].number || github.run_id";
+  const pull = "github.event.workflow_run.pull_requests[0]";
+  const ownPull = `(${pull}.base.repo.id == github.event.repository.id && ${pull}.number)`;
+  const item = `github.event.issue.number || inputs.item || ${ownPull} || github.run_id`;
   return `# The bot. It holds the secrets, runs only from the default branch, and never runs a pull request's code.
 ${KEEP_LAYOUT}name: Throughline
 
@@ -162,7 +166,7 @@ ${action ? "" : checkout}      - uses: ${usesOf(action)}
           start: ${expression("inputs.start || false")}
         env:
           THROUGHLINE_PROVIDER: ${provider}
-${provider === "openai" ? OPENAI_SETTINGS : ""}${key ? `          ${key}: ${expression(`secrets.${key}`)} # zizmor: ignore[secrets-outside-env]\n` : ""}`;
+${settings.join("")}${key ? `          ${key}: ${expression(`secrets.${key}`)} # zizmor: ignore[secrets-outside-env]\n` : ""}`;
 }
 
 function indented(value: unknown, spaces: number): string {

@@ -59,14 +59,13 @@ export function repositoryNode(repo: Repository, viewer: Viewer) {
     __typename: "Issue",
     parent: () => issue.parent && itemNode(issue.parent),
     subIssues: connection(() => behind(repo.issues.filter(({ parent }) => parent === issue)), itemNode),
-    closedByPullRequestsReferences: connection(
-      () =>
-        repo.issues.filter(
-          (other) =>
-            isPull(other) && (!other.closedAt || other.pull.merge) && issuesClosedBy(repo, other).includes(issue),
-        ),
-      itemNode,
-    ),
+    closedByPullRequestsReferences: ({ includeClosedPrs, ...paging }: Paging & { includeClosedPrs: boolean }) => {
+      const pulls = repo.issues.filter(({ pull, closedAt }) => pull && (includeClosedPrs || !closedAt || pull.merge));
+      return connection(
+        () => behind(pulls.filter((pull) => issuesClosedBy(repo, pull).includes(issue))),
+        itemNode,
+      )(paging);
+    },
   });
 
   const pullFields = (issue: Pull) => {

@@ -37,10 +37,13 @@ export const actionRoutes = [
   route("GET /actions/workflows/{workflow_id}/runs", "actions", async (call) => {
     const { repo, params, query } = call;
     await requireWorkflow(call);
-    const runs = repo.runs.filter(
-      ({ file, head, event }) =>
-        file === params.workflow_id && event === (query.event ?? event) && head.sha === (query.head_sha ?? head.sha),
-    );
+    const isSearch = query.event !== undefined || query.head_sha !== undefined;
+    const runs = repo.runs
+      .filter(({ isUnindexed }) => !(isSearch && isUnindexed))
+      .filter(
+        ({ file, head, event }) =>
+          file === params.workflow_id && event === (query.event ?? event) && head.sha === (query.head_sha ?? head.sha),
+      );
     return { under: "workflow_runs", list: runs.reverse().map((run) => runJson(repo, run)) };
   }),
   route("GET /actions/runs/{run_id}/artifacts", "actions", ({ repo, params, query }) => {

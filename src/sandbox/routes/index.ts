@@ -1,5 +1,5 @@
 import { repositoryJson, userJson } from "../payloads/accounts.ts";
-import { found } from "../state.ts";
+import { found, Refusal } from "../state.ts";
 import { actionRoutes } from "./actions.ts";
 import { checkRoutes } from "./checks.ts";
 import { commentRoutes } from "./comments.ts";
@@ -18,7 +18,9 @@ export const ROUTES: readonly Route[] = [
   route("GET /collaborators", "metadata", ({ repo: { hub, roles } }) => ({
     list: Array.from(roles, ([login, role_name]) => ({ ...userJson(hub, found(hub.users.get(login))), role_name })),
   })),
-  route("GET /collaborators/{username}/permission", "metadata", ({ repo, params }) => {
+  route("GET /collaborators/{username}/permission", "metadata", ({ repo, params, actor }) => {
+    if (actor.type === "User" && LEGACY_PERMISSION[repo.roles.get(actor.login) ?? "read"] === "read")
+      throw new Refusal(403, "Must have push access to view collaborator permission.");
     const user = found(repo.hub.users.get(params.username ?? ""));
     const role = repo.roles.get(user.login) ?? "read";
     return {

@@ -47,7 +47,7 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
   } as const;
   if (target.toLowerCase() === RELEASE) {
     if (facts.bound.length === facts.closed.length)
-      return "Take the closing keyword out of the pull request's body first.";
+      return "Take the closing keyword out of the pull request's body first, or the issue out of its sidebar.";
     return [
       { ...common, subject: RELEASE, fingerprint: "" },
       { type: "bound", issues: facts.closed },
