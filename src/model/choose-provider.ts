@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { Environment } from "../config/read.ts";
 import { leftOut, Suspended, UserError } from "../core/errors.ts";
 import type { Provider, Service } from "./provider.ts";
@@ -6,7 +7,6 @@ export const PROVIDER_NAMES = ["rules", "anthropic", "openai"] as const;
 
 const ANTHROPIC_MODELS = { frugal: "claude-haiku-5-5", standard: "claude-sonnet-5-6", frontier: "claude-opus-5-6" };
 
-/** Long enough for the longest answer that is asked for. */
 const DEADLINE_SECONDS = 900;
 
 export type ProviderChoice = { readonly provider?: string; readonly answers?: string };
@@ -42,11 +42,14 @@ export async function chooseProvider(
       );
     const service = services.get(owner) ?? (await serviceNamed(owner, environment));
     services.set(owner, service);
-    // The clients' own timeouts end when the headers arrive, and a stream can stall after that.
+    // The clients' own timeouts end when the headers arrive, and OpenAI's sleeps through a signal before a retry.
     const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
-    return service({ ...request, model }, deadline).catch((error) => {
-      throw deadline.aborted ? new Suspended(`The model's answer was not complete after ${seconds} seconds.`) : error;
-    });
+    const answer = await Promise.race([
+      once(deadline, "abort").then(() => undefined),
+      service({ ...request, model }, deadline),
+    ]).catch((error) => (deadline.aborted ? undefined : Promise.reject(error)));
+    if (!answer) throw new Suspended(`The model's answer was not complete after ${seconds} seconds.`);
+    return answer;
   };
 }
 

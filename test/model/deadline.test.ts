@@ -12,8 +12,10 @@ test.each([
   ["anthropic", "before its headers"],
   ["openai", "after its headers"],
   ["openai", "before its headers"],
+  ["openai", "in a wait to retry"],
 ])("a call to %s that stalls %s ends at its deadline", async (provider, when) => {
   const server = createServer((_, response) => {
+    if (when.endsWith("retry")) response.writeHead(429, { "retry-after": "86400" }).end();
     if (when.startsWith("after")) response.writeHead(200, { "content-type": "text/event-stream" }).write(": ping\n\n");
   }).listen(0, "127.0.0.1");
   onTestFinished(() => void server.close().closeAllConnections());

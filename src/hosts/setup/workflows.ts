@@ -36,8 +36,8 @@ const expression = (text: string) => `\${{ ${text} }}`;
 
 /** What each provider reads besides its key, from the repository's variables. */
 const SETTINGS: { readonly [provider: string]: readonly string[] | undefined } = {
-  anthropic: ["ANTHROPIC_WORKSPACE_ID"],
-  openai: ["OPENAI_MODEL", "OPENAI_BASE_URL"],
+  anthropic: ["ANTHROPIC_WORKSPACE_ID", "MODEL_TIMEOUT_SECONDS"],
+  openai: ["OPENAI_MODEL", "OPENAI_BASE_URL", "MODEL_TIMEOUT_SECONDS"],
 };
 
 export function checksWorkflow({ action, job }: Setup): string {
