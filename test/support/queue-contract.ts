@@ -56,7 +56,7 @@ export function describeQueue(create) {
     await queue.add(job(1, 2));
     await vi.waitFor(() => expect(started).toEqual([...Array(8).fill(1), 2]), 10_000);
     open();
-    await vi.waitFor(() => expect(started).toHaveLength(41), 30_000);
+    await vi.waitFor(() => expect(started).toHaveLength(41), 20_000);
   });
 
   test("a retry runs when it is due, and does not hold up a new event", async () => {

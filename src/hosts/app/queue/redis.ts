@@ -10,8 +10,8 @@ const LOCK_MS = 15_000;
 const BUSY_WINDOW_SECONDS = 300;
 const ASKED_SECONDS = 3_600;
 const LOWEST_PRIORITY = 2_097_151;
-/** How long a job stands back, for each that its installation queued before it. */
-const STAND_BACK_MS = { each: 50, most: 30_000 };
+/** A job that stands back is let in when another of its installation ends, or after this long. */
+const STAND_BACK_MS = 30_000;
 
 type Listeners = {
   /** Redis may have come back empty, and deliveries were turned away while it was gone. */
@@ -57,18 +57,22 @@ export async function redisQueue(url: string, handle: Handler, { onReconnect, on
     });
   };
 
-  const running = new Set<Job>();
+  const lanes = new Map<number, { running: number; readonly waiting: Map<string | undefined, BullJob<Job>> }>();
   const worker = new Worker<Job>(
     NAME,
     async (taken, token = "") => {
-      const { name, data, priority } = taken;
-      if (name === "later") return add(data);
-      if ([...running].filter((job) => job.installation === data.installation).length >= MOST_PER_INSTALLATION) {
-        await taken.moveToDelayed(Date.now() + Math.min(priority * STAND_BACK_MS.each, STAND_BACK_MS.most), token);
+      if (taken.name === "later") return add(taken.data);
+      const lane = lanes.get(taken.data.installation) ?? { running: 0, waiting: new Map() };
+      lanes.set(taken.data.installation, lane);
+      if (lane.running >= MOST_PER_INSTALLATION) {
+        await taken.moveToDelayed(Date.now() + STAND_BACK_MS, token);
+        lane.waiting.set(taken.id, taken);
+        if (lane.running < MOST_PER_INSTALLATION) await letOneIn(lane.waiting);
         throw new DelayedError();
       }
-      running.add(data);
-      await run(taken, token).finally(() => running.delete(data));
+      lane.running++;
+      await run(taken, token).finally(() => lane.running--);
+      await letOneIn(lane.waiting);
     },
     {
       connection: consumer,
@@ -96,4 +100,15 @@ export async function redisQueue(url: string, handle: Handler, { onReconnect, on
       for (const connection of [producer, consumer]) connection.disconnect();
     },
   };
+}
+
+async function letOneIn(waiting: Map<unknown, BullJob<Job>>): Promise<void> {
+  for (const [id, job] of waiting) {
+    waiting.delete(id);
+    try {
+      return await job.promote();
+    } catch {
+      // Its time came first, and it has been taken.
+    }
+  }
 }
