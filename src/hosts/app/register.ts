@@ -37,6 +37,10 @@ export async function serveRegistration({ baseUrl, host, port, given }: Registra
       throw new UserError("APP_ID is not set, and there is no app.yml here to register an App from.");
     }),
   );
+  // GitHub gives the credentials only once, so the place for them is made ready first.
+  await appendFile(ENV_FILE, "")
+    .then(() => chmod(ENV_FILE, 0o600))
+    .catch((error) => Promise.reject(new UserError(`${ENV_FILE} cannot be written: ${messageOf(error)}`)));
   const site = new URL(baseUrl).origin.replace("//api.", "//");
   // Without it, any page that the person opens could have its own App's credentials saved here.
   const state = randomUUID();
@@ -61,10 +65,7 @@ export async function serveRegistration({ baseUrl, host, port, given }: Registra
       if (returned !== state) return context.html(questions(given, "That registration did not start here."), 403);
       const { data } = await new ProbotOctokit({ baseUrl }).rest.apps.createFromManifest({ code });
       const key = Buffer.from(data.pem).toString("base64");
-      await appendFile(ENV_FILE, `\nAPP_ID=${data.id}\nPRIVATE_KEY=${key}\nWEBHOOK_SECRET=${data.webhook_secret}\n`, {
-        mode: 0o600,
-      });
-      await chmod(ENV_FILE, 0o600);
+      await appendFile(ENV_FILE, `\nAPP_ID=${data.id}\nPRIVATE_KEY=${key}\nWEBHOOK_SECRET=${data.webhook_secret}\n`);
       return context.html(
         page(html`<p>The App is registered, and its credentials are in <code>${ENV_FILE}</code>. Start Throughline again, and
 <a href="${data.html_url}/installations/new">install the App</a>.</p>`),
