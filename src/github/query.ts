@@ -126,9 +126,12 @@ const COMMON = `__typename ${PLACE} url title body author ${ACTOR} closed locked
   ${LISTS.comments}
   ${LISTS.timelineItems}`;
 
+const LINKS = `subIssues(first: 100) { nodes { ${PLACE} } }
+  closers: closedByPullRequestsReferences(first: 100, includeClosedPrs: true) { nodes { ${PLACE} closed merged headRefName } }`;
+
 export type Shape = {
   readonly appId: number | undefined;
-  /** Enterprise Server may have none. */
+  /** Enterprise Server may have none, and is then not asked for an issue's other links either. */
   readonly hasSubIssues: boolean;
   /** Adds, to a single item, those that its pass is likely to need next. They are as many as one point of the rate limit buys. */
   readonly withRelatives: boolean;
@@ -154,10 +157,7 @@ export function itemsQuery(numbers: readonly number[], { appId, hasSubIssues, wi
   const body = `databaseId name owner { login } defaultBranchRef { name target { oid } } ${OPEN_PULLS} ${items.join(" ")}
     ${isWide ? "spec: pullRequests(headRefName: $spec, states: OPEN, first: 1) { nodes { ...Pull } }" : ""}`;
   const fragments = `
-    fragment Issue on Issue {
-      fullDatabaseId ${COMMON} ${hasSubIssues ? `subIssues(first: 100) { nodes { ${PLACE} } }` : ""}
-      closers: closedByPullRequestsReferences(first: 100, includeClosedPrs: true) { nodes { ${PLACE} closed merged headRefName } }
-    }
+    fragment Issue on Issue { fullDatabaseId ${COMMON} ${hasSubIssues ? LINKS : ""} }
     fragment Pull on PullRequest {
       ${COMMON} ${HEAD} merged isDraft changedFiles headRepository { databaseId }
       baseRefName baseRefOid baseRef { target { oid } } reviews { totalCount }

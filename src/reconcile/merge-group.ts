@@ -1,16 +1,23 @@
+import type { Pull } from "../core/items.ts";
+import { LABEL } from "../core/labels.ts";
 import { writeCheck } from "../github/checks.ts";
 import { pullsInMergeGroup } from "../github/merge-queue.ts";
 import type { Snapshot } from "../github/snapshot.ts";
+import { taskRefOf } from "../github/sub-issues.ts";
 import { join, md } from "../thread/safe-text.ts";
 import { passes } from "./pull/check.ts";
+import { closedBy } from "./subject.ts";
 
 export type MergeGroup = { readonly branch: string; readonly commit: string };
 
 /** A merge group inherits its pull requests' verdicts. One that is not green fails it, so that the queue moves on. */
-export async function reconcileMergeGroup({ github, items }: Snapshot, { branch, commit }: MergeGroup): Promise<void> {
+export async function reconcileMergeGroup(snapshot: Snapshot, { branch, commit }: MergeGroup): Promise<void> {
+  const { github } = snapshot;
   const pulls = await pullsInMergeGroup(github, branch);
-  const proved = (await items(pulls)).filter(({ pull }) => pull?.check && passes(pull.check));
-  const unproved = pulls.filter((number) => !proved.some((item) => item.number === number));
+  const proved: number[] = [];
+  for (const { pull } of await snapshot.items(pulls))
+    if (pull?.check && passes(pull.check) && !(await isLinkedSince(snapshot, pull))) proved.push(pull.number);
+  const unproved = pulls.filter((number) => !proved.includes(number));
   const named = (numbers: readonly number[]) =>
     join(
       numbers.map((number) => md`#${number}`),
@@ -27,4 +34,11 @@ export async function reconcileMergeGroup({ github, items }: Snapshot, { branch,
     summary: md`See ${named(unproved)}.`,
   } as const;
   await writeCheck(github, { kind: "check", commit, ...(pulls.length > 0 && unproved.length === 0 ? passed : failed) });
+}
+
+/** A link raises no event, so a pull request may still show that no contract applies. */
+async function isLinkedSince(snapshot: Snapshot, pull: Pull): Promise<boolean> {
+  for (const issue of await snapshot.items(pull.check?.state === "neutral" ? closedBy(snapshot, pull) : []))
+    if (issue.labels.has(LABEL.tracked) || (await taskRefOf(snapshot.github, issue))) return true;
+  return false;
 }

@@ -51,7 +51,7 @@ test("on a server without sub-issues, tasks are made once and found by their rec
     .persist()
     .post("/graphql")
     .reply(200, (_, { query, variables }) => {
-      if (query.includes("subIssues"))
+      if (/subIssues|closedByPullRequestsReferences/.test(query))
         return { errors: [{ message: "No such field", extensions: { code: "undefinedField" } }] };
       const items = Object.entries(variables).filter(([name]) => name.startsWith("item"));
       return {

@@ -227,6 +227,8 @@ test("one read that misses a merged pull request makes no follow-up", async () =
   webhooks.faultFor = () => "drop";
   const pull = await world.propose("Closes #4", "push-3");
   await world.admin.merge(pull);
+  // The sandbox makes no link of this form, so only the timeline leads to the pull request.
+  world.issue(pull).body = "Closes GH-4";
   const { events } = world.issue(4);
   const missed = events.splice(
     events.findIndex(({ source }) => source?.number === pull),

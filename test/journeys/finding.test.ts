@@ -19,6 +19,14 @@ test("a pull request that is linked with no keyword is held to the contract, and
   expect(world.check(pull).state).toBe("neutral");
 });
 
+test("a merge queue does not inherit a pass from before the link", async () => {
+  const { world } = await underContract();
+  const pull = await world.propose("", "push-1");
+  await world.implementer.link(pull, [GOAL]);
+  const commit = await world.admin.enqueue(pull);
+  expect(world.repo.checkRuns.findLast(({ sha }) => sha === commit).conclusion).toBe("failure");
+});
+
 test("a goal is finished by a pull request that its timeline does not show", async () => {
   const { world, closes } = await underContract();
   const pull = await world.propose(closes, "push-2");
