@@ -39,13 +39,16 @@ export function snapshotOf(github: GitHub, { withRelatives = true } = {}) {
 
   const has = (number: number) => nodes.has(number) || known.has(`item ${number}`);
 
-  async function load(numbers: readonly number[]): Promise<void> {
+  async function load(numbers: readonly number[], { lastLagged = false } = {}): Promise<void> {
     const answer = await queryItems(github, numbers, withRelatives);
     repository ??= answer;
     if (answer) Object.assign(github.at, { owner: answer.owner.login, repo: answer.name });
     for (const [index, number] of numbers.entries()) nodes.set(number, answer?.[`item${index}`] ?? null);
-    for (const node of [answer?.item0, ...nodesOf(answer?.spec)].flatMap(familyOf))
-      if (!nodes.has(node.number) && node.repository.databaseId === answer?.databaseId) nodes.set(node.number, node);
+    for (const node of [answer?.item0, ...nodesOf(answer?.spec)].flatMap(familyOf)) {
+      // The relatives that came with an answer that lagged are behind too.
+      const isKept = lastLagged ? known.has(`item ${node.number}`) : nodes.has(node.number);
+      if (!isKept && node.repository.databaseId === answer?.databaseId) nodes.set(node.number, node);
+    }
   }
 
   /** Fewer comments than the item counts is probably lag. In the end it is believed: GitHub counts some that it hides. */
@@ -54,7 +57,7 @@ export function snapshotOf(github: GitHub, { withRelatives = true } = {}) {
       const { comments } = nodes.get(number) ?? {};
       if (!comments || comments.pageInfo.hasNextPage || comments.nodes.length >= comments.totalCount) break;
       await sleep(wait);
-      await load([number]);
+      await load([number], { lastLagged: true });
     }
     const node = nodes.get(number);
     return node ? itemFrom(github, node) : undefined;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { startRun } from "../../src/sandbox/workflows.ts";
 import { underContract } from "../support/under-contract.ts";
+import { createWorld, TWO_TASK_ISSUE } from "../support/world.ts";
 
 const GOAL = 1;
 
@@ -33,6 +34,16 @@ test("a goal is finished by a pull request that its timeline does not show", asy
   world.issue(GOAL).events.splice(0, Infinity, ...world.issue(GOAL).events.filter((event) => !("source" in event)));
   await world.admin.merge(pull);
   expect([world.labels(GOAL), world.isOpen(GOAL)]).toEqual([expect.arrayContaining([":done"]), false]);
+});
+
+test("a read that is seen to lag is not believed about the goal's tasks either", async () => {
+  const world = await createWorld();
+  await world.underContract(TWO_TASK_ISSUE);
+  const pull = await world.propose("Closes #3", "push-1");
+  let queries = 0;
+  world.sandbox.wire.faultFor = ({ route }) => (route === "/graphql" && ++queries === 1 ? "lag" : undefined);
+  await world.admin.comment(GOAL, "/tl abort");
+  expect(world.said(GOAL, "status")).toContain(`Left open, and unmerged: #${pull}.`);
 });
 
 test("evidence is found while the search index lacks its run, and when many runs have come since", async () => {
