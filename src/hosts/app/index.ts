@@ -62,7 +62,7 @@ export async function startApp(options: AppOptions) {
   listen(probot, `${slug}[bot]`, queue.add);
   const receiver = await startReceiver(probot, options, queue.isReady).catch(async (error) => {
     await queue.close();
-    throw new UserError(`Cannot listen on port ${options.port}: ${messageOf(error)}`);
+    throw error;
   });
 
   await sweep(ONE_DAY_MS);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import type { Probot } from "probot";
+import { listenOn } from "../listen.ts";
 
 export const WEBHOOK_PATH = "/api/github/webhooks";
 /** GitHub sends nothing larger, and a body is held in memory before its signature can be checked. */
@@ -27,7 +27,6 @@ export async function startReceiver(
     // An App may be registered with the root as its webhook's address.
     if (request.method === "POST" && request.url === "/") request.url = WEBHOOK_PATH;
     if (!(await receive(request, response))) response.writeHead(404).end();
-  }).listen(port, host);
-  await once(server, "listening");
-  return { port: (server.address() as AddressInfo).port, close: () => once(server.close(), "close") };
+  });
+  return { port: await listenOn(server, port, host), close: () => once(server.close(), "close") };
 }

@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { appendFile, chmod, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { html } from "hono/html";
@@ -10,6 +8,7 @@ import { ProbotOctokit } from "probot";
 import { parse } from "yaml";
 import { z } from "zod";
 import { messageOf, UserError } from "../../core/errors.ts";
+import { listenOn } from "../listen.ts";
 import { WEBHOOK_PATH } from "./receiver.ts";
 
 type Registration = {
@@ -73,12 +72,9 @@ export async function serveRegistration({ baseUrl, host, port, given }: Registra
     })
     .onError((error, context) => context.html(questions(given, messageOf(error)), 502));
 
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })).listen(port, host);
-  await once(server, "listening").catch((error) => {
-    throw new UserError(`Cannot listen on port ${port}: ${messageOf(error)}`);
-  });
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   return {
-    url: `http://localhost:${(server.address() as AddressInfo).port}`,
+    url: `http://localhost:${await listenOn(server, port, host)}`,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -1,14 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
-import { messageOf, UserError } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import { Refusal } from "../../sandbox/state.ts";
 import type { LocalGitHub } from "../demo/local-github.ts";
+import { listenOn } from "../listen.ts";
 import { assets } from "./assets.ts";
 import type { Copy } from "./copy.ts";
 import { routes } from "./routes.ts";
@@ -23,11 +22,8 @@ const SELF = ["'self'"];
  * could not keep from other ports, and a request that names another host or origin is refused.
  */
 export async function servePage(github: LocalGitHub, copy: Copy, port: number) {
-  const server = createServer().listen(port, "127.0.0.1");
-  await once(server, "listening").catch((error) =>
-    Promise.reject(new UserError(`Cannot listen on port ${port}: ${messageOf(error)}`)),
-  );
-  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const server = createServer();
+  const host = `127.0.0.1:${await listenOn(server, port, "127.0.0.1")}`;
   const root = `/${randomBytes(16).toString("hex")}/`;
   const url = `http://${host}${root}`;
 
