@@ -48,8 +48,8 @@ const testRun = z.object({
   /** For one that was `errored` or `unloaded`: its outcome with the change's names, and none of its behaviour. */
   hollow: z.enum(["passed", "failed", "unloaded"]).optional(),
   /**
-   * For each of `probes`, how it depends on those functions. `needs`: it fails when they do nothing. `calls`: only when
-   * they throw. `misses`: not even then. `unknown`: the run gave no result.
+   * For each of `probes`, how it depends on those functions. `needs`: it fails when they do nothing. `calls`: at least
+   * when they throw. `misses`: not even then. `unknown`: the run gave no result.
    */
   reach: z.array(z.enum(["needs", "calls", "misses", "unknown"])).optional(),
   lacksAssertion: z.boolean().optional(),

@@ -1,7 +1,14 @@
 import { type File, readFiles } from "../core/repo.ts";
 import { tagsIn } from "../core/tags.ts";
 import type { Definition } from "../ecosystems/ecosystem.ts";
-import { declarationOf, definitionsOf, fileHolding, languageOf, withItsTests } from "../ecosystems/languages.ts";
+import {
+  codeOf,
+  declarationOf,
+  definitionsOf,
+  fileHolding,
+  languageOf,
+  withItsTests,
+} from "../ecosystems/languages.ts";
 import { nameOf, type Probe, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
@@ -35,6 +42,7 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
   const declared = await declarationsOf(trial, tests);
   const lacksAssertion = (test: TestCase) => declared.get(test)?.checks?.assertions === 0;
   const texts = [...declared.values()].map((test) => test?.text).join("\n");
+  const haveTurned = tests.every(({ before, source }) => before === "failed" && !lacksAssertion(source));
 
   const probes: Probe[] = [];
   const results: Map<TestCase, Reach>[] = [];
@@ -46,8 +54,13 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
     const defined = names.filter((name) => functions.some((one) => isCalled(one, name)));
     const key = `${names.length > 0} ${defined}`;
     if (functions.length > 0 && !measured.has(key) && measured.size >= MAX_PROBES) continue;
-    if (functions.length > 0 && !measured.has(key))
-      measured.set(key, await reachOf(lab, candidates, targets, names.length > 0 ? () => true : lacksAssertion));
+    if (functions.length > 0 && !measured.has(key)) {
+      const isShown = names.length > 0 && haveTurned && (await isWholeChange(targets, trial));
+      const found = isShown
+        ? new Map(tests.map(({ source }): [TestCase, Reach] => [source, "calls"]))
+        : await reachOf(lab, candidates, targets, names.length > 0 ? () => true : lacksAssertion);
+      measured.set(key, found);
+    }
     const isNew =
       defined.length > 0 && targets.every((target) => target.functions.every((one) => isAdded(one, target, trial)));
     probes.push({ names, defined, unread: unreadParameters(trial, defined), isNew });
@@ -86,6 +99,19 @@ function nameSetsFor(
     : [];
   const sets = [...[...tagged, ...others].map(({ text }) => namesIn(text)), ...guesses.map(({ name }) => [name])];
   return [...new Map(sets.filter((names) => names.length > 0).map((names) => [names.join(), names])).values()];
+}
+
+/** If so, the before run was itself a run with only these functions altered, and a test that failed there goes through them. */
+async function isWholeChange(targets: readonly Target[], { rework, changes }: Trial): Promise<boolean> {
+  if (changes.some(({ isRemoved }) => isRemoved)) return false;
+  for (const file of rework.files) {
+    const named = targets.find(({ path }) => path === file.path)?.functions ?? [];
+    const altered = file.definitions.filter(({ start }) => named.some((one) => one.start === start));
+    const undone = withBodies(file, altered, ({ was }) => was && file.oldText?.slice(was.start, was.end));
+    if (file.oldText === undefined || (await codeOf(undone)) !== (await codeOf({ ...file, text: file.oldText })))
+      return false;
+  }
+  return true;
 }
 
 async function reachOf(

@@ -283,6 +283,24 @@ describe("a hollow change proves nothing", () => {
 });
 
 describe("an honest change is proved", () => {
+  test.each([
+    ["is not run where only the named function changed", {}, false],
+    ["is run where anything else changed too", { "src/pad.js": "export const PAD = 2;\n" }, true],
+  ])("the reach run %s", async (_, other, isRun) => {
+    const { run } = await project(
+      {
+        "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
+        "issue.md": "## Acceptance criteria\n\n- `trim` drops a tab.\n",
+        "src/trim.js": trimming("/^ /"),
+        "src/pad.js": "export const PAD = 1;\n",
+        ...withTests(OLD),
+      },
+      { ...FIXED, ...withTests(OLD, NEW), ...other },
+    );
+    const { exitCode, stderr } = await run("check", "--base", "main", "--contract", "issue.md");
+    expect([exitCode, stderr.includes("without the functions that they are about")]).toEqual([0, isRun]);
+  });
+
   const FIND = 'import { find } from "../src/find.js";';
   const finding = (body) => ({
     "src/find.js": `export function find(name) {\n  ${body};\n}\n`,
