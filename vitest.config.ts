@@ -5,7 +5,7 @@ import { defineConfig } from "vitest/config";
 const SLOW = ["test/{full,hosts,journeys,runner}/*.test.ts", "test/{cost,limits,simulation,traps}.test.ts"];
 const QUICK_ENOUGH = [
   "test/journeys/{half-way,quick}.test.ts",
-  "test/hosts/{checks-job,interrupt,queue,release}.test.ts",
+  "test/hosts/{checks-job,interrupt,queue,release,workflows}.test.ts",
 ];
 
 function project(name: string, include: string[], { exclude = [] as string[], setup = [] as string[] } = {}) {

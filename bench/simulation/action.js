@@ -1,18 +1,19 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import picomatch from "picomatch";
 import { parse } from "yaml";
 import { ACTIONS_BOT, connect } from "../../dist/github/client.js";
 import { ownItem, runBot } from "../../dist/hosts/action/bot-run.js";
-import { concernsUs } from "../../dist/hosts/relevance.js";
 import { BOT_WORKFLOW, RELAY_WORKFLOW } from "../../dist/hosts/setup/names.js";
-import { BOT_PERMISSIONS, botWorkflow, relayWorkflow } from "../../dist/hosts/setup/workflows.js";
+import { BOT_PERMISSIONS, botWorkflow } from "../../dist/hosts/setup/workflows/bot.js";
+import { NAMES } from "../../dist/hosts/setup/workflows/parts.js";
+import { relayWorkflow } from "../../dist/hosts/setup/workflows/relay.js";
 import { listTree, readFile } from "../../dist/sandbox/git.js";
 import { finishRun, startRun } from "../../dist/sandbox/workflows.js";
+import { startsRunner, triggers } from "../../test/support/triggers.js";
 
-const BOT_TRIGGERS = parse(botWorkflow({ provider: "rules", defaultBranch: "main" })).on;
-const RELAY_TRIGGERS = parse(relayWorkflow()).on;
+const BOT = parse(botWorkflow({ provider: "rules", defaultBranch: "main" }));
+const RELAY = parse(relayWorkflow());
 const PERMISSIONS = Object.fromEntries(Object.keys(BOT_PERMISSIONS).map((scope) => [scope.replace("-", "_"), "write"]));
 
 /** The Action's own run, started as GitHub would start the workflows that `init` writes. */
@@ -57,14 +58,18 @@ export async function startAction(sandbox, repo, provider) {
 
   function relay(event, { pull_request, sender }) {
     const head = { ...repo.issues[pull_request.number - 1].pull.head, sha: pull_request.head.sha };
-    const details = { file: RELAY_WORKFLOW, name: RELAY_WORKFLOW, event, head, actor: hub.users.get(sender.login) };
+    const details = { file: RELAY_WORKFLOW, name: NAMES.relay, event, head, actor: hub.users.get(sender.login) };
     finishRun(repo, startRun(repo, details), "success", {});
   }
 
   const server = createServer(async (request, response) => {
     const [name, payload] = [request.headers["x-github-event"], await json(request)];
-    if (triggers(RELAY_TRIGGERS, name, payload)) relay(name, payload);
-    if (triggers(BOT_TRIGGERS, name, payload)) start({ ...payload, name });
+    if (triggers(RELAY, RELAY_WORKFLOW, name, payload) && startsRunner(RELAY.jobs.relay, name, payload))
+      relay(name, payload);
+    // The stand-in names a run after its file.
+    if (payload.workflow_run?.name === "throughline-checks.yml") payload.workflow_run.name = NAMES.checks;
+    if (triggers(BOT, BOT_WORKFLOW, name, payload) && startsRunner(BOT.jobs.bot, name, payload))
+      start({ ...payload, name });
     response.end();
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -80,17 +85,4 @@ export async function startAction(sandbox, repo, provider) {
     },
     sweep: () => start({ name: "schedule" }),
   };
-}
-
-function triggers(on, name, payload) {
-  if (name === "workflow_dispatch") return name in on && payload.workflow.endsWith(`/${BOT_WORKFLOW}`);
-  // Nothing else that is done with the workflow's token starts a run.
-  if (!(name in on) || payload.sender.id === ACTIONS_BOT.id) return false;
-  if (name !== "push")
-    return (on[name]?.types?.includes(payload.action) ?? true) && (!payload.issue || concernsUs(payload));
-  const changed = payload.commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed]);
-  return (
-    on.push.branches.includes(payload.ref.replace("refs/heads/", "")) &&
-    changed.some((path) => picomatch.isMatch(path, on.push.paths, { dot: true }))
-  );
 }

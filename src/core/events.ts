@@ -89,6 +89,8 @@ const FIELDS = {
     tries: number,
     count: number,
   },
+  /** The run that a dispatch started. */
+  run: { subject: text, id: number },
   /** Kept once a task's criteria are met, so that its pull requests need not be read again. */
   delivered: {
     subject: text,

@@ -62,3 +62,10 @@ export type Item = Issue & {
 
 /** What makes an issue one of a goal's tasks. */
 export type TaskRef = { readonly goal: number; readonly task: string };
+
+export type EndedRun = {
+  readonly id: number;
+  readonly url: string;
+  readonly hasSucceeded: boolean;
+  readonly endedAt: string;
+};

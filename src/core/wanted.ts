@@ -99,7 +99,13 @@ export type Wanted =
   | { readonly kind: "deletion"; readonly comment: number }
   | { readonly kind: "reaction"; readonly comment: number; readonly content: "+1" | "eyes" }
   | { readonly kind: "escalation"; readonly escalation: Escalation }
-  | { readonly kind: "dispatch"; readonly workflow: string; readonly inputs: { readonly [name: string]: string } }
+  /** The run that it starts is recorded under `subject`. */
+  | {
+      readonly kind: "dispatch";
+      readonly subject: string;
+      readonly workflow: string;
+      readonly inputs: { readonly [name: string]: string };
+    }
   /** Another pass, which reads afresh. */
   | { readonly kind: "wake"; readonly item: number }
   /** `step` tells the next round where to go on, where the facts cannot. */

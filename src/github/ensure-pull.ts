@@ -1,11 +1,13 @@
 import { messageOf } from "../core/errors.ts";
 import type { WantedPullRequest } from "../core/wanted.ts";
 import { MAX_TEXT_BYTES } from "../thread/record.ts";
-import { within } from "../thread/safe-text.ts";
-import type { GitHub } from "./client.ts";
+import { blocks, md, within } from "../thread/safe-text.ts";
+import { ACTIONS_BOT, type GitHub } from "./client.ts";
 import { createOnce } from "./errors.ts";
 import { keepFiles, tipOf } from "./files.ts";
 import { pullFromBranch } from "./pulls.ts";
+
+const HELD = md`GitHub holds the workflows of a pull request that Actions opened. Press **Approve workflows to run**, below, so that your checks run and a review reaches Throughline.`;
 
 export type Base = { readonly branch: string; readonly commit: string };
 
@@ -23,7 +25,8 @@ export async function ensurePullRequest(
     const pull = await pullFromBranch(github, wanted.branch);
     return pull?.state === "open" ? { number: pull.number, commit: pull.commit, body: pull.body } : undefined;
   };
-  const text = { title: wanted.title, body: within(MAX_TEXT_BYTES, wanted.body) };
+  const isHeld = github.bot.id === ACTIONS_BOT.id;
+  const text = { title: wanted.title, body: within(MAX_TEXT_BYTES, blocks(wanted.body, isHeld && HELD)) };
   const open = await findOpen();
   const tip = await tipOf(github, wanted.branch);
 

@@ -73,7 +73,7 @@ function pullFrom(node: ItemNode & PullFields): Pull {
     isFork: node.isCrossRepository,
     isDraft: node.isDraft,
     changedFiles: node.changedFiles,
-    hasReviews: (node.reviews?.totalCount ?? 0) > 0,
+    hasReviews: nodesOf(node.reviews).length > 0,
     check: checkOn(node),
   };
 }

@@ -21,6 +21,9 @@ export type CommentNode = {
   readonly reactionGroups: readonly { readonly createdAt: string | null; readonly viewerHasReacted: boolean }[] | null;
 };
 
+/** One that is still pending has not been submitted. */
+export type ReviewNode = Omit<CommentNode, "createdAt" | "reactionGroups"> & { readonly submittedAt: string | null };
+
 export type MentionNode = {
   readonly number: number;
   readonly closed: boolean;
@@ -54,7 +57,7 @@ export type PullFields = OpenPullNode & {
   readonly baseRefOid: string;
   readonly baseRef: { readonly target: { readonly oid: string } } | null;
   readonly closes: Some<Place>;
-  readonly reviews: { readonly totalCount: number } | null;
+  readonly reviews: Some<ReviewNode>;
   readonly commits: Some<{
     readonly commit: {
       readonly oid: string;
@@ -160,7 +163,8 @@ export function itemsQuery(numbers: readonly number[], { appId, hasSubIssues, wi
     fragment Issue on Issue { fullDatabaseId ${COMMON} ${hasSubIssues ? LINKS : ""} }
     fragment Pull on PullRequest {
       ${COMMON} ${HEAD} merged isDraft changedFiles headRepository { databaseId }
-      baseRefName baseRefOid baseRef { target { oid } } reviews { totalCount }
+      baseRefName baseRefOid baseRef { target { oid } }
+      reviews(last: 100) { nodes { fullDatabaseId url body author ${ACTOR} submittedAt lastEditedAt } }
       closes: closingIssuesReferences(first: 100) { nodes { ${PLACE} } }
       commits(last: 1) { nodes { commit { oid ${check} } } }
     }`;

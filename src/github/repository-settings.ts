@@ -17,6 +17,10 @@ export async function mayActionsOpenPulls({ octokit, at }: GitHub): Promise<bool
   return response?.data.can_approve_pull_request_reviews;
 }
 
+export async function stateOfWorkflow({ octokit, at }: GitHub, file: string): Promise<string | undefined> {
+  return (await octokit.rest.actions.getWorkflow({ ...at, workflow_id: file }).catch(() => undefined))?.data.state;
+}
+
 export function isBadToken(error: unknown): boolean {
   return statusOf(error) === 401 || statusOf(error) === 404;
 }

@@ -98,8 +98,8 @@ export function snapshotOf(github: GitHub, { withRelatives = true } = {}) {
     item: async (number: number): Promise<Item | undefined> => (await items([number]))[0],
     thread: (item: Item): Promise<ReadThread> =>
       once(`thread ${item.number}`, async () => {
-        const comments = nodes.get(item.number)?.comments;
-        return comments ? threadFrom(github, item, comments) : EMPTY_THREAD;
+        const node = nodes.get(item.number);
+        return node ? threadFrom(github, item, node) : EMPTY_THREAD;
       }),
     /** Nothing in a repository that has no commit. */
     async defaultBranch(): Promise<{ branch: string; commit: string } | undefined> {

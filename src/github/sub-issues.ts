@@ -36,6 +36,23 @@ export async function subIssuesOf(
   return new Map([...(await byTask(github, goal, unlinked)), ...(await byTask(github, goal, linked))]);
 }
 
+/** The latest hundred at most, of goals other than this one. */
+export function finishedTasks({ github: { octokit, at, bot }, once }: Snapshot, goal: Issue): Promise<Issue[]> {
+  return once(`finished tasks ${goal.number}`, async () => {
+    const { data } = await octokit.rest.issues.listForRepo({
+      ...at,
+      creator: bot.login,
+      state: "closed",
+      per_page: 100,
+    });
+    const isAnothers = ({ body }: Issue) => Number(TASK_RECORD.exec(body)?.[1] ?? goal.number) !== goal.number;
+    return data
+      .filter(({ state_reason }) => state_reason === "completed")
+      .map(issueFrom)
+      .filter(isAnothers);
+  });
+}
+
 /** A goal's tasks by their records, whether or not they are linked to it. */
 async function createdFor(github: GitHub, goal: Issue, creator?: string): Promise<Map<string, Issue>> {
   return byTask(github, goal, await listIssues(github, { creator, state: "all", since: goal.createdAt }));
@@ -48,19 +65,25 @@ export async function writeSubIssue(snapshot: Snapshot, goal: Item, wanted: Want
   const { task, title, blockedBy } = wanted;
   const known = await subIssuesOf(snapshot, goal);
   const blockers = blockedBy.flatMap((id) => known.get(id) ?? []);
-  const [existing, ownBody] = [known.get(task), bodyOf(goal, task, wanted.body)];
+  const bodyFor = (number?: number) => bodyOf(goal, task, wanted.body, number);
+  const update = async (issue: Issue) => {
+    const body = issue.body.slice(0, issue.body.indexOf("<!-- throughline:")) + bodyFor(issue.number);
+    if (body !== issue.body || title !== issue.title)
+      await octokit.rest.issues.update({ ...at, issue_number: issue.number, title, body });
+    return { title, body };
+  };
+  const existing = known.get(task);
   if (existing) {
-    const body = existing.body.slice(0, existing.body.indexOf("<!-- throughline:")) + ownBody;
-    if (body !== existing.body || title !== existing.title)
-      await octokit.rest.issues.update({ ...at, issue_number: existing.number, title, body });
+    await update(existing);
     const others = [...known.values()].filter((other) => !blockers.includes(other));
     return ensureBlockers(github, goal, existing, blockers, others);
   }
 
   const unlinked = await subIssuesOf(snapshot, goal, { withUnlinked: true });
-  const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body: ownBody })).data);
+  const create = async () => issueFrom((await octokit.rest.issues.create({ ...at, title, body: bodyFor() })).data);
   const find = async () => (await createdFor(github, goal, github.bot.login)).get(task);
-  const issue = unlinked.get(task) ?? { ...(await createOnce(create, find)), mentions: [], labelChanges: [] };
+  const made = unlinked.get(task) ?? { ...(await createOnce(create, find)), mentions: [], labelChanges: [] };
+  const issue = { ...made, ...(await update(made)) };
   await ensureBlockers(github, goal, issue, blockers);
   // The link to the goal comes last, so a task that is listed under its goal is a finished one.
   const link = { ...at, issue_number: goal.number, sub_issue_id: issue.id, replace_parent: true };
@@ -69,8 +92,10 @@ export async function writeSubIssue(snapshot: Snapshot, goal: Item, wanted: Want
   snapshot.noteItem({ ...goal, subIssues: [...Array.from(known.values(), ({ number }) => number), issue.number] });
 }
 
-function bodyOf(goal: Issue, task: string, text: Markdown): string {
-  return writeRecord(emptyRecord(`task.${goal.number}.${task}`), within(MAX_TEXT_BYTES, text));
+/** An issue's number is known only once it has been created. */
+function bodyOf(goal: Issue, task: string, text: Markdown, number: number | undefined): string {
+  const next = number === undefined ? "" : `\n\n**Next:** open a pull request whose body says \`Closes #${number}\`.`;
+  return writeRecord(emptyRecord(`task.${goal.number}.${task}`), within(MAX_TEXT_BYTES, text) + next);
 }
 
 async function ensureBlockers(

@@ -20,6 +20,12 @@ export type IssueEvent = {
   readonly comment?: { readonly body: string };
 };
 
+/** The issue that a run of the implementer was for, where its `run-name` says so. */
+export function taskOfRun(run: { readonly event: string; readonly display_title?: string }): number | undefined {
+  const digits = run.event === "workflow_dispatch" ? /^Task (\d+)$/.exec(run.display_title ?? "")?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}
+
 /** Tells from its payload alone whether an event on an issue, or a comment, can give us anything to do. */
 export function concernsUs({ issue: { labels = [], body }, label, comment }: IssueEvent): boolean {
   const names = labels.flatMap((applied) => applied?.name ?? []);

@@ -42,7 +42,10 @@ export function writerFor({ snapshot, number: own, settings, beforeWrite }: Opti
     if (thing.kind === "wake") return void wakes.add(thing.item);
     if (thing.kind === "again") return undefined;
     if (thing.kind === "dispatch")
-      return () => dispatchWorkflow(github, thing.workflow, settings.home.branch, thing.inputs);
+      return async () => {
+        const id = await dispatchWorkflow(github, thing.workflow, settings.home.branch, thing.inputs);
+        if (id !== undefined) unwritten.push({ type: "run", subject: thing.subject, id });
+      };
     const item = await itemOf("issue" in thing ? thing.issue : own);
     if (thing.kind === "pull-request") return () => propose(item, thing);
     if (thing.kind === "escalation") {

@@ -131,10 +131,10 @@ async function runCommands({ snapshot, writer, look }: Pass) {
   const hasActedHere = thread.posts.length > 0;
   // With no record, and a lock that refuses reactions, nothing could show that a command has been run.
   for (const command of hasActedHere || !item.isLocked ? unansweredCommands(thread) : []) {
-    const { id, hasReactions } = command.remark;
+    const { id, hasReactions, inReview } = command.remark;
     // The thread may have been read stale, so wherever we have acted before, its count of reactions is not believed.
-    if ((hasReactions || hasActedHere) && !handled.includes(id) && (await hasOurReaction(snapshot.github, id)))
-      continue;
+    const mayHaveOurs = (hasReactions || hasActedHere) && !inReview && !handled.includes(id);
+    if (mayHaveOurs && (await hasOurReaction(snapshot.github, id))) continue;
     handled.push(id);
     const outcome = carryOut(command, await look());
     if (Array.isArray(outcome)) await writer.apply(outcome);

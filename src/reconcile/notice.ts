@@ -17,7 +17,7 @@ export function notice(thread: Thread, warnings: readonly string[], obstacle?: O
   const isClear = !obstacle && warnings.length === 0;
   if (isClear && !postWithKey(thread, NOTICE)) return [];
   const next = obstacle?.isPassing
-    ? md`it is tried again shortly, and whenever someone comments.`
+    ? md`wait. It is tried again over the next minutes, then at each sweep, and whenever someone comments.`
     : md`mend that, and work goes on by itself, or on ${code("/tl status")}.`;
   const text = blocks(
     isClear && md`The problem reported here is gone.`,

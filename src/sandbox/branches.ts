@@ -49,8 +49,9 @@ export async function moveBranch(
 
 /** As on GitHub, a pull request's commits can be read from the base repository, also when they come from a fork. */
 export async function syncPull(repo: Repository, pull: Pull["pull"], number: number, sha: string): Promise<void> {
-  if (pull.head.repo !== repo)
-    await git(pull.head.repo.gitDir, ["push", "--quiet", "--force", repo.gitDir, `${sha}:refs/pull/${number}/head`]);
+  const ref = `refs/pull/${number}/head`;
+  if (pull.head.repo === repo) await git(repo.gitDir, ["update-ref", ref, sha]);
+  else await git(pull.head.repo.gitDir, ["push", "--quiet", "--force", repo.gitDir, `${sha}:${ref}`]);
   pull.base = { branch: pull.base.branch, sha: repo.branches.get(pull.base.branch) ?? pull.base.sha };
   pull.head.sha = sha;
 }

@@ -102,6 +102,7 @@ export async function startSandbox(permissions: Permissions) {
         checkRuns: [],
         jobs: new Map(),
         runs: [],
+        disabled: new Map(),
         statuses: [],
         secrets: new Map(),
         mayActionsOpenPulls: false,

@@ -107,7 +107,8 @@ export type WorkflowRun = {
   readonly actor: User;
   readonly createdAt: string;
   readonly artifacts: Artifact[];
-  conclusion: "success" | "failure" | "action_required" | null;
+  conclusion: "success" | "failure" | "skipped" | "action_required" | null;
+  readonly title?: string;
   /** The search index behind a filtered list has yet to learn of it. */
   isUnindexed?: boolean;
 };
@@ -138,6 +139,8 @@ export type Repository = {
   readonly checkRuns: CheckRun[];
   readonly jobs: Map<string, Job>;
   readonly runs: WorkflowRun[];
+  /** Why a workflow is disabled, by its file. */
+  readonly disabled: Map<string, "disabled_inactivity" | "disabled_manually">;
   readonly statuses: Status[];
   readonly secrets: Map<string, string>;
   /** Off in a new repository, as on GitHub. */

@@ -19,7 +19,7 @@ export function runWorkflows(repo: Repository, actor: User, { pull, body }: Pull
 
 export function startRun(
   repo: Repository,
-  details: Pick<WorkflowRun, "file" | "name" | "event" | "head" | "actor">,
+  details: Pick<WorkflowRun, "file" | "name" | "event" | "head" | "actor" | "title">,
 ): WorkflowRun {
   const run = { ...details, id: repo.hub.nextId(), createdAt: repo.hub.now(), artifacts: [], conclusion: null };
   repo.runs.push(run);
@@ -29,7 +29,7 @@ export function startRun(
 export function finishRun(
   repo: Repository,
   run: WorkflowRun,
-  conclusion: "success" | "failure",
+  conclusion: NonNullable<WorkflowRun["conclusion"]>,
   artifacts: Awaited<ReturnType<Job>>,
 ): void {
   for (const [name, files] of Object.entries(artifacts)) {

@@ -7,7 +7,9 @@ import { VERBS, type Verb } from "./verbs.ts";
 export type Command = CommandLine & { readonly remark: Remark; readonly index: number };
 
 export function answered({ remark, index, verb }: Command, answer: "reaction" | "reply"): Event {
-  return { type: "command", subject: `${verb} ${answer}`, comment: remark.id, index, verb, by: remark.author, answer };
+  // A review has no reaction to outlast compaction, so each of its events has a subject of its own.
+  const subject = [verb, answer, ...(remark.inReview ? [remark.id, index] : [])].join(" ");
+  return { type: "command", subject, comment: remark.id, index, verb, by: remark.author, answer };
 }
 
 /** In the order typed. Once a comment's commands are answered, editing it adds none. */

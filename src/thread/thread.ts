@@ -22,6 +22,8 @@ export type Remark = {
   readonly createdAt: string;
   readonly isEdited: boolean;
   readonly hasReactions: boolean;
+  /** It is the body of a review, which takes no reaction, and whose id does not place it among the comments. */
+  readonly inReview?: { readonly afterComment: number };
 };
 
 /** A review's summary, or one of its line comments. */

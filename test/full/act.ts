@@ -1,42 +1,54 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
+import { execa, execaSync } from "execa";
 import PQueue from "p-queue";
 import picomatch from "picomatch";
-import { parse } from "yaml";
+import { parse, stringify } from "yaml";
 import { SETUP_NODE } from "../../src/ecosystems/node/set-up.ts";
-import { ACTIONS } from "../../src/hosts/setup/workflows.ts";
+import { ACTIONS } from "../../src/hosts/setup/workflows/parts.ts";
 import { git, listTree, readFile, withMerge } from "../../src/sandbox/git.ts";
 import { finishRun, startRun } from "../../src/sandbox/workflows.ts";
 import { scratch } from "../support/project.ts";
+import { triggers } from "../support/triggers.js";
+
+const standIn = (inputs, run) =>
+  stringify({
+    name: "stand-in",
+    description: "Does here what the real action does on GitHub.",
+    inputs: Object.fromEntries(inputs.map((name) => [name, { description: name }])),
+    runs: { using: "composite", steps: [{ shell: "bash", run: run.replace(/<([\w-]+)>/g, "$${{ inputs.$1 }}") }] },
+  });
 
 const STAND_INS = {
-  "node/action.yml":
-    "name: setup\ndescription: Node is there already.\nruns:\n  using: composite\n  steps:\n    - { run: 'true', shell: bash }\n",
-  "upload/action.yml": `name: upload
-description: Copies the file to where the sandbox collects it.
-inputs: { name: { description: name }, path: { description: path } }
-runs:
-  using: composite
-  steps:
-    - run: mkdir -p "$ARTIFACTS/\${{ inputs.name }}" && cp "\${{ inputs.path }}" "$ARTIFACTS/\${{ inputs.name }}/"
-      shell: bash
-`,
+  "node/action.yml": standIn([], "true"),
+  "upload/action.yml": standIn(["name", "path"], 'mkdir -p "$ARTIFACTS/<name>" && cp "<path>" "$ARTIFACTS/<name>/"'),
+  "download/action.yml": standIn(["name", "path"], 'cp "$ARTIFACTS/<name>/"* "<path>"'),
+  // act checks out by itself unless it is given a `ref`.
+  "checkout/action.yml": standIn(
+    ["ref"],
+    'git init -q . && git fetch -q "$GIT_FOLDER" "<ref>" && git checkout -q FETCH_HEAD',
+  ),
+  "claude/action.yml": standIn(["prompt"], 'sh "$AGENT" "$(echo "<prompt>" | grep -o "/.*md")"'),
+  "codex/action.yml": standIn(["prompt-file"], 'sh "$AGENT" "<prompt-file>"'),
+  // For a host other than github.com, gh takes its token from another variable.
+  "bin/gh": `#!/bin/sh\nGH_ENTERPRISE_TOKEN=$GH_TOKEN GH_NO_UPDATE_NOTIFIER=1 DO_NOT_TRACK=1 exec ${execaSync("which", ["gh"]).stdout} "$@"\n`,
 };
 
 /**
  * Plays GitHub Actions for a sandbox repository, with act as the runner. act ignores event filters and `permissions`,
- * and knows nothing of who caused an event, so those rules are kept here. Returns the runs as they end.
+ * and knows nothing of who caused an event, so those rules are kept here. `agent` is the script that plays a coding agent.
+ * Returns the runs as they end, and a way to set the schedule off.
  */
-export function enableActions(sandbox, repo) {
+export function enableActions(sandbox, repo, { agent = "" } = {}) {
   const { hub, tokens } = sandbox;
-  const { root: home } = scratch(STAND_INS);
+  const { root: home } = scratch({ ...STAND_INS, "agent.sh": agent });
+  chmodSync(join(home, "bin/gh"), 0o755);
   const runner = new PQueue({ concurrency: 1 });
   const ended = [];
 
   async function act(checkout, file, { event, payload }, head) {
     const workflow = parse(readFileSync(join(checkout, ".github/workflows", file), "utf8"));
-    const [job] = Object.values(workflow.jobs);
+    const job = workflow.jobs.bot ?? Object.values(workflow.jobs)[0];
     const isFork = head.repo !== repo;
     const asked = Object.entries(job.permissions ?? workflow.permissions);
     const permissions = Object.fromEntries(
@@ -44,7 +56,9 @@ export function enableActions(sandbox, repo) {
     );
     const token = tokens.issue({ actor: hub.actionsBot, owner: repo.owner, permissions });
     const secrets = [["GITHUB_TOKEN", token], ...(isFork ? [] : repo.secrets)];
-    const run = startRun(repo, { file, name: workflow.name, event, head, actor: hub.users.get(payload.sender.login) });
+    const dispatched = repo.runs.find((one) => one.file === file && one.event === event && one.conclusion === null);
+    const details = { file, name: workflow.name, event, head, actor: hub.users.get(payload.sender.login) };
+    const run = dispatched ? Object.assign(dispatched, { name: workflow.name }) : startRun(repo, details);
 
     const artifacts = join(home, "artifacts");
     rmSync(artifacts, { recursive: true, force: true });
@@ -54,6 +68,8 @@ export function enableActions(sandbox, repo) {
       GITHUB_API_URL: hub.url,
       GITHUB_SERVER_URL: hub.url,
       ARTIFACTS: artifacts,
+      GIT_FOLDER: repo.gitDir,
+      AGENT: join(home, "agent.sh"),
     };
     const { exitCode, all } = await execa(
       "act",
@@ -61,7 +77,7 @@ export function enableActions(sandbox, repo) {
         ...[event, "-W", `.github/workflows/${file}`, "-e", join(home, "event.json"), "--actor", payload.sender.login],
         ...["-P", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-", "--action-offline-mode"],
         ...["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
-        ...Object.entries({ node: SETUP_NODE, upload: ACTIONS.upload }).flatMap(([name, action]) => [
+        ...Object.entries({ node: SETUP_NODE, ...ACTIONS }).flatMap(([name, action]) => [
           "--local-repository",
           `${action.split(" ")[0]}=${join(home, name)}`,
         ]),
@@ -74,13 +90,19 @@ export function enableActions(sandbox, repo) {
         reject: false,
         stdin: "ignore",
         extendEnv: false,
-        env: { PATH: process.env.PATH, HOME: home, ACT_DISABLE_VERSION_CHECK: "1", npm_config_offline: "true" },
+        env: {
+          PATH: `${join(home, "bin")}:${process.env.PATH}`,
+          HOME: home,
+          ACT_DISABLE_VERSION_CHECK: "1",
+          npm_config_offline: "true",
+        },
       },
     );
     tokens.revoke(token);
     const isPrivileged = Object.values(permissions).includes("write") || /secrets\./.test(JSON.stringify(job));
-    ended.push({ file, event, log: all, exitCode, isPrivileged, didStart: all.includes("Run Main") });
-    finishRun(repo, run, exitCode === 0 ? "success" : "failure", uploaded(artifacts));
+    const didStart = all.includes("Run Main");
+    ended.push({ file, event, log: all, exitCode, isPrivileged, didStart });
+    finishRun(repo, run, exitCode !== 0 ? "failure" : didStart ? "success" : "skipped", uploaded(artifacts));
   }
 
   async function start(file, delivery) {
@@ -96,7 +118,7 @@ export function enableActions(sandbox, repo) {
       );
     }
     const branch = merge_group?.head_ref.replace("refs/heads/", "") ?? repo.defaultBranch;
-    const checkout = join(home, "checkout");
+    const checkout = join(home, "work-tree");
     rmSync(checkout, { recursive: true, force: true });
     await git(home, ["clone", "--quiet", "--shared", "--branch", branch, repo.gitDir, checkout]);
     return act(checkout, file, delivery, { repo, branch, sha: repo.branches.get(branch) });
@@ -105,38 +127,16 @@ export function enableActions(sandbox, repo) {
   async function dispatch(delivery) {
     const paths = (await listTree(repo, repo.defaultBranch, true)).map(({ path }) => path);
     for (const path of paths.filter((name) => picomatch.isMatch(name, ".github/workflows/*.yml"))) {
-      const { on } = parse(await readFile(repo, repo.defaultBranch, path));
-      if (await triggers(on, path, delivery)) await start(path.split("/").at(-1), delivery);
+      const [file, workflow] = [path.split("/").at(-1), parse(await readFile(repo, repo.defaultBranch, path))];
+      if (triggers(workflow, file, delivery.event, delivery.payload)) await start(file, delivery);
     }
-  }
-
-  async function triggers(on, path, { event, payload }) {
-    const filter = on[event] ?? {};
-    // What GITHUB_TOKEN does starts no run but a dispatch. For a pull request it starts one that waits for approval.
-    if (!(event in on) || (payload.sender.id === hub.actionsBot.id && event !== "workflow_dispatch")) return false;
-    if (filter.types && !filter.types.includes(payload.action)) return false;
-    if (event === "workflow_dispatch") return payload.workflow === path;
-    if (event === "workflow_run") return filter.workflows.includes(payload.workflow_run.name);
-    if (event === "push") {
-      const changed = payload.commits.flatMap(({ added, modified, removed }) => [...added, ...modified, ...removed]);
-      return (
-        filter.branches.includes(payload.ref.replace("refs/heads/", "")) &&
-        changed.some((name) => picomatch.isMatch(name, filter.paths, { dot: true }))
-      );
-    }
-    if (event !== "pull_request" || filter.types) return true;
-    const { base, head } = payload.pull_request;
-    const changed = (await git(repo.gitDir, ["diff", "--name-only", `${base.sha}...${head.sha}`])).split("\n");
-    return (
-      ["opened", "synchronize", "reopened"].includes(payload.action) &&
-      !changed.every((name) => picomatch.isMatch(name, filter["paths-ignore"]))
-    );
   }
 
   sandbox.webhooks.listeners.push((delivery) => {
     if (delivery.payload.repository.id === repo.id) hub.inBackground(runner.add(() => dispatch(delivery)));
   });
-  return ended;
+  const schedule = () => runner.add(() => dispatch({ event: "schedule", payload: { sender: { login: "admin" } } }));
+  return Object.assign(ended, { schedule });
 }
 
 function uploaded(folder) {

@@ -26,17 +26,20 @@ jobs:
           ISSUE: \${{ inputs.issue }}
 `;
 
-async function installed(config = "") {
+async function installed(config = "", { flags = [], agent = "" } = {}) {
   const shop = await sampleFiles("shop");
   const { root, run } = await project({ ...shop, ".github/throughline.yml": config });
-  await run("init", "--provider", "rules");
+  await run("init", "--provider", "rules", ...flags);
   const written = globSync(".github/**", { cwd: root, dot: true }).map((path) => [
     path,
     readFileSync(join(root, path), "utf8"),
   ]);
   const world = await createWorld({ hasApp: false, files: { ...shop, ...Object.fromEntries(written) } });
   world.repo.secrets.set("ANTHROPIC_API_KEY", "not-a-real-key");
-  const runs = enableActions(world.sandbox, world.repo);
+  const permissions = { contents: "write", issues: "write", pull_requests: "write" };
+  const token = world.sandbox.tokens.issue({ actor: world.implementer.user, owner: world.repo.owner, permissions });
+  world.repo.secrets.set("AGENT_TOKEN", token);
+  const runs = enableActions(world.sandbox, world.repo, { agent });
   onTestFailed(() =>
     console.log(
       runs
@@ -97,6 +100,11 @@ test("the workflows that init writes carry the whole journey, under the default 
 
   const from = world.sandbox.wire.exchanges.length;
   await admin.dispatch("throughline.yml");
+  await runs.schedule();
+  expect(runs.at(-1)).toMatchObject({
+    file: "throughline-sweep.yml",
+    log: expect.stringContaining("Looked for items"),
+  });
   expect(world.sandbox.wire.exchanges.slice(from).filter(({ isWrite }) => isWrite)).toEqual([]);
   expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
 });
@@ -169,6 +177,65 @@ test("an amendment, an urgent incident and the implementer's dispatches go throu
   expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
 });
 
+/** Writes the first sample push, and the second when it is given advice. */
+async function agentScript() {
+  const writing = async (push) =>
+    Object.entries(await sampleFiles(push))
+      .map(([path, text]) => `echo ${Buffer.from(text).toString("base64")} | base64 -d > ${path}`)
+      .join("\n");
+  return `grep -q 'Closes #' "$1" || exit 1
+echo "The agent sees $(env | grep -c "^GH_TOKEN=") tokens"
+if grep -q 'The last attempt' "$1"; then\n${await writing("push-2")}\nelse\n${await writing("push-1")}\nfi
+node --test > /dev/null`;
+}
+
+test.each(["claude", "codex"])(
+  "the hand-off to %s opens a pull request, and mends it on advice",
+  TEN_MINUTES,
+  async (name) => {
+    const { world, runs } = await installed("", { flags: ["--implementer", name], agent: await agentScript() });
+    world.repo.mayActionsOpenPulls = true;
+    const goal = await world.start(TWO_TASK_ISSUE);
+    await world.admin.merge(world.specPull(goal));
+    const pull = world.repo.issues.at(-1);
+    expect([pull.body, pull.user.login, world.status(pull.number).state]).toEqual([
+      `Closes #${world.tasks(goal)[0]}`,
+      "implementer",
+      "success",
+    ]);
+    expect(runs.filter(({ log }) => log.includes("The agent sees 0 tokens"))).toHaveLength(2);
+    expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
+  },
+);
+
+test("the hand-off to Copilot assigns it as a person, passes advice on, and is seen to fail", TEN_MINUTES, async () => {
+  const { world } = await installed("", { flags: ["--implementer", "copilot"] });
+  world.repo.mayActionsOpenPulls = true;
+  const goal = await world.start(ONE_TASK_ISSUE);
+  await world.admin.merge(world.specPull(goal));
+  // GitHub may not tell of a run that Actions started, and then the sweep finds it.
+  await world.admin.dispatch("throughline.yml");
+  expect(world.said(goal)).toContain("did not succeed");
+
+  world.person("copilot-swe-agent[bot]");
+  await world.admin.comment(goal, "/tl choose 1");
+  expect(world.issue(goal).assignees.map(({ login }) => login)).toEqual(["copilot-swe-agent[bot]"]);
+  const pull = await world.propose(`Closes #${goal}`, "push-1");
+  expect(world.issue(pull).comments.at(-1).body).toMatch(/^@copilot .*\n(?:\n {4}.*)+$/);
+});
+
+test("a start whose job gives way to another is not lost", TEN_MINUTES, async () => {
+  const { world } = await installed();
+  const path = ".github/workflows/throughline.yml";
+  const text = await world.file("main", path);
+  await world.admin.push("main", { [path]: text.replace("(!cancelled()", "(!cancelled() && !inputs.start") });
+  const goal = await world.reporter.openIssue(VAGUE_ISSUE);
+  await world.admin.dispatch("throughline.yml", { item: String(goal), start: "true" });
+  expect(world.keys(goal)).toEqual([]);
+  await world.admin.comment(goal, "/tl status");
+  expect(world.keys(goal)).toContain("round-1");
+});
+
 async function expectClean(cwd) {
   const workflows = globSync(".github/workflows/*.yml", { cwd, dot: true });
   for (const [tool, ...args] of [["actionlint"], ["zizmor", "--offline", "--no-progress"]]) {
@@ -180,24 +247,27 @@ async function expectClean(cwd) {
   }
 }
 
-test("what init writes for every toolchain passes actionlint and zizmor", async () => {
-  const { root, run } = await project({
-    "web/package.json": '{ "scripts": { "test": "jest" } }',
-    "web/pnpm-lock.yaml": "",
-    "api/go.mod": "module api",
-    "api/a_test.go": "",
-    "core/Cargo.toml": "",
-    "jobs/pom.xml": "<java.version>17</java.version>",
-    "ml/pyproject.toml": "[project]",
-    "ml/tests/test_a.py": "",
-  });
-  await run("init");
-  expect(
-    readFileSync(join(root, ".github/workflows/throughline-checks.yml"), "utf8")
-      .match(/setup-\w+/g)
-      .sort(),
-  ).toEqual(["setup-go", "setup-java", "setup-node", "setup-python"]);
-  await expectClean(root);
-});
+test.each(["claude", "codex", "copilot"])(
+  "what init writes for every toolchain, and %s, passes actionlint and zizmor",
+  async (agent) => {
+    const { root, run } = await project({
+      "web/package.json": '{ "scripts": { "test": "jest" } }',
+      "web/pnpm-lock.yaml": "",
+      "api/go.mod": "module api",
+      "api/a_test.go": "",
+      "core/Cargo.toml": "",
+      "jobs/pom.xml": "<java.version>17</java.version>",
+      "ml/pyproject.toml": "[project]",
+      "ml/tests/test_a.py": "",
+    });
+    await run("init", "--implementer", agent);
+    expect(
+      readFileSync(join(root, ".github/workflows/throughline-checks.yml"), "utf8")
+        .match(/setup-\w+/g)
+        .sort(),
+    ).toEqual(["setup-go", "setup-java", "setup-node", "setup-python"]);
+    await expectClean(root);
+  },
+);
 
 test("this repository's own workflows pass them too", () => expectClean("."));

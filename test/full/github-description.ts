@@ -62,7 +62,8 @@ export function exchangeFaults({ method, route, query, body, status, response })
     const fields = operation.requestBody.content["application/json"].schema.properties;
     faults.push(
       ...Object.keys(body)
-        .filter((name) => fields && !(name in fields))
+        // GitHub's page on assigning Copilot has this field, and its description does not.
+        .filter((name) => fields && !(name in fields) && name !== "agent_assignment")
         .map((name) => `unknown field ${name}`),
     );
     faults.push(...rest.faultsIn(body, [...at, "requestBody", ...json]).map((fault) => `request ${fault}`));

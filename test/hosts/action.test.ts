@@ -2,9 +2,13 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { Suspended } from "../../src/core/errors.ts";
+import { ACTIONS_BOT, connect } from "../../src/github/client.ts";
+import { runBot as passes } from "../../src/hosts/action/bot-run.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { git } from "../../src/sandbox/git.ts";
 import { project, scratch } from "../support/project.ts";
+import { scriptedModel } from "../support/scripted-model.js";
 import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const ALL = { actions: "write", contents: "write", issues: "write", pull_requests: "write", statuses: "write" };
@@ -120,6 +124,23 @@ test("a comment that only looks like a command still gets a pass, for the run th
   const event = { issue: { number, labels: [] }, comment: { body: "See src/tls/index.js" } };
   await runBotIn(world, ["issue_comment", event], ALL, { THROUGHLINE_PROVIDER: "rules" });
   expect(world.keys(number)).toEqual(["round-1"]);
+});
+
+test("a run waits out an outage of the model, and of GitHub", async () => {
+  const world = await createWorld({ hasApp: false });
+  const { hub, tokens, wire } = world.sandbox;
+  const item = await world.start(VAGUE_ISSUE);
+  const token = tokens.issue({ actor: hub.actionsBot, owner: world.repo.owner, permissions: ALL });
+  const github = connect(
+    { baseUrl: hub.url, token: async () => token },
+    { owner: "example", repo: "shop" },
+    ACTIONS_BOT,
+  );
+  const [outages, faults, model] = [[1], ["fail"], scriptedModel()];
+  const provider = (request) => (outages.pop() ? Promise.reject(new Suspended("Overloaded.")) : model(request));
+  wire.faultFor = ({ route }) => (route.endsWith("/labels") ? faults.pop() : undefined);
+  const { result } = await passes({ github, provider, environment: {} }, { event: {}, item, retryDelaysMs: [0, 0] });
+  expect([result.obstacle, outages, faults, world.keys(item)]).toEqual([undefined, [], [], ["notice", "round-1"]]);
 });
 
 test("a missing secret gives one error that names it, and the thread is told", async () => {

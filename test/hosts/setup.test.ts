@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { execa } from "execa";
 import { globSync } from "tinyglobby";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { git } from "../../src/sandbox/git.ts";
 import { CLI, project } from "../support/project.ts";
@@ -50,7 +52,7 @@ test("no job that holds a secret or a write token runs a pull request's code", a
     parse(read(path)),
   );
   expect([checks.permissions, relay.permissions, bot.permissions]).toEqual([
-    { contents: "read", issues: "read" },
+    { contents: "read", issues: "read", "pull-requests": "read" },
     {},
     {},
   ]);
@@ -59,7 +61,7 @@ test("no job that holds a secret or a write token runs a pull request's code", a
     "issue_comment",
     "issues",
     "push",
-    "schedule",
+    "workflow_call",
     "workflow_dispatch",
     "workflow_run",
   ]);
@@ -151,19 +153,81 @@ test("an upgrade takes away the files that a linter would meet, and points the c
   expect(read(".github/throughline.yml")).toBe(`${modeline}config-schema\r\nbaseBranch: dev\r\n`);
 });
 
-test("with a token, the doctor looks at the repository on GitHub too", async () => {
+async function onGitHub() {
   const { root } = await initialised();
-  const { sandbox, repo, admin } = await createWorld({ hasApp: false });
+  const world = await createWorld({ hasApp: false });
+  const { sandbox, repo, admin } = world;
   await git(root, ["remote", "add", "origin", `${sandbox.hub.url}/example/shop.git`]);
-  const permissions = { contents: "read", secrets: "read", administration: "read" };
-  const env = {
-    GITHUB_API_URL: sandbox.hub.url,
-    GITHUB_TOKEN: sandbox.tokens.issue({ actor: admin.user, owner: repo.owner, permissions }),
+  const doctor = (permissions, args = [], more = {}) => {
+    const GITHUB_TOKEN = sandbox.tokens.issue({ actor: admin.user, owner: repo.owner, permissions });
+    const env = { GITHUB_API_URL: sandbox.hub.url, GITHUB_TOKEN, ...more };
+    return execa("node", [CLI, "doctor", ...args], { cwd: root, env, reject: false });
   };
-  const { stdout } = await execa("node", [CLI, "doctor"], { cwd: root, env, reject: false });
+  return { ...world, doctor };
+}
+
+test("with a token, the doctor looks at the repository on GitHub too, and writes nothing", async () => {
+  const { doctor, repo, admin, sandbox } = await onGitHub();
+  await admin.push("main", { ".github/workflows/throughline-sweep.yml": "" });
+  repo.disabled.set("throughline-sweep.yml", "disabled_inactivity");
+  const { stdout } = await doctor({ contents: "read", secrets: "read", administration: "read", actions: "read" });
   expect(stdout).toMatch(
-    /throughline.yml on main is not the one here[\s\S]*The secret ANTHROPIC_API_KEY is not set[\s\S]*Actions may not open pull requests/,
+    /throughline.yml on main is not the one here.*sweep.yml is disabled, after sixty.*ANTHROPIC_API_KEY is not set.*Actions may not open pull requests/s,
   );
+  expect(sandbox.wire.exchanges.filter(({ isWrite }) => isWrite)).toEqual([]);
+});
+
+const WRITING = { contents: "write", issues: "write", pull_requests: "write", statuses: "write" };
+
+test("`doctor --live` tries each link, a status and the model, and leaves nothing open", async () => {
+  const { doctor, repo } = await onGitHub();
+  const server = createServer((_, response) => response.writeHead(401).end("{}")).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  const model = {
+    ANTHROPIC_API_KEY: "not-a-real-key",
+    ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+  };
+  const { stdout } = await doctor(WRITING, ["--live"], { ...model, THROUGHLINE_PROVIDER: "" });
+  expect(stdout.match(/On trial.*/g)).toEqual([expect.stringMatching(/a model call failed: .* refused the key/)]);
+  const [goal, task, blocker] = repo.issues;
+  expect([task.parent, task.blockedBy, repo.statuses.length]).toEqual([goal, [blocker], 1]);
+  expect([repo.issues.filter(({ closedAt }) => !closedAt), [...repo.branches.keys()]]).toEqual([[], ["main"]]);
+});
+
+test("`doctor --live` names what GitHub refuses, goes on, and still cleans up", async () => {
+  const { doctor, repo, sandbox } = await onGitHub();
+  sandbox.wire.faultFor = ({ route }) => (route.endsWith("/sub_issues") ? "fail" : undefined);
+  const { stdout } = await doctor({ ...WRITING, statuses: "read" }, ["--live"], { THROUGHLINE_PROVIDER: "rules" });
+  expect(stdout.match(/(?<=On trial, ).*(?= failed)/g)).toEqual(["a sub-issue", "a commit status"]);
+  expect([repo.issues.filter(({ closedAt }) => !closedAt), [...repo.branches.keys()]]).toEqual([[], ["main"]]);
+});
+
+test("a set-up of the first release is upgraded, with its edits kept", async () => {
+  const lock = readFileSync("test/fixtures/first-set-up/init.lock", "utf8");
+  const workflows = Object.entries(JSON.parse(lock).workflows).map(([name, lines]) => [
+    `.github/workflows/${name}`,
+    lines.join("\n").replace("timeout-minutes: 45", "timeout-minutes: 30"),
+  ]);
+  const { first, read, run } = await initialised({ ...NODE, [LOCK]: lock, ...Object.fromEntries(workflows) });
+  const bot = parse(read(BOT));
+  expect([first.exitCode, bot.jobs.bot["timeout-minutes"], "schedule" in bot.on]).toEqual([0, 30, false]);
+  expect((await run("doctor")).exitCode).toBe(0);
+});
+
+test.each([
+  ["comments alone", "# Ours\n"],
+  ["no end of line", "baseBranch: dev"],
+  ["CRLF, a BOM and another implementer", "\uFEFFimplementer: old.yml\r\nbaseBranch: dev\r\n"],
+])("--implementer names its workflow in a config with %s, and is remembered", async (_, config) => {
+  const { read, run } = await initialised({ ...NODE, ".github/throughline.yml": config }, "--implementer", "codex");
+  expect(parse(read(".github/throughline.yml"))).toEqual({
+    ...parse(config),
+    implementer: "throughline-implementer.yml",
+  });
+  const { stdout } = await run("init");
+  expect(stdout).toMatch(/OPENAI_API_KEY.*AGENT_TOKEN/s);
+  expect(stdout).not.toMatch(/created|updated|Delete/);
 });
 
 test("only the grammars and the provider that a repository needs are copied, and `doctor` sees a new need", async () => {

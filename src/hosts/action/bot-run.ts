@@ -1,12 +1,15 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../core/errors.ts";
 import { dispatchWorkflow } from "../../github/dispatch.ts";
+import { statusOf } from "../../github/errors.ts";
 import { pullsWithHead } from "../../github/pulls.ts";
 import { type Snapshot, snapshotOf } from "../../github/snapshot.ts";
 import { affectedByPush } from "../../reconcile/affected.ts";
 import { unsettled } from "../../reconcile/dry-run.ts";
-import { type Host, reconcile } from "../../reconcile/index.ts";
+import { type Host, type PassResult, reconcile } from "../../reconcile/index.ts";
 import { reconcileMergeGroup } from "../../reconcile/merge-group.ts";
 import { itemsToSweep, QUOTA_KEPT } from "../../reconcile/sweep.ts";
+import { taskOfRun } from "../relevance.ts";
 import { SWEEP_INTERVAL_MS } from "../setup/names.ts";
 import type { ActionEvent } from "./context.ts";
 
@@ -16,14 +19,16 @@ type Run = {
   readonly startedBy?: string;
   /** The file of the bot's own workflow. */
   readonly workflow: string;
+  readonly retryDelaysMs?: readonly number[];
 };
 
 /**
  * A run writes only to the item that its concurrency group is named for. Any other item that has something to do gets
  * a run of its own, in its own group, by a dispatch. A run is billed, so none is started for an item that is settled.
  */
-export async function runBot(host: Host, { event, item, startedBy, workflow }: Run) {
-  const result = item === undefined ? undefined : await reconcile(item, host, { startedBy });
+export async function runBot(host: Host, run: Run) {
+  const { event, item, workflow } = run;
+  const result = item === undefined ? undefined : await passUntilThrough(host, item, run);
   const snapshot = result?.snapshot ?? snapshotOf(host.github);
   const onSameBranch = listedPulls(event)
     .slice(1)
@@ -38,6 +43,22 @@ export async function runBot(host: Host, { event, item, startedBy, workflow }: R
       item: String(other),
     });
   return { result, others };
+}
+
+/** Nothing else would come back before the next sweep, so the run itself waits out an outage of the model or of GitHub. */
+async function passUntilThrough(host: Host, item: number, { startedBy, retryDelaysMs = [] }: Run): Promise<PassResult> {
+  const wakes: number[] = [];
+  const pass = async () => {
+    const result = await reconcile(item, host, { startedBy });
+    wakes.push(...result.wakes);
+    return { ...result, wakes };
+  };
+  for (const delay of retryDelaysMs) {
+    const result = await pass().catch((error) => (statusOf(error) >= 500 ? undefined : Promise.reject(error)));
+    if (result && !result.obstacle?.isPassing) return result;
+    await sleep(delay);
+  }
+  return pass();
 }
 
 /** This mirrors the `concurrency` group of the workflow that `init` writes. */
@@ -61,6 +82,8 @@ async function itemsOf(
   if (name === "push") return affectedByPush(snapshot, { before, after });
   if (!run)
     return itemsToSweep(github, { now: new Date(), intervalMs: SWEEP_INTERVAL_MS, lookBackMs: 2 * SWEEP_INTERVAL_MS });
+  const task = taskOfRun(run);
+  if (task !== undefined) return [task];
 
   const head = { owner: run.head_repository?.owner.login ?? "", branch: run.head_branch ?? "", commit: run.head_sha };
   if (run.event !== "merge_group") return pullsWithHead(github, head);

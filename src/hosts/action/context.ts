@@ -17,6 +17,7 @@ const eventSchema = z.object({
   workflow_run: z
     .object({
       event: z.string(),
+      display_title: z.string().optional(),
       head_sha: z.string(),
       head_branch: z.string().nullable(),
       head_repository: z.object({ owner: z.object({ login: z.string() }) }).nullable(),

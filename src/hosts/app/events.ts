@@ -1,7 +1,7 @@
 import type { Probot } from "probot";
 import { holdsRules } from "../../core/role.ts";
 import { goalOfBranch, goalOfPath } from "../../spec/names.ts";
-import { concernsUs, PULL_ACTIONS } from "../relevance.ts";
+import { concernsUs, PULL_ACTIONS, taskOfRun } from "../relevance.ts";
 import type { Job, Subject } from "./queue/queue.ts";
 
 /** What the App asks of an installation. */
@@ -43,6 +43,8 @@ export function listen({ webhooks }: Probot, ownLogin: string, enqueue: (job: Jo
   webhooks.on([...PULL_EVENTS], ({ payload }) => name(payload, { item: payload.pull_request.number }));
   webhooks.on("workflow_run.completed", async ({ payload }) => {
     const { event, head_repository, head_branch: branch, head_sha: commit } = payload.workflow_run;
+    const task = taskOfRun(payload.workflow_run);
+    if (task !== undefined) return name(payload, { item: task });
     const owner = head_repository?.owner?.login;
     if (event !== "pull_request" || !owner || !branch) return;
     // The list lacks pull requests from forks and merged ones, and may hold another repository's.

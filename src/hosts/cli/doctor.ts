@@ -1,30 +1,36 @@
 import { configIn } from "../../config/read.ts";
 import { CONFIG_PATH } from "../../config/schema.ts";
+import { UserError } from "../../core/errors.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { GitHub } from "../../github/client.ts";
 import { defaultBranch, repoAt, tipOf } from "../../github/files.ts";
-import { hasSecret, isBadToken, mayActionsOpenPulls } from "../../github/repository-settings.ts";
+import { hasSecret, isBadToken, mayActionsOpenPulls, stateOfWorkflow } from "../../github/repository-settings.ts";
 import { git } from "../../runner/git.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
 import { originOnGitHub } from "../remote/origin.ts";
 import { diagnoseFiles, type Finding } from "../setup/diagnose.ts";
+import { diagnoseLive } from "../setup/live.ts";
 import { type Lock, readLock } from "../setup/lock.ts";
-import { BOT_WORKFLOW, WORKFLOWS_FOLDER } from "../setup/names.ts";
+import { WORKFLOWS_FOLDER } from "../setup/names.ts";
 import { diagnoseByRunning } from "../setup/trial-run.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { untilInterrupted } from "./interrupt.ts";
 
-export async function doctor(): Promise<ExitCode> {
+export async function doctor({ live = false }): Promise<ExitCode> {
   const root = await rootOf(".");
   const repo = workingTree(root);
   const lock = await readLock(repo);
   const github = await originOnGitHub(root);
+  if (live && !github) throw new UserError("--live needs GITHUB_TOKEN or GH_TOKEN, and `origin` on GitHub.");
   const config = (await configIn(repo, process.env)).value;
   const onProgress = (step: string) => console.error(`Running ${step}`);
   const findings = [
     ...(await diagnoseFiles(root, repo, lock)),
     ...(await (github ? diagnoseGitHub(github, repo, lock) : uncommitted(root))),
     ...(config ? await untilInterrupted((signal) => diagnoseByRunning(root, config, { signal, onProgress })) : []),
+    ...(live && github
+      ? await untilInterrupted((signal) => diagnoseLive(github, { lock, config, signal, onProgress }))
+      : []),
   ];
 
   for (const { fault, remedy, isAdvice } of findings)
@@ -68,11 +74,18 @@ async function diagnoseGitHub(github: GitHub, local: Repo, lock: Lock | undefine
       remedy: "Push it, or mend the name.",
     });
   }
-  if (lock?.isForApp) return findings;
-
-  for (const [, name = ""] of ((await local.read(`${WORKFLOWS_FOLDER}/${BOT_WORKFLOW}`)) ?? "").matchAll(
-    /\bsecrets\.(?!GITHUB_TOKEN)(\w+)/g,
-  )) {
+  const secrets = new Set<string>();
+  for (const file of Object.keys(lock?.workflows ?? {})) {
+    const text = (await local.read(`${WORKFLOWS_FOLDER}/${file}`)) ?? "";
+    for (const [, name = ""] of text.matchAll(/\bsecrets\.(?!GITHUB_TOKEN)(\w+)/g)) secrets.add(name);
+    const state = await stateOfWorkflow(github, file);
+    if (state?.startsWith("disabled"))
+      findings.push({
+        fault: `${file} is disabled${state === "disabled_inactivity" ? ", after sixty quiet days" : ""}`,
+        remedy: `Run \`gh workflow enable ${file}\`.`,
+      });
+  }
+  for (const name of secrets) {
     const isSet = await hasSecret(github, name);
     if (isSet === undefined)
       findings.push({
@@ -83,7 +96,7 @@ async function diagnoseGitHub(github: GitHub, local: Repo, lock: Lock | undefine
     if (isSet === false)
       findings.push({ fault: `The secret ${name} is not set`, remedy: `Run \`gh secret set ${name}\`.` });
   }
-  if ((await mayActionsOpenPulls(github)) === false) {
+  if (!lock?.isForApp && (await mayActionsOpenPulls(github)) === false) {
     const remedy =
       'Turn on "Allow GitHub Actions to create and approve pull requests", or open each spec from the link that the bot posts.';
     findings.push({ fault: "Actions may not open pull requests here", remedy, isAdvice: true });

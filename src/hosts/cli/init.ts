@@ -2,13 +2,12 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { glob } from "tinyglobby";
 import { z } from "zod";
-import { DEFAULT_CONFIG, readConfig } from "../../config/read.ts";
+import { readConfig } from "../../config/read.ts";
 import { CONFIG_PATH, configSchema } from "../../config/schema.ts";
 import { UserError } from "../../core/errors.ts";
 import { valueIn } from "../../core/problem.ts";
 import { isWithin } from "../../ecosystems/folders.ts";
 import { type Package, packagesOf } from "../../ecosystems/packages.ts";
-import { CHECK_NAME } from "../../github/query.ts";
 import { defaultBranchOf, rootOf, workingTree } from "../../runner/local-repo.ts";
 import { actionFiles } from "../setup/action-files.ts";
 import { checksJobOf } from "../setup/checks-job.ts";
@@ -16,18 +15,18 @@ import { type Lock, readLock } from "../setup/lock.ts";
 import { mergeEdits } from "../setup/merge-edits.ts";
 import {
   ACTION_FOLDER,
-  BOT_WORKFLOW,
+  IMPLEMENTER_WORKFLOW,
+  type Implementer,
   KEEP_LAYOUT,
-  KEY_NAMES,
   LOCK_PATH,
-  RELAY_WORKFLOW,
   SCHEMA_PATH,
   WORKFLOWS_FOLDER,
 } from "../setup/names.ts";
-import { botWorkflow, checksWorkflow, relayWorkflow } from "../setup/workflows.ts";
+import { nextSteps } from "../setup/next-steps.ts";
+import { workflowsFor } from "../setup/workflows/index.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 
-type Options = { provider?: string; action?: string; app?: boolean };
+type Options = { provider?: string; action?: string; app?: boolean; implementer?: Implementer };
 
 export async function init(options: Options): Promise<ExitCode> {
   const root = await rootOf(".");
@@ -36,6 +35,7 @@ export async function init(options: Options): Promise<ExitCode> {
   const {
     provider = earlier?.provider ?? "anthropic",
     action = earlier?.action,
+    implementer = earlier?.implementer,
     app: isForApp = earlier?.isForApp ?? false,
   } = options;
   if (action !== undefined && !/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action))
@@ -51,15 +51,13 @@ export async function init(options: Options): Promise<ExitCode> {
     defaultBranch: await defaultBranchOf(root),
     job: await checksJobOf(project, packages),
   };
-  const workflows = {
-    // Whoever names another workflow in the config has moved the checks step into it.
-    ...(config.checks.workflow === DEFAULT_CONFIG.checks.workflow && {
-      [config.checks.workflow]: checksWorkflow(setup),
-    }),
-    ...(!isForApp && { [RELAY_WORKFLOW]: relayWorkflow(), [BOT_WORKFLOW]: botWorkflow(setup) }),
-  };
+  const settings =
+    configText?.replace(/(?<=\$schema=throughline\/)\S+/, basename(SCHEMA_PATH)) ?? starterConfig(packages);
+  const newConfig =
+    options.implementer && config.implementer !== IMPLEMENTER_WORKFLOW ? withImplementer(settings) : settings;
 
-  const lock: Lock = { format: 1, provider, action, isForApp, workflows: {} };
+  const lock: Lock = { format: 1, provider, action, isForApp, implementer, workflows: {} };
+  const workflows = await workflowsFor(setup, lock, config, repo);
   const collisions: string[] = [];
   for (const [name, fresh] of Object.entries(workflows)) {
     const path = `${WORKFLOWS_FOLDER}/${name}`;
@@ -72,11 +70,7 @@ export async function init(options: Options): Promise<ExitCode> {
     await put(root, text === undefined ? `${path}.new` : path, text ?? fresh);
     lock.workflows[name] = fresh.split("\n");
   }
-  await put(
-    root,
-    CONFIG_PATH,
-    configText?.replace(/(?<=\$schema=throughline\/)\S+/, basename(SCHEMA_PATH)) ?? starterConfig(packages),
-  );
+  await put(root, CONFIG_PATH, newConfig);
   await put(
     root,
     SCHEMA_PATH,
@@ -131,40 +125,19 @@ ${KEEP_LAYOUT}verdict:
 ${packages.some(({ commands }) => commands.test) ? "" : noRunner}`;
 }
 
+/** The rest of the file stays as it was typed. */
+function withImplementer(config: string): string {
+  const [line, end] = [`implementer: ${IMPLEMENTER_WORKFLOW}`, config.includes("\r\n") ? "\r\n" : "\n"];
+  const existing = /(?<=^\uFEFF?)implementer *:.*/m;
+  const text = existing.test(config) ? config.replace(existing, line) : `${config.trimEnd()}${end}${line}${end}`;
+  if (readConfig(text).value?.implementer === IMPLEMENTER_WORKFLOW) return text;
+  throw new UserError(`\`${line}\` cannot be added to ${CONFIG_PATH} as it is laid out. Add it, and run this again.`);
+}
+
 function describeChecks(packages: readonly Package[]): string {
   const lines = packages.flatMap(({ path, commands: { lint, build, test } }) => {
     const commands = [lint, build, test].filter(Boolean).join(", ");
     return commands === "" ? [] : [`  ${path === "." ? "" : `${path}: `}${commands}`];
   });
   return lines.length > 0 ? `Checks:\n${lines.join("\n")}` : `No checks were found. Name them in ${CONFIG_PATH}.`;
-}
-
-function nextSteps(
-  { provider, isForApp }: Lock,
-  collisions: readonly string[],
-  leftOver: readonly string[],
-  branch: string,
-): string[] {
-  const key = KEY_NAMES[provider];
-  const forAction = [
-    ...(key
-      ? [`Add the secret ${key}, under Settings → Secrets and variables → Actions, or with \`gh secret set ${key}\`.`]
-      : []),
-    ...(provider === "openai"
-      ? ["Add the variable OPENAI_MODEL there too, and OPENAI_BASE_URL for a server other than OpenAI's."]
-      : []),
-    'Optional: turn on "Allow GitHub Actions to create and approve pull requests", under Settings → Actions → General.',
-  ];
-  return [
-    ...collisions.map(
-      (path) =>
-        `Your edits to ${path} collide with this version, so it is unchanged. Take what you need from ${path}.new, and delete that.`,
-    ),
-    ...leftOver.map((name) => `Delete ${WORKFLOWS_FOLDER}/${name}, which this set-up no longer uses.`),
-    "Run `throughline doctor`, which tries the checks.",
-    `Commit .github, and push it to ${branch}.`,
-    ...(isForApp ? ["Install the App on this repository."] : forAction),
-    `Optional: require the check ${CHECK_NAME} on ${branch}.`,
-    "Comment `/tl start` on an issue.",
-  ];
 }

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf, UserError } from "../../core/errors.ts";
 import { PROVIDER_NAMES } from "../../model/choose-provider.ts";
+import { IMPLEMENTERS } from "../setup/names.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 
 /** Each command is loaded only when it is run, which keeps `--help` quick. */
@@ -108,12 +109,21 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .addOption(provider("anthropic, or what it was last time"))
     .option("--action <owner/repo@ref>", "use a published copy of the Action, and copy none into the repository")
     .option("--app", "write only the checks workflow, for a repository that the App serves")
+    .addOption(
+      new Option("--implementer <agent>", "also write a workflow that hands each task to this coding agent").choices(
+        IMPLEMENTERS,
+      ),
+    )
     .action(async (options) => onExit(await (await import("./init.ts")).init(options)));
 
   program
     .command("doctor")
     .description("run the checks once, and find what is wrong with the set-up; with GITHUB_TOKEN set, on GitHub too")
-    .action(async () => onExit(await (await import("./doctor.ts")).doctor()));
+    .option(
+      "--live",
+      "also try on GitHub what only it can confirm, with three issues and a pull request that are then closed",
+    )
+    .action(async (options) => onExit(await (await import("./doctor.ts")).doctor(options)));
 
   const onGitHub = (name: string, description: string) =>
     program

@@ -10,8 +10,8 @@ import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
 import { git } from "../../runner/git.ts";
 import { actionFiles } from "./action-files.ts";
 import type { Lock } from "./lock.ts";
-import { ACTION_FOLDER, BOT_WORKFLOW, KEY_NAMES, RELAY_WORKFLOW, WORKFLOWS_FOLDER } from "./names.ts";
-import { BOT_PERMISSIONS } from "./workflows.ts";
+import { ACTION_FOLDER, BOT_WORKFLOW, KEY_NAMES, RELAY_WORKFLOW, SWEEP_WORKFLOW, WORKFLOWS_FOLDER } from "./names.ts";
+import { BOT_PERMISSIONS } from "./workflows/bot.ts";
 
 export type Finding = { readonly fault: string; readonly remedy: string; readonly isAdvice?: boolean };
 
@@ -59,6 +59,7 @@ export async function diagnoseFiles(root: string, repo: Repo, lock: Lock | undef
   };
   const checks = await load(config.checks.workflow);
   const [relay, bot] = lock?.isForApp ? [] : [await load(RELAY_WORKFLOW), await load(BOT_WORKFLOW)];
+  if (bot) await load(SWEEP_WORKFLOW);
   const isCopied = [checks, bot].some((workflow) => workflow?.text.includes(`./${ACTION_FOLDER}`));
   return [
     ...findings,
@@ -126,6 +127,11 @@ function botFindings(workflow: Workflow, sources: readonly (Workflow | undefined
       Object.keys(on).some((event) => event.startsWith("pull_request")),
       `${path} runs on a pull request's events, with its secrets`,
       "Take that trigger out: the relay covers it.",
+    ],
+    [
+      "schedule" in on,
+      `${path} has a schedule, so sixty quiet days would disable all of it`,
+      `Take that trigger out: ${SWEEP_WORKFLOW} has it.`,
     ],
     [
       !!key && !(key in environment),

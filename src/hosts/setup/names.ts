@@ -1,5 +1,7 @@
 export const BOT_WORKFLOW = "throughline.yml";
 export const RELAY_WORKFLOW = "throughline-relay.yml";
+export const SWEEP_WORKFLOW = "throughline-sweep.yml";
+export const IMPLEMENTER_WORKFLOW = "throughline-implementer.yml";
 export const WORKFLOWS_FOLDER = ".github/workflows";
 
 export const ACTION_FOLDER = ".github/throughline/action";
@@ -16,3 +18,6 @@ export const KEY_NAMES: { readonly [provider: string]: string | undefined } = {
   anthropic: "ANTHROPIC_API_KEY",
   openai: "OPENAI_API_KEY",
 };
+
+export const IMPLEMENTERS = ["claude", "codex", "copilot"] as const;
+export type Implementer = (typeof IMPLEMENTERS)[number];

@@ -45,7 +45,11 @@ export function carryOut(command: Command, subject: Subject): Wanted[] | Reply {
 
   const outcome = HANDLERS[verb](subject, command);
   if (typeof outcome === "string") return refusal(md`was not run. ${outcome}`);
-  return [...outcome, { kind: "record", events: [answered(command, "reaction")] }];
+  const events = [answered(command, "reaction")];
+  // A review that asks for a redraft gets its answer with that.
+  if (!remark.inReview || verb === "revise") return [...outcome, { kind: "record", events }];
+  const text = md`Done, as ${link(`the review by ${remark.author}`, remark.url)} asks.`;
+  return [...outcome, { kind: "comment", key: `done-${remark.id}`, text, events }];
 }
 
 function mayUse(verb: Verb, { remark }: Command, { item, thread }: Subject): boolean {
@@ -69,7 +73,7 @@ export function repliesTo(replies: readonly Reply[], subject: Subject): Wanted[]
 /** Every handled comment gets a reaction, which outlasts a record that is deleted or compacted. `fresh` were handled just now. */
 export function reactionsTo({ item, thread }: Subject, fresh: readonly number[]): Wanted[] {
   const owed = answersIn(thread).filter(
-    ({ remark }) => !item.isLocked && (!remark.hasReactions || fresh.includes(remark.id)),
+    ({ remark }) => !item.isLocked && !remark.inReview && (!remark.hasReactions || fresh.includes(remark.id)),
   );
   return [...new Set(owed.map(({ remark }) => remark.id))].map((comment) => {
     const didRun = owed.some((answer) => answer.remark.id === comment && answer.didRun);

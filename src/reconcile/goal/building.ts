@@ -21,7 +21,7 @@ export async function build(
   { inForce, merged }: Extract<Stage, { at: "building" }>,
   means: Means,
 ): Promise<Wanted[]> {
-  const { item, thread, tasks, incidents } = facts;
+  const { item, thread, tasks, incidents, finishedTasks } = facts;
   const { repo } = facts.settings.base;
   const overtaken = merged || item.labels.has(LABEL.building) ? [] : closing(facts.spec);
   const urgent = triage(item.number, thread, incidents);
@@ -30,7 +30,8 @@ export async function build(
   const planned = inForce.plan.tasks.flatMap(({ files }) => files.map(({ path }) => path));
   const paths = planned.some(languageOf) || !item.isOpen ? planned : await repo.paths();
   const isAmended = isNewlyAmended(inForce, thread);
-  const issues = item.isOpen || isAmended ? subIssues(inForce, thread, [...facts.subIssues.keys()], paths) : [];
+  const issues =
+    item.isOpen || isAmended ? subIssues(inForce, thread, [...facts.subIssues.keys()], { paths, finishedTasks }) : [];
   const missing = issues.filter(({ task }) => !facts.subIssues.has(task));
   if (missing.length > 0) return [...missing, AGAIN];
 

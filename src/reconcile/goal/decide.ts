@@ -33,7 +33,8 @@ export async function decideGoal(facts: GoalFacts, means: Means): Promise<Wanted
   if (settings.error !== undefined) throw new UserError(settings.error);
 
   // These come first, so that a fault in the work does not leave a pull request green.
-  const wakes = (hasNewContract(facts) ? facts.openPulls : []).map(
+  const unbound = facts.tasks.flatMap(({ pulls }) => pulls.filter(({ isUnbound }) => isUnbound));
+  const wakes = (hasNewContract(facts) ? facts.openPulls : unbound.map(({ number }) => number)).map(
     (number): Wanted => ({ kind: "wake", item: number }),
   );
   if (wakes.length > 0 && !means.done.some(({ kind }) => kind === "wake")) return [...wakes, AGAIN];

@@ -14,6 +14,8 @@ export type GoalFacts = SubjectOf<"goal"> & {
   readonly inForce?: ContractInForce;
   /** By task id. */
   readonly subIssues: ReadonlyMap<string, Issue>;
+  /** Other goals' tasks, read only while a sub-issue is still to be written. */
+  readonly finishedTasks: readonly Issue[];
   readonly tasks: readonly TaskState[];
   readonly openPulls: readonly number[];
   readonly spec?: OwnPull;

@@ -1,8 +1,10 @@
 import type { Item } from "../../core/items.ts";
+import { endOfRun } from "../../github/dispatch.ts";
 import { isPullItem } from "../../github/pulls.ts";
 import type { Snapshot } from "../../github/snapshot.ts";
 import { goalOfBranch } from "../../spec/names.ts";
 import type { ContractInForce } from "../../spec/types.ts";
+import { awaitedRun } from "../../stages/conductor/fruitless-run.ts";
 import { openPullOf } from "../../stages/conductor/open-pull.ts";
 import {
   type Delivery,
@@ -13,7 +15,7 @@ import {
 } from "../../stages/conductor/progress.ts";
 import { latestEvent } from "../../thread/thread.ts";
 import type { SubjectOf } from "../facts.ts";
-import { boundIssues } from "../pull/facts.ts";
+import { boundIssues, recordedIssues } from "../pull/facts.ts";
 import { closedBy } from "../subject.ts";
 
 type Work = { deliveries: Delivery[]; awaited: number[]; pulls: OpenPull[] };
@@ -37,7 +39,11 @@ export async function observeTasks(
     const work: Work = { deliveries: [...(recorded ?? [])], awaited: [], pulls: [] };
     for (const closed of recorded ? [] : new Set([goal, issue]))
       await addWork(snapshot, closed, settings.base.branch, work);
+    const hasNothing = isOpen && Object.values(work).every((list) => list.length === 0);
+    const run = hasNothing ? awaitedRun(thread, task.id) : undefined;
     states.push({
+      fruitlessRun:
+        run === undefined ? undefined : await snapshot.once(`run ${run}`, () => endOfRun(snapshot.github, run)),
       task,
       issue: issue.number,
       isOpen,
@@ -57,7 +63,8 @@ async function addWork(snapshot: Snapshot, issue: Item, base: string, work: Work
     if (!boundIssues({ thread, closes: closedBy(snapshot, pull) }).includes(issue.number)) continue;
     const latest = latestEvent(thread, "verdict");
     const verdict = latest?.commit === pull.head.commit && latest.state !== "pending" ? latest : undefined;
-    if (pull.state === "open") work.pulls.push(openPullOf(pull, thread, verdict));
+    const isUnbound = !recordedIssues(thread).includes(issue.number) || undefined;
+    if (pull.state === "open") work.pulls.push({ ...openPullOf(pull, thread, verdict), isUnbound });
     else if (verdict) work.deliveries.push(deliveryOf(pull.number, verdict));
     else work.awaited.push(pull.number);
   }

@@ -4,10 +4,12 @@ import { repoAt, tipOf } from "../../github/files.ts";
 import { isPullItem, openPullFrom, type PullItem, pullFromBranch } from "../../github/pulls.ts";
 import { readReviewNotes } from "../../github/reviews.ts";
 import type { Snapshot } from "../../github/snapshot.ts";
-import { subIssuesOf } from "../../github/sub-issues.ts";
+import { finishedTasks, subIssuesOf } from "../../github/sub-issues.ts";
+import { tasksWithIssues } from "../../spec/added-tasks.ts";
 import { amendmentBranch, specBranch } from "../../spec/names.ts";
 import { abortsIn, pendingAborts } from "../../stages/conductor/abort.ts";
 import type { Incident } from "../../stages/conductor/incidents.ts";
+import { isNewlyAmended } from "../../stages/conductor/sub-issues.ts";
 import { hasRole } from "../../thread/rights.ts";
 import { latestEvent, ownerOf } from "../../thread/thread.ts";
 import type { SubjectOf } from "../facts.ts";
@@ -20,7 +22,14 @@ import { contractOf } from "./stage.ts";
 export async function observeGoal(snapshot: Snapshot, goal: SubjectOf<"goal">): Promise<GoalFacts> {
   const { item, thread, stage, settings } = goal;
   const labels = [...haltingLabels(goal), ...(ownerOf(thread) === undefined ? [LABEL.tracked] : [])];
-  const little = { incidents: [], subIssues: new Map(), tasks: [], openPulls: [], awaitsOpening: false };
+  const little = {
+    incidents: [],
+    subIssues: new Map(),
+    finishedTasks: [],
+    tasks: [],
+    openPulls: [],
+    awaitsOpening: false,
+  };
   const facts = { ...goal, ...little, labelling: await labellingOf(snapshot, item, labels) };
   if (stage.at === "done") return { ...facts, incidents: await incidentsOf(snapshot, item) };
 
@@ -29,8 +38,13 @@ export async function observeGoal(snapshot: Snapshot, goal: SubjectOf<"goal">): 
     const { inForce } = stage.at === "building" ? stage : await contractOf(item, thread, settings.base.repo);
     // No later pass looks at the tasks of an aborted goal, so one that is not linked yet must not be missed.
     const subIssues = await subIssuesOf(snapshot, item, { withUnlinked: isAborted });
+    const isWriting =
+      inForce &&
+      (isNewlyAmended(inForce, thread) ||
+        (item.isOpen && tasksWithIssues(inForce).some(({ id }) => !subIssues.has(id))));
     return {
       ...{ ...facts, inForce, subIssues },
+      finishedTasks: isWriting ? await finishedTasks(snapshot, item) : [],
       incidents: await incidentsOf(snapshot, item),
       tasks: inForce ? await observeTasks(snapshot, goal, inForce, subIssues) : [],
       openPulls: await pullsUnder(snapshot, item),

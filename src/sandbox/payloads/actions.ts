@@ -2,7 +2,7 @@ import { type Artifact, type CheckRun, isPull, type Repository, type Status, typ
 import { apiUrl, appJson, identity, links, repositoryJson, userJson, webUrl } from "./accounts.ts";
 import { pushedCommitJson } from "./git.ts";
 
-export function workflowJson(repo: Repository, { file, createdAt }: WorkflowRun) {
+export function workflowJson(repo: Repository, { file, createdAt }: Pick<WorkflowRun, "file" | "createdAt">) {
   const url = `${apiUrl(repo)}/actions/workflows/${file}`;
   const path = `.github/workflows/${file}`;
   return {
@@ -11,7 +11,7 @@ export function workflowJson(repo: Repository, { file, createdAt }: WorkflowRun)
     url,
     path,
     name: file,
-    state: "active",
+    state: repo.disabled.get(file) ?? "active",
     created_at: createdAt,
     updated_at: createdAt,
   };
@@ -26,7 +26,7 @@ export function runJson(repo: Repository, run: WorkflowRun) {
     url,
     html_url: `${webUrl(repo)}/actions/runs/${run.id}`,
     name: run.name,
-    display_title: run.file,
+    display_title: run.title ?? run.name,
     path: `.github/workflows/${run.file}`,
     event: run.event,
     status: run.conclusion === null ? "in_progress" : "completed",

@@ -72,7 +72,14 @@ export function repositoryNode(repo: Repository, viewer: Viewer) {
     const { head, base, merge, isDraft, reviews } = issue.pull;
     return {
       __typename: "PullRequest",
-      ...{ isDraft, merged: merge !== undefined, reviews: { totalCount: reviews.length } },
+      ...{ isDraft, merged: merge !== undefined },
+      reviews: connection(
+        () => reviews,
+        ({ id, user, body, submittedAt }) => ({
+          ...{ body, submittedAt, lastEditedAt: null, fullDatabaseId: String(id), author: actorNode(user) },
+          url: `${pageUrl(repo, issue)}#pullrequestreview-${id}`,
+        }),
+      ),
       ...{ headRefName: head.branch, headRefOid: head.sha, headRepository: { databaseId: head.repo.id } },
       ...{ baseRefName: base.branch, baseRefOid: base.sha, baseRef: ref(base.branch) },
       isCrossRepository: head.repo !== repo,

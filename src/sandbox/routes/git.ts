@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { moveBranch } from "../branches.ts";
-import { diff, divergence, listTree, mergeBase, readFile, resolve, writeCommit, writeTree } from "../git.ts";
+import { diff, divergence, git, listTree, mergeBase, readFile, resolve, writeCommit, writeTree } from "../git.ts";
 import { apiUrl, links } from "../payloads/accounts.ts";
 import { commitJson, gitCommitJson, refJson } from "../payloads/git.ts";
 import { diffEntryJson } from "../payloads/pulls.ts";
@@ -41,6 +41,11 @@ export const gitRoutes = [
     if (!call.repo.branches.get(branchOf(call))) throw new Refusal(422, "Reference does not exist");
     await moveBranch(call.repo, call.actor, branchOf(call), request.sha, request.force);
     return { json: refJson(call.repo, branchOf(call), request.sha) };
+  }),
+  route("DELETE /git/refs/{ref}", "contents", async (call) => {
+    if (!call.repo.branches.delete(branchOf(call))) throw new Refusal(422, "Reference does not exist");
+    await git(call.repo.gitDir, ["update-ref", "-d", `refs/heads/${branchOf(call)}`]);
+    return { status: 204 };
   }),
 
   route("GET /git/trees/{tree_sha}", "contents", async ({ repo, params, query }) => ({

@@ -49,6 +49,13 @@ export const issueRoutes = [
     await removeLabel(call.repo, call.actor, issueOf(call), call.params.name ?? "");
     return labelList(call);
   }),
+  route("POST /issues/{issue_number}/assignees", "issues", (call) => {
+    const { assignees } = bodyOf(call, z.object({ assignees: z.array(z.string()) }));
+    // GitHub drops those that it cannot assign without a word, and a bot can be assigned only by a person.
+    const users = assignees.flatMap((login) => call.repo.hub.users.get(login) ?? []);
+    issueOf(call).assignees.push(...users.filter(({ type }) => type === "User" || call.actor.type === "User"));
+    return { status: 201, json: issueJson(call.repo, issueOf(call)) };
+  }),
 
   route("POST /issues/{issue_number}/sub_issues", "issues", (call) => {
     const link = bodyOf(call, z.object({ sub_issue_id: z.number(), replace_parent: z.boolean().default(false) }));

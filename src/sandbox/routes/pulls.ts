@@ -28,6 +28,9 @@ export const pullRoutes = [
     const request = bodyOf(call, text.extend({ head: z.string(), base: z.string() }));
     return { status: 201, json: await pullJson(call.repo, await openPull(call.repo, call.actor, request)) };
   }),
+  route("GET /pulls/{pull_number}", "pull_requests", async (call) => ({
+    json: await pullJson(call.repo, pullOf(call)),
+  })),
   route("PATCH /pulls/{pull_number}", "pull_requests", async (call) => {
     await editIssue(call.repo, call.actor, pullOf(call), bodyOf(call, text.partial()));
     return { json: await pullJson(call.repo, pullOf(call)) };

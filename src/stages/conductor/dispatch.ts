@@ -7,6 +7,7 @@ import type { Contract, Task } from "../../spec/types.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { eventsIn, latestEvent, STATUS, type Thread } from "../../thread/thread.ts";
 import { timesAborted } from "./abort.ts";
+import { questionAbout, timesRetried } from "./fruitless-run.ts";
 import { hashOfCriteria, recordedDeliveries, type TaskState } from "./progress.ts";
 
 const MAX_UNFINISHED = 3;
@@ -31,19 +32,25 @@ export function modeOf(thread: Thread, tasks: readonly Task[]): "solo" | "team" 
 }
 
 /** Hands the implementer each ready task once, and each failed attempt's advice once. */
-export function dispatch(workload: Workload, workflow: string): { wanted: Wanted[]; handedOut: TaskState[] } {
+export function dispatch(
+  workload: Workload,
+  workflow: string,
+  now: Date,
+): { wanted: Wanted[]; handedOut: TaskState[] } {
   const { contract, thread, tasks, ready } = workload;
   const events = eventsIn(thread, "dispatch");
   const lastOf = ({ subject }: Pick<Order, "subject">) => events.findLast((event) => event.subject === subject);
   const wasSent = (order: Order) => lastOf(order)?.about === order.about && lastOf(order)?.isSent === true;
   const orderFor = ({ task, issue, deliveries }: TaskState): Order => ({
     subject: task.id,
-    about: `${hashOfCriteria(contract, task)} ${deliveries.length} ${timesAborted(thread)}`,
+    about: `${hashOfCriteria(contract, task)} ${deliveries.length} ${timesAborted(thread) + timesRetried(thread, task.id)}`,
     inputs: { issue: String(issue) },
   });
 
   const undone = ready.filter(({ task }) => !recordedDeliveries(thread, contract, task));
   const handedOut = undone.filter((state) => wasSent(orderFor(state)));
+  const [escalation] = handedOut.flatMap((state) => questionAbout(state, now) ?? []);
+  if (escalation) return { wanted: [{ kind: "escalation", escalation }], handedOut };
   const waiting = undone.filter((state) => !handedOut.includes(state) && !state.isAssigned && state.pulls.length === 0);
   const isTeam =
     modeOf(
@@ -89,7 +96,7 @@ function send(orders: readonly Order[], workflow: string, thread: Thread): Wante
       key: STATUS,
       events: [{ type: "dispatch", subject, about, isSent, word, tries: tries + 1, count }],
     });
-    wanted.push(record(false), { kind: "dispatch", workflow, inputs }, record(true));
+    wanted.push(record(false), { kind: "dispatch", subject, workflow, inputs }, record(true));
   }
   return wanted;
 }

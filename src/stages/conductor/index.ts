@@ -73,7 +73,8 @@ export function conduct(facts: ConductorFacts, ports: Ports): Wanted[] {
   }
 
   const adherence = adherenceOf(tasks);
-  const orders = implementer === undefined ? undefined : dispatch({ contract, thread, tasks, ready }, implementer);
+  const orders =
+    implementer === undefined ? undefined : dispatch({ contract, thread, tasks, ready }, implementer, ports.now);
   const mode = orders && modeOf(thread, inForce.plan.tasks);
   const text = statusText({ ...facts, ...progress, goal, ready, adherence, mode, handedOut: orders?.handedOut ?? [] });
   const status: Wanted[] = [...taskWrites, atStage(LABEL.building), { kind: "comment", key: STATUS, text, events }];

@@ -1,4 +1,5 @@
 import type { Event, EventOf } from "../../core/events.ts";
+import type { EndedRun } from "../../core/items.ts";
 import { tagFor } from "../../core/tags.ts";
 import { FOLLOW_UP } from "../../spec/added-tasks.ts";
 import { wordingOf } from "../../spec/criteria.ts";
@@ -15,6 +16,8 @@ export type Delivery = EventOf<"delivered">["deliveries"][number];
 export type OpenPull = {
   readonly number: number;
   readonly standing: "green" | "needs-human" | "in-work";
+  /** A link raises no event, so it may not know of the contract yet. */
+  readonly isUnbound?: boolean;
   readonly alignment?: number;
   /** For the implementer, when its head has failed and it is to go on. `attempt` differs for each. */
   readonly advice?: { readonly attempt: string; readonly text: string };
@@ -32,6 +35,8 @@ export type TaskState = {
   readonly deliveries: readonly Delivery[];
   /** Merged pull requests whose verdict is still to come. */
   readonly awaited: readonly number[];
+  /** The implementer's run for it, if that is over and no pull request has come of it. */
+  readonly fruitlessRun?: EndedRun;
 };
 
 export type CriterionState = ContractCriterion &

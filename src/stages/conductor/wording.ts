@@ -98,7 +98,7 @@ function nextStep({ goal, tasks, ready, handedOut, criteria, mode, amendment, pa
     free.length > 0 &&
       (tasks.length > 1
         ? md`open a pull request that closes ${numbers(free)}${free.length > 1 && md` (one each)`}`
-        : md`open a pull request that closes this issue by keyword${tags.length > 0 && md`, with ${join(tags, ", ")} in the names of the tests that prove it`}`),
+        : md`open a pull request whose body says \`Closes #${goal}\`${tags.length > 0 && md`, with ${join(tags, ", ")} in the names of the tests that prove it`}`),
   ];
   return steps.some(Boolean) ? join(steps, "; ") : md`finish or close ${numbers(ready.map(({ issue }) => issue))}`;
 }

@@ -1,5 +1,5 @@
 import type { Repo } from "../../core/repo.ts";
-import { parseCommands } from "../../thread/command-parser.ts";
+import { parseCommands, withoutCommands } from "../../thread/command-parser.ts";
 import { commentsThatRan } from "../../thread/commands.ts";
 import { visibleText, withoutQuotes } from "../../thread/own-words.ts";
 import { hasRole } from "../../thread/rights.ts";
@@ -17,7 +17,10 @@ export type Reviewed = {
 /** All that writers have asked of an open spec: in reviews, in line comments, and by `revise` on it or on its goal. */
 export function feedbackOn(pull: Reviewed, goal: Thread): Promise<Feedback[]> {
   const onPull = pull.thread.remarks.filter(
-    ({ body, isEdited }) => !isEdited && parseCommands(body).some(({ verb }) => verb === "revise"),
+    ({ id, body, isEdited, inReview }) =>
+      !isEdited &&
+      !(inReview && pull.reviews.some(({ review }) => review === id)) &&
+      parseCommands(body).some(({ verb }) => verb === "revise"),
   );
   const onGoal = commentsThatRan(goal, "revise").filter(({ createdAt }) => createdAt >= pull.createdAt);
   return feedbackIn([...onGoal, ...onPull, ...pull.reviews], pull.files);
@@ -29,8 +32,8 @@ export async function feedbackIn(notes: readonly (Remark | ReviewNote)[], head?:
   for (const note of notes) {
     const { id, url, body, role } = note;
     // A suggested change is applied by GitHub's own button, and then comes to us as an edit.
-    const text = visibleText(withoutQuotes(body))
-      .replace(/^ *\/(?:throughline|tl) +(?:revise|amend)\b/gim, "")
+    const words = visibleText(withoutQuotes(body)).replace(/^ *\/(?:throughline|tl) +(?:revise|amend)\b/gim, "");
+    const text = withoutCommands(words)
       .replace(/^```suggestion\n[\s\S]*?^```/gm, "")
       .trim();
     if (!hasRole(role, "write") || partsOfFeedback({ id, url, text }).length === 0) continue;

@@ -62,8 +62,8 @@ export function triesText(tries: readonly FailedTry[]): Markdown | undefined {
 
 /** The tries stand nowhere else, so each new body takes them over from the old. */
 export function triesIn(body: string): Markdown | undefined {
-  const start = body.indexOf(`<details><summary>${TRIES_SUMMARY}`);
-  return start < 0 ? undefined : { markdown: body.slice(start) };
+  const markdown = new RegExp(`<details><summary>${TRIES_SUMMARY}.*</details>`, "s").exec(body)?.[0];
+  return markdown === undefined ? undefined : { markdown };
 }
 
 export function techLeadsQuestion(question: Question): Markdown {
