@@ -13,5 +13,7 @@ export type Ports = {
   readonly now: Date;
   /** What the item has spent so far, this pass included. */
   tokensSpent(): number;
+  /** The same, with `rules` to answer. */
+  withoutModel(): Ports;
   roles(): Promise<readonly RoleAgent[]>;
 };

@@ -26,6 +26,16 @@ export const configSchema = z.object({
   implementer: name
     .optional()
     .describe("A workflow file to dispatch for each ready task, and for each failed attempt at one."),
+  pullReport: z
+    .union([z.enum(["advice", "binding", "off"]), z.literal(false).transform(() => "off" as const)])
+    .default("advice")
+    .describe("`advice`, `binding` or `off`. What the report on a pull request with no contract counts for."),
+  shortPathUpTo: z
+    .number()
+    .int()
+    .min(0)
+    .default(2)
+    .describe("A clear issue with up to so many criteria is offered the short path, and no spec. With 0, none is."),
   interview: z
     .object({
       ambiguityThreshold: share.default(0.2).describe("The interview ends at or below this ambiguity."),

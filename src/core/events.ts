@@ -3,6 +3,8 @@ import { z } from "zod";
 // Records store these words, so none may be renamed.
 export const DIMENSIONS = ["goal", "constraints", "success", "priority", "context"] as const;
 export const WORK_TYPES = ["user-value", "engineering"] as const;
+export const KINDS = ["new", "keep", "inspect", "manual"] as const;
+export const WEIGHTS = ["essential", "supplementary"] as const;
 export const RESULTS = ["proved", "supported", "accepted", "unproven", "failed"] as const;
 export const PERSONAS = ["Simplicity", "Reification", "Invariance", "Multistability"] as const;
 export const MODES = ["solo", "team", "auto"] as const;
@@ -19,6 +21,8 @@ const criterionOutcome = z.object({
   basis: text,
   provedBy: z.object({ titles: text.array(), file: text.optional() }).array().optional(),
 });
+
+const listedCriterion = z.object({ id: text, tag: text, text, kind: z.enum(KINDS), weight: z.enum(WEIGHTS) });
 
 const attempt = z.object({
   commit: text,
@@ -58,7 +62,7 @@ const FIELDS = {
     /** Absent when the question is the tech lead's, after the interview, or the short path's. */
     ambiguity: number.optional(),
   },
-  concluded: { workType: z.enum(WORK_TYPES), assumptions: text.array().readonly() },
+  concluded: { workType: z.enum(WORK_TYPES), assumptions: text.array().readonly(), isSmall: flag.optional() },
   planning: { since: number },
   /** The spec is on its branch, and a person is to open its pull request. */
   pushed: { branch: text, afterPull: number.optional() },
@@ -122,8 +126,14 @@ const FIELDS = {
     alignment: number.optional(),
     drift: number.optional(),
     criteria: criterionOutcome.array(),
+    /** The tests that fail without the change. */
+    turned: text.array().optional(),
     blockers: z.object({ id: text, fingerprint: text }).array(),
   },
+  /** The criteria of an ordinary issue that a report shows, and those that an `approve` has made binding. */
+  offered: { criteria: listedCriterion.array() },
+  adopted: { criteria: listedCriterion.array(), comment: number },
+  tied: { subject: text, tag: text, test: text, comment: number },
   accepted: { subject: text, fingerprint: text, reason: text, commit: text, comment: number },
   /** The failed tries since it was last green, or a person last decided. Only the latest event counts. */
   attempts: {

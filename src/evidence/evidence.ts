@@ -43,6 +43,8 @@ const testRun = z.object({
   passedAtBase: z.boolean().optional(),
   /** It fails on the change, and the base's own version of it fails on the base. */
   failsAtBase: z.boolean().optional(),
+  /** The base has no test that this one takes the place of. */
+  isNew: z.boolean().optional(),
   /** It gave two outcomes on the same code. */
   isFlaky: z.boolean().optional(),
   /** For one that was `errored` or `unloaded`: its outcome with the change's names, and none of its behaviour. */
@@ -114,6 +116,7 @@ const evidenceSchema = z.object({
   unparsed: z.array(z.string()).optional(),
   /** Whether more than tests, documents and comments have changed. Release 0.1.0 wrote neither this nor what follows. */
   changesProduct: z.boolean().optional(),
+  changesTests: z.boolean().optional(),
   probes: z.array(probe).optional(),
   /** Without those that only had to follow a changed signature or a moved file. */
   oldTests: z.array(oldTest).optional(),
@@ -149,7 +152,7 @@ export function readEvidence(text: string): Reading<Evidence> {
 }
 
 /** A test that two suites run is named once. */
-export function namesOfTests(tests: readonly TestRun[]): string[] {
+export function namesOfTests(tests: readonly Pick<TestRun, "titles" | "file">[]): string[] {
   return [...new Map(tests.map((test) => [`${test.file} ${nameOf(test)}`, nameOf(test)])).values()];
 }
 

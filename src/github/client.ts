@@ -34,6 +34,8 @@ export type GitHub = {
   readonly roles: Map<string, Role>;
   readonly quota: Quota;
   readonly cache: Cache;
+  /** Where a status leads when there is no comment: the page of the run, which shows its summary. */
+  readonly runUrl?: string;
   /** Where the host can read a commit's files without the API. */
   filesAt?(commit: string): Repo;
 };

@@ -39,7 +39,7 @@ export async function writeFor(snapshot: Snapshot, item: Item, wanted: OnAnItem)
       return () => writeState(github, item, wanted.state).then(noteItem);
     case "check": {
       if (!pull || isShown(github, pull.check, wanted)) return undefined;
-      const url = postWithKey(await snapshot.thread(item), VERDICT)?.url;
+      const url = postWithKey(await snapshot.thread(item), VERDICT)?.url ?? github.runUrl;
       return async () =>
         noteItem({ ...item, pull: { ...pull, check: await writeCheck(github, wanted, pull.check, url) } });
     }

@@ -32,7 +32,8 @@ export type Surroundings = {
   readonly freshTries?: number;
 };
 
-export function createPorts({ provider, config, repo, home = repo, records, freshTries }: Surroundings): Ports {
+export function createPorts(surroundings: Surroundings): Ports {
+  const { provider, config, repo, home = repo, records, freshTries } = surroundings;
   const library = libraryOf(home);
   const ledger = ledgerIn(
     records ?? { thread: { posts: [], remarks: [] }, journal: [] },
@@ -47,6 +48,7 @@ export function createPorts({ provider, config, repo, home = repo, records, fres
     usesModel: provider !== undefined,
     repo,
     config,
+    withoutModel: () => createPorts({ ...surroundings, provider: undefined }),
     roles: library.roles,
     tokensSpent: ledger.spent,
     now: new Date(),

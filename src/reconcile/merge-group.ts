@@ -1,11 +1,12 @@
-import type { Pull } from "../core/items.ts";
 import { LABEL } from "../core/labels.ts";
 import { writeCheck } from "../github/checks.ts";
 import { pullsInMergeGroup } from "../github/merge-queue.ts";
+import { isPullItem, type PullItem } from "../github/pulls.ts";
 import type { Snapshot } from "../github/snapshot.ts";
 import { taskRefOf } from "../github/sub-issues.ts";
 import { join, md } from "../thread/safe-text.ts";
 import { passes } from "./pull/check.ts";
+import { recordedIssues } from "./pull/facts.ts";
 import { closedBy } from "./subject.ts";
 
 export type MergeGroup = { readonly branch: string; readonly commit: string };
@@ -15,8 +16,8 @@ export async function reconcileMergeGroup(snapshot: Snapshot, { branch, commit }
   const { github } = snapshot;
   const pulls = await pullsInMergeGroup(github, branch);
   const proved: number[] = [];
-  for (const { pull } of await snapshot.items(pulls))
-    if (pull?.check && passes(pull.check) && !(await isLinkedSince(snapshot, pull))) proved.push(pull.number);
+  for (const item of (await snapshot.items(pulls)).filter(isPullItem))
+    if (item.pull.check && passes(item.pull.check) && !(await isLinkedSince(snapshot, item))) proved.push(item.number);
   const unproved = pulls.filter((number) => !proved.includes(number));
   const named = (numbers: readonly number[]) =>
     join(
@@ -37,8 +38,9 @@ export async function reconcileMergeGroup(snapshot: Snapshot, { branch, commit }
 }
 
 /** A link raises no event, so a pull request may still show that no contract applies. */
-async function isLinkedSince(snapshot: Snapshot, pull: Pull): Promise<boolean> {
-  for (const issue of await snapshot.items(pull.check?.state === "neutral" ? closedBy(snapshot, pull) : []))
+async function isLinkedSince(snapshot: Snapshot, item: PullItem): Promise<boolean> {
+  const bound = recordedIssues(await snapshot.thread(item));
+  for (const issue of await snapshot.items(closedBy(snapshot, item.pull).filter((number) => !bound.includes(number))))
     if (issue.labels.has(LABEL.tracked) || (await taskRefOf(snapshot.github, issue))) return true;
   return false;
 }

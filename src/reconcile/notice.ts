@@ -20,7 +20,7 @@ export function notice(thread: Thread, warnings: readonly string[], obstacle?: O
     ? md`wait. It is tried again over the next minutes, then at each sweep, and whenever someone comments.`
     : md`mend that, and work goes on by itself, or on ${code("/tl status")}.`;
   const text = blocks(
-    isClear && md`The problem reported here is gone.`,
+    isClear && md`Throughline was held up here for a while, and is working again.`,
     obstacle && blocks(md`### Throughline cannot go on`, obstacle.message, md`**Next:** ${next} Nothing is lost.`),
     warnings.length > 0 && blocks(md`### Part of the config is ignored`, list(warnings)),
   );

@@ -30,7 +30,7 @@ export function statusOf({ item, thread, task }: { item: Issue; thread: Thread; 
       : postWithKey(thread, item.isPull ? VERDICT : STATUS);
   if (post) return digest(post);
   return item.isPull
-    ? md`No contract applies: this pull request closes no tracked issue.`
+    ? md`No contract applies: this pull request closes no tracked issue. ${code("/tl verify")} posts its report.`
     : md`Nothing has begun here. **Next:** someone with triage rights comments ${start} on the open issue.`;
 }
 

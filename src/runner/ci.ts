@@ -19,7 +19,10 @@ type CiRun = Pick<Gathering, "root" | "onProgress" | "onOutput"> & {
   readonly token?: string;
 };
 
-/** "After" is the test merge commit, and "before" its first parent: the base as it is now, not where the branch began. */
+/**
+ * "After" is the test merge commit, and "before" its first parent: the base as it is now, not where the branch began.
+ * Resolves to nothing where no contract applies and reports are turned off.
+ */
 export async function gatherInCi({
   root,
   head,
@@ -28,7 +31,7 @@ export async function gatherInCi({
   environment,
   token,
   ...listeners
-}: CiRun): Promise<Evidence> {
+}: CiRun): Promise<Evidence | undefined> {
   const merge = await commitOf(root, "HEAD");
   const before = head === undefined ? merge : await firstParent(root, merge, head, token);
   // The bot reports a config that cannot be read, and holds the verdict until it is mended.
@@ -38,8 +41,12 @@ export async function gatherInCi({
     [...new Set([...issues, ...(await goalsInTags(root, before))])],
     base,
     readIssue,
+    { withListed: config.pullReport !== "off" },
   );
-  const commits = { head: head ?? merge, before };
+  const isWanted = criteria.length > 0 || config.pullReport !== "off";
+  // In a job of the user's this step stands in for their tests, so those still run.
+  if (!isWanted && config.checks.workflow === DEFAULT_CONFIG.checks.workflow) return undefined;
+  const commits = { head: head ?? merge, before: isWanted ? before : merge };
   return gatherEvidence({
     root,
     where: "in-place",

@@ -48,7 +48,9 @@ export function compareRuns(
     const differs = (once: Group | undefined, twice: Group | undefined) =>
       !!once && !!twice && ![outcomeOfBodies(once), "skipped"].includes(outcomeOfBodies(twice));
     const isTurned = !!before?.turned.includes(first);
+    const home = focus.changed.find(({ path }) => path === file);
     const test: Compared = {
+      isNew: (home && focus.newTests.has(declarationOf(home, first.titles)?.text ?? "")) || undefined,
       source: first,
       isWitness: witnesses.has(first) || undefined,
       titles: [...first.titles],

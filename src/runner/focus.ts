@@ -2,6 +2,7 @@ import type { Change } from "../core/change.ts";
 import type { Repo } from "../core/repo.ts";
 import type { TestFile } from "../ecosystems/ecosystem.ts";
 import { languageOf, withItsTests } from "../ecosystems/languages.ts";
+import { editsToTests } from "../ecosystems/test-edits.ts";
 
 /** What a change does to the tests. */
 export type Focus = {
@@ -11,6 +12,8 @@ export type Focus = {
   readonly inline: ReadonlySet<string>;
   /** The same files, with only the tests that are new or differ. */
   readonly edited: readonly TestFile[];
+  /** The texts of those that take no old one's place. */
+  readonly newTests: ReadonlySet<string>;
   /** The lines that it adds to test files outside any test: hooks, helpers and tables. */
   readonly addedSetUp: string;
   /** Whether it changes anything around old tests that could bear on them. */
@@ -28,11 +31,17 @@ export async function focusOf({ before, after, changes, isTestFile }: Versions):
   const [changed, edited, inline] = [[] as TestFile[], [] as TestFile[], new Set<string>()];
   const addedSetUp: string[] = [];
   let changesSetUp = false;
-  for (const { path } of changes.filter(({ isRemoved }) => !isRemoved)) {
+  const versions = { old: [] as TestFile[], now: [] as TestFile[] };
+  for (const { path, isRemoved } of changes) {
+    if (isRemoved && isTestFile(path))
+      versions.old.push(await withItsTests({ path, text: (await before.read(path)) ?? "" }));
+    if (isRemoved) continue;
     const text = (await after.read(path)) ?? "";
     if (!isTestFile(path) && !languageOf(path)?.inline?.sign.test(text)) continue;
     const file = await withItsTests({ path, text });
     const old = await withItsTests({ path, text: (await before.read(path)) ?? "" });
+    versions.old.push(old);
+    versions.now.push(file);
     const was = new Set(old.tests.map((test) => test.text));
     const known = new Set(setUpOf(old));
     if (isTestFile(path)) addedSetUp.push(...setUpOf(file).filter((line) => !known.has(line)));
@@ -45,7 +54,11 @@ export async function focusOf({ before, after, changes, isTestFile }: Versions):
   }
   const atBase = new Set(await before.paths());
   const addedSources = changes.map(({ path }) => path).filter((path) => !atBase.has(path) && !isTestFile(path));
-  return { changed, inline, edited, addedSetUp: addedSetUp.join("\n"), changesSetUp, addedSources };
+  const successors = new Set(editsToTests(versions.old, versions.now).map(({ now }) => now?.text));
+  const newTests = new Set(
+    edited.flatMap(({ tests }) => tests.map(({ text }) => text)).filter((text) => !successors.has(text)),
+  );
+  return { changed, inline, edited, newTests, addedSetUp: addedSetUp.join("\n"), changesSetUp, addedSources };
 }
 
 /** The lines of a source file that stand outside its tests, and that could bear on how they end. */

@@ -9,6 +9,7 @@ import { type CheckRun, type Evidence, isBlocking, nameOf } from "../evidence/ev
 import { countOutcomes, type TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, prepareFor, type Result, runAfter } from "./after-run.ts";
 import { runAuditTools } from "./audit-tools.ts";
+import { hasFailed } from "./baseline.ts";
 import { repeatCandidates, witnessesOf } from "./candidates.ts";
 import { checkRunsOf } from "./check-runs.ts";
 import { type Compared, compareRuns } from "./compare.ts";
@@ -43,7 +44,8 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
     const singledOut = await singleOut(trial, snapshot, results, witnesses);
     const old = await runOldTests(trial, snapshot, results);
     const extras = { witnesses, singledOut, oldFailures: old.runs.map(({ failures }) => failures) };
-    const base = trial.changes.length > 0 ? await runOnTheBase(trial, snapshot, results, extras) : NO_RUNS;
+    const needsBase = trial.changes.length > 0 && (!!criteria?.length || results.some(hasFailed) || !isInert(trial));
+    const base = needsBase ? await runOnTheBase(trial, snapshot, results, extras) : NO_RUNS;
     const tagged = await taggedFiles(trial, cases);
     const compared = (suite: SuiteResult, repeats: readonly TestCase[] = []) => {
       const runs = { after: suite.run.cases, before: base.befores.get(suite), baseline: casesAtBase(base, suite) };
@@ -78,6 +80,7 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
       counts: countOutcomes(cases),
       gaps: gapsIn(trial, cases, base),
       unparsed: trial.changes.map(({ path }) => path).filter((path) => languageOf(path) && !grammarOf(path)),
+      changesTests: trial.changes.some(({ path }) => trial.isTestFile(path) || trial.focus.inline.has(path)),
       changesProduct: trial.rework.changesProduct,
       oldTests: oldTestsIn(trial, old, base),
     };
@@ -91,6 +94,12 @@ export function runChecksOnce(gathering: Gathering): Promise<{ checks: CheckRun[
     const cases = results.filter(isSuiteResult).flatMap(({ run }) => run.cases);
     return { checks: checkRunsOf(trial, results, NO_RUNS, () => []), counts: countOutcomes(cases) };
   });
+}
+
+/** Most changes to documents and workflows are spared a second run of the whole suite. */
+function isInert({ changes, rework, focus, isTestFile }: Trial): boolean {
+  const touchesTests = focus.changed.length > 0 || changes.some(({ path }) => isTestFile(path));
+  return !touchesTests && (!rework.changesProduct || changes.every(({ path }) => path.startsWith(".github/")));
 }
 
 async function withTrial<T>(gathering: Gathering, work: (trial: Trial) => Promise<T>): Promise<T> {

@@ -1,4 +1,5 @@
 import type { ListItem } from "mdast";
+import { KINDS, WEIGHTS } from "../core/events.ts";
 import type { Problem } from "../core/problem.ts";
 import type { Markdown } from "../core/wanted.ts";
 import { hashOf } from "../thread/hash.ts";
@@ -7,7 +8,7 @@ import { join, link, md } from "../thread/safe-text.ts";
 import { itemsOf, type Section, sectionNamed } from "./outline.ts";
 import { type LeftOut, listingIn } from "./reader/index.ts";
 import { treeOfNodes } from "./reader/tree.ts";
-import { type ContractCriterion, type Criterion, KINDS, WEIGHTS } from "./types.ts";
+import type { ContractCriterion, Criterion } from "./types.ts";
 
 export const CRITERIA_HEADING = "Acceptance criteria";
 

@@ -39,7 +39,7 @@ export function taskDefects(tasks: readonly Task[]): Problem[] {
   const ids = tasks.map(({ id }) => id);
   const defects = tasks.flatMap(({ id, verification, blockedBy, hours = 0 }, index) => [
     ...(ids.indexOf(id) < index ? [`${id} is used twice`] : []),
-    ...(verification.trim() === "" ? [`E1: ${id} has no way to verify it`] : []),
+    ...(verification.trim() === "" ? [`${id} has no way to verify it`] : []),
     ...(hours > MAX_TASK_HOURS ? [`${id} takes ${hours} hours; split it into tasks of at most ${MAX_TASK_HOURS}`] : []),
     ...blockedBy
       .filter((other) => !ids.includes(other))
@@ -56,12 +56,12 @@ function coverageDefects(tasks: readonly Task[], criteria: readonly Criterion[])
   const uncovered = criteria.flatMap(({ id }) => {
     const provers = tasks.filter((task) => task.proves.includes(id)).map((task) => task.id);
     if (provers.length === 1) return [];
-    return [`E2: ${id} needs exactly one task that proves it, and has ${provers.join(" and ") || "none"}`];
+    return [`${id} needs exactly one task that proves it, and has ${provers.join(" and ") || "none"}`];
   });
   const invented = tasks.flatMap((task) =>
     task.proves
       .filter((id) => !criteria.some((criterion) => criterion.id === id))
-      .map((id) => `E2: ${task.id} proves ${id}, which is not in the spec`),
+      .map((id) => `${task.id} proves ${id}, which is not in the spec`),
   );
   return [...uncovered, ...invented];
 }
@@ -71,5 +71,5 @@ function missingFiles({ analysis, tasks }: Plan, paths: readonly string[]): stri
   const known = new Set([...paths, ...planned.filter(({ isNew }) => isNew).map(({ path }) => path)]);
   return [...new Set([...analysis.files, ...planned.map(({ path }) => path)])]
     .filter((path) => !known.has(path))
-    .map((path) => `E3: \`${path}\` does not exist and is not marked (new)`);
+    .map((path) => `\`${path}\` does not exist and is not marked (new)`);
 }

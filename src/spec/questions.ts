@@ -44,7 +44,8 @@ export function questionsText(questions: readonly Question[]): Markdown {
       const lettered = options.map(
         (option, place) => md`- **${LETTERS[place]}** ${option}${place === 0 && md` _(recommended)_`}`,
       );
-      return blocks(md`**${index + 1}.** ${text}`, join(lettered, "\n"));
+      const offered = options.length === 1 ? md`_Suggested:_ ${options[0]}` : join(lettered, "\n");
+      return blocks(md`**${index + 1}.** ${text}`, offered);
     }),
   );
 }
@@ -53,9 +54,13 @@ export function howToAnswer(questions: readonly Question[]): Markdown {
   const numbers = (hasOptions: boolean) =>
     questions.flatMap(({ options }, index) => (options.length > 0 === hasOptions ? [index + 1] : []));
   const [lettered, open] = [numbers(true), numbers(false)];
-  const picks = code(lettered.map((number) => `${number}a`).join(" "));
+  const choices = questions.flatMap(({ options }, index) => (options.length > 1 ? [`${index + 1}a`] : []));
+  const picks = choices.length > 0 && code(choices.join(" "));
+  if (open.length === 0 && !picks) return md`**Next:** reply ${code("defaults")} to agree, or in your own words.`;
   if (open.length === 0) return md`**Next:** reply ${picks}, or ${code("defaults")}, or in your own words.`;
   if (questions.length === 1) return md`**Next:** reply in your own words, or edit the issue. This one has no default.`;
   const inWords = md`**Next:** answer ${join(open, " and ")} in your own words, on a line that starts ${code(`${open[0]}.`)}`;
-  return lettered.length > 0 ? md`${inWords} For the rest, ${picks} or ${code("defaults")} will do.` : inWords;
+  return lettered.length > 0
+    ? md`${inWords} For the rest, ${join([picks, code("defaults")], " or ")} will do.`
+    : inWords;
 }

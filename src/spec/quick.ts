@@ -1,18 +1,21 @@
 import { parseCommands } from "../thread/command-parser.ts";
 import { commentsThatRan } from "../thread/commands.ts";
 import { hashOf } from "../thread/hash.ts";
-import { type Post, postWithKey, type Thread } from "../thread/thread.ts";
+import { md } from "../thread/safe-text.ts";
+import { latestEvent, type Post, postWithKey, type Thread } from "../thread/thread.ts";
 import { readCriteria } from "./criteria.ts";
 import { readOutline } from "./outline.ts";
 import { bareTitle } from "./title.ts";
 import type { Contract, ContractInForce, Plan } from "./types.ts";
 
 export type QuickState =
-  /** `request` is the comment that asked for the criteria. */
+  /** `request` is the comment that asked for the criteria, or 0 for a small issue, which is offered them unasked. */
   | { readonly at: "requested"; readonly request: number }
   | { readonly at: "offered" }
   | { readonly at: "edited" }
   | { readonly at: "approved"; readonly inForce: ContractInForce };
+
+export const ON_THE_SHORT_PATH = md`### On the short path`;
 
 export function quickKey(request: number): string {
   return `quick-${request}`;
@@ -28,7 +31,8 @@ export function quickStateOf(
   thread: Thread,
   goal: { readonly number: number; readonly title: string },
 ): QuickState | undefined {
-  const request = commentsThatRan(thread, "quick").at(-1)?.id;
+  const request =
+    commentsThatRan(thread, "quick").at(-1)?.id ?? (latestEvent(thread, "concluded")?.isSmall ? 0 : undefined);
   if (request === undefined || commentsThatRan(thread, "spec").some(({ id }) => id > request)) return undefined;
   const post = postWithKey(thread, quickKey(request));
   if (!post) return { at: "requested", request };

@@ -35,7 +35,7 @@ export function writeSpec(spec: Spec, usesModel: boolean): string {
     listSection("Constraints", spec.constraints),
     listSection("Assumptions", spec.assumptions),
     listSection("Open points", spec.openPoints),
-    listSection("Ontology", spec.ontology),
+    listSection("Terms used", spec.ontology),
     listSection("What the interview found", spec.findings),
   );
   return `${file.markdown}\n`;
@@ -58,7 +58,7 @@ export function readSpec(text: string): Reading<Spec> {
       constraints: entries("Constraints"),
       assumptions: entries("Assumptions"),
       openPoints: entries("Open points"),
-      ontology: entries("Ontology"),
+      ontology: [...entries("Terms used"), ...entries("Ontology")],
       findings: entries("What the interview found"),
     };
   });

@@ -1,6 +1,5 @@
-import type { WORK_TYPES } from "../core/events.ts";
-export const KINDS = ["new", "keep", "inspect", "manual"] as const;
-export const WEIGHTS = ["essential", "supplementary"] as const;
+import type { KINDS, WEIGHTS, WORK_TYPES } from "../core/events.ts";
+
 export const FEASIBILITIES = ["feasible", "needs-role", "infeasible"] as const;
 
 export type WorkType = (typeof WORK_TYPES)[number];
@@ -34,7 +33,7 @@ export type Spec = {
   readonly openPoints: readonly string[];
   /** Entities and their relations, a line each. */
   readonly ontology: readonly string[];
-  /** What each principle of the interview found. */
+  /** Each question of the interview, with its answer. */
   readonly findings: readonly string[];
 };
 

@@ -24,8 +24,17 @@ export const TWO_TASK_ISSUE = {
   body: `${ONE_TASK_ISSUE.body}\n- Nice to have: totals have two decimals, so 5 is written as 5.00.`,
 };
 
-/** The App on the sandbox, with the sample shop and a person for each role. Every act waits for the bot to settle. */
-export async function createWorld({ provider = undefined, files = {}, config = "", hasApp = true } = {}) {
+/**
+ * The App on the sandbox, with the sample shop and a person for each role. Every act waits for the bot to settle.
+ * Even a small issue gets a spec, unless a test asks for the short path.
+ */
+export async function createWorld({
+  provider = undefined,
+  files = {},
+  config = "",
+  hasApp = true,
+  shortPathUpTo = 0,
+} = {}) {
   const github = await startLocalGitHub(provider);
   const { sandbox, settle } = github;
   if (!hasApp) sandbox.webhooks.urls = [];
@@ -60,7 +69,7 @@ export async function createWorld({ provider = undefined, files = {}, config = "
   await people.admin.push("main", {
     ...(await sampleFiles("shop")),
     "package.json": '{ "type": "module" }',
-    ".github/throughline.yml": `checks:\n  test: node --test\n  mutants: 0\n${config}`,
+    ".github/throughline.yml": `shortPathUpTo: ${shortPathUpTo}\nchecks:\n  test: node --test\n  mutants: 0\n${config}`,
     ...files,
   });
   if (hasApp) repo.jobs.set("throughline-checks.yml", checksJobOnce);

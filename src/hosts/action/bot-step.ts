@@ -58,10 +58,16 @@ async function hostOf(): Promise<Host> {
             : new UserError(`${messageOf(error)} Keys are the repository's Actions secrets.`),
         ),
   );
+  const url = `${variable("GITHUB_SERVER_URL")}/${owner}/${repo}`;
+  const runUrl = process.env.GITHUB_RUN_ID && `${url}/actions/runs/${process.env.GITHUB_RUN_ID}`;
   const filesAt = filesFromGit({
-    url: `${variable("GITHUB_SERVER_URL")}/${owner}/${repo}`,
+    url,
     token,
     folder: variable("RUNNER_TEMP"),
   });
-  return { github: { ...connect(access, { owner, repo }, ACTIONS_BOT), filesAt }, provider, environment: process.env };
+  return {
+    github: { ...connect(access, { owner, repo }, ACTIONS_BOT), filesAt, runUrl },
+    provider,
+    environment: process.env,
+  };
 }

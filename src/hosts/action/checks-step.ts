@@ -1,24 +1,18 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { endGroup, error, getInput, notice, setFailed, setOutput, startGroup, warning } from "@actions/core";
-import {
-  EVIDENCE_FILE,
-  type Evidence,
-  isBlocking,
-  MAX_UNNOTICED,
-  nameOf,
-  redToGreen,
-  UNNOTICED,
-} from "../../evidence/evidence.ts";
-import { issueReader } from "../../github/issue-texts.ts";
+import { endGroup, error, getInput, info, notice, setFailed, setOutput, startGroup, warning } from "@actions/core";
+import { EVIDENCE_FILE, type Evidence, isBlocking, MAX_UNNOTICED, nameOf, UNNOTICED } from "../../evidence/evidence.ts";
+import { issueReader, issuesLinkedTo } from "../../github/issue-texts.ts";
 import { gatherInCi } from "../../runner/ci.ts";
+import { notesOn } from "../../stages/verdict/blockers.ts";
+import { brokenTestMarks } from "../../stages/verdict/marks.ts";
+import { reportHeadline, reportText } from "../../stages/verdict/report-wording.ts";
 import { issuesClosedBy } from "../../thread/closing.ts";
 import { blocks, code, fence, list, md, table } from "../../thread/safe-text.ts";
 import { readEvent, variable, writeSummary } from "./context.ts";
 
 /** GitHub shows ten errors and ten warnings from a step. */
 const MAX_ANNOTATIONS = 9;
-const MAX_LISTED = 50;
 
 /** Runs the pull request's code and writes the evidence file. It fails when the checks do, as a test step would. */
 export async function checksStep(): Promise<void> {
@@ -31,13 +25,15 @@ export async function checksStep(): Promise<void> {
   const repository = process.env.GITHUB_REPOSITORY ?? "";
   const [owner = "", repo = ""] = repository.split("/");
   const [baseUrl, token] = [process.env.GITHUB_API_URL, getInput("token")];
+  const access = baseUrl && token ? { baseUrl, token: async () => token } : undefined;
+  const { number, body, head } = event.pull_request ?? {};
+  const linked = access && number ? await issuesLinkedTo(access, { owner, repo }, number) : [];
   let isGrouping = false;
   const evidence = await gatherInCi({
     root: variable("GITHUB_WORKSPACE"),
-    head: event.pull_request?.head.sha,
-    issues: issuesClosedBy(event.pull_request?.body ?? "", repository),
-    readIssue:
-      baseUrl && token ? issueReader({ baseUrl, token: async () => token }, { owner, repo }) : async () => undefined,
+    head: head?.sha,
+    issues: [...issuesClosedBy(body ?? "", repository), ...linked],
+    readIssue: access ? issueReader(access, { owner, repo }) : async () => undefined,
     token,
     environment: process.env,
     onOutput: (text) => void process.stdout.write(text),
@@ -48,6 +44,7 @@ export async function checksStep(): Promise<void> {
     },
   });
   if (isGrouping) endGroup();
+  if (!evidence) return info("No contract applies and `pullReport` is off, so nothing was run.");
 
   const path = join(variable("RUNNER_TEMP"), "throughline", EVIDENCE_FILE);
   await mkdir(dirname(path), { recursive: true });
@@ -60,13 +57,15 @@ export async function checksStep(): Promise<void> {
   if (failures.length > 0) setFailed(failures.map(({ command, reason }) => `${command} ${reason}`).join("\n"));
 }
 
-function annotate({ tests, tools, mutants }: Evidence): void {
+function annotate(evidence: Evidence): void {
+  const { tests, tools, mutants } = evidence;
   for (const test of tests
     .filter(({ after, failsAtBase }) => after === "failed" && !failsAtBase)
     .slice(0, MAX_ANNOTATIONS)) {
     error(`${nameOf(test)} fails`, { file: test.file });
   }
-  for (const { path, line, message } of tools.flatMap(({ findings }) => findings).slice(0, MAX_ANNOTATIONS)) {
+  const warnings = [...brokenTestMarks(evidence), ...tools.flatMap(({ findings }) => findings)];
+  for (const { path, line, message } of warnings.slice(0, MAX_ANNOTATIONS)) {
     warning(message, { file: path, startLine: line });
   }
   for (const { path, line, change } of mutants?.unnoticed.slice(0, MAX_UNNOTICED) ?? [])
@@ -75,9 +74,9 @@ function annotate({ tests, tools, mutants }: Evidence): void {
 
 function summaryOf(evidence: Evidence) {
   const { checks, counts } = evidence;
-  const turned = redToGreen(evidence);
   return blocks(
-    md`### ${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`,
+    md`### ${reportHeadline(evidence)}`,
+    md`${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped.`,
     table(
       ["Step", "Command", "Outcome"],
       checks.map(({ name, command, outcome, reason, failsAtBase }) => [
@@ -90,8 +89,7 @@ function summaryOf(evidence: Evidence) {
       ({ remedy, failsAtBase }) =>
         !!remedy && !failsAtBase && blocks(md`**Next:** ${remedy.next}.`, !!remedy.config && fence(remedy.config)),
     ),
-    list(evidence.gaps ?? []),
-    turned.length > 0 &&
-      blocks("These fail without the change, and pass with it:", list(turned.slice(0, MAX_LISTED).map(code))),
+    reportText(evidence),
+    list(notesOn(evidence, false)),
   );
 }

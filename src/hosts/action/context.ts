@@ -13,7 +13,9 @@ const eventSchema = z.object({
   before: z.string().optional(),
   after: z.string().optional(),
   issue: numbered.optional(),
-  pull_request: z.object({ body: z.string().nullish(), head: z.object({ sha: z.string() }) }).optional(),
+  pull_request: z
+    .object({ number: z.number().optional(), body: z.string().nullish(), head: z.object({ sha: z.string() }) })
+    .optional(),
   workflow_run: z
     .object({
       event: z.string(),

@@ -1,12 +1,14 @@
 import { chooseProvider } from "../../model/choose-provider.ts";
 import { playJourney } from "../demo/journey.ts";
 import { startLocalGitHub } from "../demo/local-github.ts";
+import { playOrdinary } from "../demo/ordinary.ts";
 import { playStuck } from "../demo/stuck.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { terminalOn } from "./terminal.ts";
 
 const SCENARIOS = {
   journey: { play: playJourney, arc: "From a vague issue to a proved change" },
+  ordinary: { play: playOrdinary, arc: "Three pull requests with no contract" },
   stuck: { play: playStuck, arc: "From a stalled pull request to a proved, smaller change" },
 };
 

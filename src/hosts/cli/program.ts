@@ -28,8 +28,11 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .command("demo")
     .description("play the whole journey, from an issue to a proved pull request, on a local GitHub")
     .addOption(
-      new Option("--scenario <name>", "with stuck, a pull request that never converges")
-        .choices(["journey", "stuck"])
+      new Option(
+        "--scenario <name>",
+        "with ordinary, pull requests with no contract; with stuck, one that never converges",
+      )
+        .choices(["journey", "ordinary", "stuck"])
         .default("journey"),
     )
     .addOption(provider("rules, which spends nothing"))

@@ -1,12 +1,13 @@
 import type { Markdown } from "../../core/wanted.ts";
+import { silencedTestsIn } from "../../evidence/report.ts";
 import { rootOf, workingTree } from "../../runner/local-repo.ts";
+import { findingOf, whatIsDoneTo } from "../../stages/verdict/report-wording.ts";
 import { NOT_RUN } from "../../stages/verdict/types.ts";
 import { headline } from "../../stages/verdict/wording.ts";
 import { clip } from "../../thread/markdown.ts";
 import { blocks, code, md, table } from "../../thread/safe-text.ts";
 import { asJson, type Evaluation, evaluateCommit } from "../local/evaluate.ts";
 import { type Commit, commitsWithTests, MAX_COMMITS_SEARCHED } from "../local/history.ts";
-import { findingOf } from "../local/listing.ts";
 import { surroundingsOf } from "../local/surroundings.ts";
 import { EXIT, type ExitCode } from "./exit-codes.ts";
 import { untilInterrupted } from "./interrupt.ts";
@@ -40,19 +41,20 @@ function print(rows: readonly (Commit & Evaluation)[]): void {
   show(summaryOf(rows));
   // A failure in the past is only history, but a run that could not be made is something to mend.
   const stopped = rows.find(({ verdict }) => verdict.blockers.some(({ id }) => id === NOT_RUN));
-  const noted = stopped ?? rows.find(({ passed, verdict }) => passed && verdict.warnings.length > 0);
+  const noted = stopped ?? rows.find(({ passed, verdict }) => passed && !!verdict.report?.notes.length);
   if (noted) show(blocks(md`More on ${noted.head.slice(0, 7)}:`, noted.text), noted === stopped);
 }
 
 function summaryOf(rows: readonly (Commit & Evaluation)[]) {
   const proved = rows.filter(({ passed, tests }) => passed && tests.redToGreen.length > 0).length;
   const cells = rows.map(({ head, subject, passed, verdict, evidence, tests }) => {
+    const silenced = silencedTestsIn(evidence);
     const [first] = [...tests.redToGreen, ...tests.unloadedBefore];
     return [
       head.slice(0, 7),
       clip(subject, 72),
       passed
-        ? md`${findingOf(evidence)}${first !== undefined && md`, such as ${code(clip(first.split(" › ").at(-1) ?? "", 60))}`}`
+        ? md`${findingOf(evidence)}${first !== undefined && md`, such as ${code(clip(first.split(" › ").at(-1) ?? "", 60))}`}${silenced.length > 0 && md`. It ${whatIsDoneTo(silenced)}`}`
         : headline(verdict),
     ];
   });

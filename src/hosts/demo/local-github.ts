@@ -52,7 +52,8 @@ export const checksJob: Job = async ({ checkout, head, body, repo }): ReturnType
     const issue = repo.issues.find((one) => one.number === number);
     return issue && { body: issue.body ?? "", comments: issue.comments.map((comment) => comment.body) };
   };
-  const issues = issuesClosedBy(body, `${repo.owner.login}/${repo.name}`);
+  const links = repo.issues.find(({ pull }) => pull?.head.sha === head.sha)?.pull?.links ?? [];
+  const issues = [...issuesClosedBy(body, `${repo.owner.login}/${repo.name}`), ...links.map(({ number }) => number)];
   const evidence = await gatherInCi({ root: checkout, head: head.sha, issues, readIssue, environment: {} });
-  return { [EVIDENCE_ARTIFACT]: { [EVIDENCE_FILE]: JSON.stringify(evidence) } };
+  return evidence ? { [EVIDENCE_ARTIFACT]: { [EVIDENCE_FILE]: JSON.stringify(evidence) } } : {};
 };

@@ -7,6 +7,7 @@ import { MAX_FILE_BYTES, type Repo } from "../../core/repo.ts";
 import { tagFor } from "../../core/tags.ts";
 import type { Markdown } from "../../core/wanted.ts";
 import type { Evidence } from "../../evidence/evidence.ts";
+import { type Listing, listingOf } from "../../evidence/report.ts";
 import { createPorts, type Surroundings } from "../../model/ask.ts";
 import type { Provider } from "../../model/provider.ts";
 import { gatherEvidence } from "../../runner/gather.ts";
@@ -22,9 +23,9 @@ import { readSpec } from "../../spec/spec-file.ts";
 import { findFolder, readSpecFolder } from "../../spec/spec-folder.ts";
 import { dueWorkOf, guardrailsOf } from "../../stages/verdict/due-work.ts";
 import { judge } from "../../stages/verdict/judge.ts";
+import { judgeOrdinary } from "../../stages/verdict/ordinary.ts";
 import type { DueWork, Verdict } from "../../stages/verdict/types.ts";
 import { verdictText } from "../../stages/verdict/wording.ts";
-import { type Listing, listingOf, listingText } from "./listing.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 export type Subject = {
@@ -98,7 +99,8 @@ export async function evaluateCommit(
 }
 
 export function asJson({ passed, verdict, evidence, tests }: Evaluation) {
-  const { score, warnings, appraisal } = verdict;
+  const { score, appraisal } = verdict;
+  const warnings = [...verdict.warnings, ...(verdict.report?.notes ?? [])];
   const criteria = verdict.criteria.map(({ id, result, basis }) => ({ id, result, evidence: basis }));
   const blockers = verdict.blockers.map(({ id, text, next, config, diff }) => ({ id, text, next, config, diff }));
   const { unnoticed = [], made = 0, ran = 0 } = evidence.mutants ?? {};
@@ -109,27 +111,15 @@ function gather(gathering: Gathering, { signal, onProgress }: Means): Promise<Ev
   return gatherEvidence({ ...gathering, signal, onProgress: (step) => onProgress(`Running ${step}`) });
 }
 
-/** The guards and the review keep a contract honest. With none there is no bar to move, so they are shown no change. */
+/** The guards keep a contract honest. With none there is no bar to move, so they are shown no change. */
 async function withNoContract(evidence: Evidence, ports: Ports): Promise<Evaluation> {
-  const contract = {
-    ...dueWorkOf([]),
-    evidence: { state: "found", evidence: { ...evidence, oldTests: undefined } },
-  } as const;
-  const verdict = await judge(
-    {
-      contract,
-      changes: [],
-      isDiffComplete: true,
-      head: ports.repo,
-      start: ports.repo,
-      acceptances: [],
-      mayAskModel: true,
-    },
-    { ...ports, config: { ...ports.config, audit: { tools: {}, required: [] } } },
+  const verdict = await judgeOrdinary(
+    { changes: [], isDiffComplete: true, head: ports.repo, start: ports.repo, acceptances: [], mayAskModel: false },
+    { evidence: { state: "found", evidence }, listed: [], claimsAFix: false, mustPassChecks: true },
+    ports,
   );
-  const passed = verdict.state === "success";
-  const text = passed ? listingText(evidence, verdict.warnings) : verdictText(verdict, { usesModel: false, tokens: 0 });
-  return { passed, verdict, evidence, tests: listingOf(evidence), text };
+  const text = verdictText(verdict, { usesModel: false, tokens: 0 });
+  return { passed: verdict.state === "neutral", verdict, evidence, tests: listingOf(evidence), text };
 }
 
 async function dueWorkFor(

@@ -2,9 +2,9 @@ import type { Markdown, Wanted } from "../../core/wanted.ts";
 import { answered, answersIn, type Command, commentsThatRan } from "../../thread/commands.ts";
 import { clip } from "../../thread/markdown.ts";
 import { hasRole } from "../../thread/rights.ts";
-import { blocks, code, join, link, md } from "../../thread/safe-text.ts";
+import { blocks, code, link, md } from "../../thread/safe-text.ts";
 import { postWithKey } from "../../thread/thread.ts";
-import { helpText, isVerb, VERBS, type Verb } from "../../thread/verbs.ts";
+import { helpText, isVerb, VERBS, type Verb, verbNear } from "../../thread/verbs.ts";
 import type { Subject } from "../facts.ts";
 import { statusOf } from "../status.ts";
 import { abort } from "./abort.ts";
@@ -20,12 +20,13 @@ import { revise } from "./revise.ts";
 import { spec } from "./spec.ts";
 import { start } from "./start.ts";
 import { stop } from "./stop.ts";
+import { tie } from "./tie.ts";
 import { verify } from "./verify.ts";
 
 const HANDLERS: { readonly [verb in Exclude<Verb, "help" | "status">]: Handler } = {
   ...{ start, stop, choose },
   ...{ spec, quick, approve, revise, amend, mode, abort, agent },
-  ...{ verify, accept },
+  ...{ verify, accept, tie },
 };
 
 /** It is written when the pass ends, and in the light of what that did. */
@@ -39,7 +40,12 @@ export function carryOut(command: Command, subject: Subject): Wanted[] | Reply {
     text: () => md`${code(`/tl ${clip(verb, 40)}`)} ${reason}`,
   });
   if (remark.isEdited) return refusal(md`was not run, because its comment was edited first. Post it anew.`);
-  if (!isVerb(verb)) return refusal(md`is not a command. These are: ${join(Object.keys(VERBS).map(code), ", ")}.`);
+  if (!isVerb(verb)) {
+    const near = verbNear(clip(verb, 40));
+    return refusal(
+      md`is not a command. ${near ? md`Did you mean ${code(`/tl ${near}`)}?` : md`${code("/tl help")} lists them.`}`,
+    );
+  }
   if (!mayUse(verb, command, subject)) return refusal(md`needs ${VERBS[verb].needs} rights on this repository.`);
   if (verb === "help" || verb === "status") return { command, text: verb === "help" ? helpText : statusOf };
 

@@ -1,4 +1,4 @@
-import { md } from "../../thread/safe-text.ts";
+import { ON_THE_SHORT_PATH } from "../../spec/quick.ts";
 import { postWithKey, STATUS } from "../../thread/thread.ts";
 import type { Handler } from "./command.ts";
 import { start } from "./start.ts";
@@ -9,5 +9,5 @@ export const quick: Handler = (subject, command) => {
   if (stage.at === "done" || ("merged" in stage && stage.merged)) return "This goal has a contract already.";
   const started = start(subject, command);
   if (typeof started === "string" || !postWithKey(subject.thread, STATUS)) return started;
-  return [...started, { kind: "comment", key: STATUS, text: md`### On the short path` }];
+  return [...started, { kind: "comment", key: STATUS, text: ON_THE_SHORT_PATH }];
 };

@@ -1,6 +1,7 @@
 import { UserError } from "../../core/errors.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import { AGAIN, type Wanted } from "../../core/wanted.ts";
+import { ON_THE_SHORT_PATH } from "../../spec/quick.ts";
 import { abortsIn } from "../../stages/conductor/abort.ts";
 import { triage } from "../../stages/conductor/incidents.ts";
 import { briefOf } from "../../stages/interview/index.ts";
@@ -9,7 +10,6 @@ import { draftRole } from "../../stages/planning/new-role.ts";
 import { quick } from "../../stages/quick/index.ts";
 import { commentsThatRan } from "../../thread/commands.ts";
 import { hasRole } from "../../thread/rights.ts";
-import { md } from "../../thread/safe-text.ts";
 import { latestEvent, ownerOf, STATUS, type Thread } from "../../thread/thread.ts";
 import type { Means } from "../facts.ts";
 import { haltOf } from "../halt.ts";
@@ -28,7 +28,7 @@ export async function decideGoal(facts: GoalFacts, means: Means): Promise<Wanted
   if (ownerOf(thread) === undefined && stage.at !== "done") return beginByLabel(facts);
   const halt = haltOf(facts);
   // Only a record shows that the short path was asked for, and it needs a comment.
-  const holder: Wanted = { kind: "comment", key: STATUS, text: md`### On the short path` };
+  const holder: Wanted = { kind: "comment", key: STATUS, text: ON_THE_SHORT_PATH };
   if (halt) return stage.at === "short-path" && thread.posts.length === 0 ? [holder, ...halt] : halt;
   if (settings.error !== undefined) throw new UserError(settings.error);
 

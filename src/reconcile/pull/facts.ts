@@ -2,6 +2,7 @@ import type { Repo } from "../../core/repo.ts";
 import type { EvidenceState } from "../../evidence/evidence.ts";
 import type { RecordedVerdict } from "../../spec/outcome.ts";
 import type { Claim } from "../../stages/verdict/due-work.ts";
+import type { Due } from "../../stages/verdict/types.ts";
 import { acknowledged } from "../../thread/commands.ts";
 import { latestEvent, type Thread } from "../../thread/thread.ts";
 import type { SubjectOf } from "../facts.ts";
@@ -23,7 +24,9 @@ export type PullFacts = SubjectOf<"pull"> & {
   readonly labelling: Labelling;
   /** It comes from a fork, and its author has no triage rights. */
   readonly isOutsider: boolean;
-  /** Read only once its bindings are recorded, and while its verdict may change. */
+  /** The criteria of the ordinary issues that it closes. */
+  readonly listed: readonly Due[];
+  /** Read while its verdict or its report may change, and under a contract only once the bindings are recorded. */
   readonly evidence?: EvidenceState;
   readonly head: Repo;
   /** Where its branch left the base. */
@@ -47,10 +50,10 @@ export function boundIssues({ thread, closes }: Pick<SubjectOf<"pull">, "thread"
 }
 
 export function requestsIn(thread: Thread): number {
-  return acknowledged(thread, "verify").length + acknowledged(thread, "accept").length;
+  return (["verify", "accept", "tie"] as const).flatMap((verb) => acknowledged(thread, verb)).length;
 }
 
-/** After a merge, a verdict stands until a new `verify` or `accept`, unless it lacked evidence. */
+/** After a merge, a verdict stands until a new `verify`, `accept` or `tie`, unless it lacked evidence. */
 export function finalVerdictOf({
   thread,
   pull,

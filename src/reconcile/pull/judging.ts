@@ -4,10 +4,12 @@ import { AGAIN, type Wanted } from "../../core/wanted.ts";
 import { VERDICT } from "../../spec/outcome.ts";
 import { recover, recovered } from "../../stages/recovery/index.ts";
 import { acceptancesIn } from "../../stages/verdict/acceptance.ts";
+import { adoptedIn } from "../../stages/verdict/adoption.ts";
 import { dueWorkOf } from "../../stages/verdict/due-work.ts";
 import { fingerprintOf } from "../../stages/verdict/fingerprint.ts";
 import { verdict } from "../../stages/verdict/index.ts";
-import type { Submission } from "../../stages/verdict/types.ts";
+import { tiesIn } from "../../stages/verdict/ties.ts";
+import type { Ordinary, Submission } from "../../stages/verdict/types.ts";
 import { acknowledged, commentsThatRan } from "../../thread/commands.ts";
 import { openEscalation } from "../../thread/escalations.ts";
 import { hashOf } from "../../thread/hash.ts";
@@ -21,6 +23,7 @@ export async function judging(facts: PullFacts, { ports: portsFor, done }: Means
   const { thread, pull, changes, bindings, sharing } = facts;
   const [commit, requests, submission] = [pull.head.commit, requestsIn(thread), submissionOf(facts)];
   const { contract, acceptances, mayAskModel } = submission;
+  const ordinary = contract ? undefined : ordinaryOf(facts);
   const ports = portsFor({ freshTries: acknowledged(thread, "verify").length });
   const key = hashOf([commit, fingerprintOf(changes), pull.base.branch, contract, ports.config, acceptances, requests]);
   const isNew = key !== latestEvent(thread, "verdict")?.key;
@@ -29,7 +32,10 @@ export async function judging(facts: PullFacts, { ports: portsFor, done }: Means
   if (isNew && contract?.evidence.state === "found" && isWorthSaying && !done.some(({ kind }) => kind === "check"))
     return [pending(pull, "Judging"), AGAIN];
 
-  const { comment, check, review, failure } = await verdict({ submission, thread, commit, key, requests }, ports);
+  const { comment, check, review, failure } = await verdict(
+    { submission, ordinary, thread, commit, key, requests },
+    ports,
+  );
   const published: Wanted[] = [
     ...sharedCheck(pull, check, sharing),
     ...(review && pull.state === "open" ? [review] : []),
@@ -63,16 +69,30 @@ export async function judging(facts: PullFacts, { ports: portsFor, done }: Means
   return isAdvisedApart ? recovery : [...said, ...recovery, ...published];
 }
 
+function ordinaryOf({ evidence, listed, item, closes }: PullFacts): Ordinary | undefined {
+  return (
+    evidence && {
+      evidence,
+      listed,
+      claimsAFix: closes.length > 0 || /^\W*(?:bug|hot)?fix(?:e[sd])?\b/i.test(item.title),
+    }
+  );
+}
+
 function submissionOf(facts: PullFacts): Submission {
   const { thread, pull, changes, bindings, evidence, head, start } = facts;
   const { enabled, exceptAuthors, exceptPaths } = facts.settings.config.requireContract;
+  const work = dueWorkOf(bindings);
+  const adopted = bindings.length > 0 ? [] : adoptedIn(thread);
+  const isBound = bindings.length + adopted.length > 0;
   const isExempt =
     exceptAuthors.includes(pull.author?.login ?? "") ||
     pathsOf(changes).every((path) => exceptPaths.some((glob) => picomatch.isMatch(path, glob, { dot: true })));
   return {
     ...{ changes, head, start },
-    contract: evidence && { ...dueWorkOf(bindings), evidence },
-    lacksRequiredContract: enabled && bindings.length === 0 && !isExempt,
+    contract: evidence && isBound ? { ...work, due: [...work.due, ...adopted], evidence } : undefined,
+    ties: tiesIn(thread),
+    lacksRequiredContract: enabled && !isBound && !isExempt,
     isDiffComplete: changes.length >= pull.changedFiles,
     acceptances: acceptancesIn(thread, pull.author?.login),
     mayAskModel: !facts.isOutsider || commentsThatRan(thread, "verify").length > 0,

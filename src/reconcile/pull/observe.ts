@@ -7,8 +7,10 @@ import { mergeBaseOf, repoAt } from "../../github/files.ts";
 import { isPullItem } from "../../github/pulls.ts";
 import type { Snapshot } from "../../github/snapshot.ts";
 import { taskRefOf } from "../../github/sub-issues.ts";
+import { criteriaListedIn } from "../../spec/likely-criteria.ts";
 import { VERDICT } from "../../spec/outcome.ts";
 import { provingTestsIn } from "../../stages/conductor/progress.ts";
+import { adoptedIn } from "../../stages/verdict/adoption.ts";
 import { hasRole } from "../../thread/rights.ts";
 import { latestEvent, ownerOf, postWithKey } from "../../thread/thread.ts";
 import type { SubjectOf } from "../facts.ts";
@@ -29,7 +31,13 @@ export async function observePull(snapshot: Snapshot, subject: SubjectOf<"pull">
   const { github } = snapshot;
   const { item, thread, pull, settings } = subject;
   const bindings = pull.state === "closed" ? [] : await bindingsOf(snapshot, subject, settings.base.repo);
-  const isJudged = bindings.length > 0 && recordedIssues(thread).length > 0 && !finalVerdictOf(subject);
+  const isOrdinary = bindings.length === 0 && pull.state === "open";
+  const isAdopted = adoptedIn(thread).length > 0;
+  const isReported = isOrdinary && !isAdopted && settings.config.pullReport !== "off";
+  const isJudged = isOrdinary
+    ? isAdopted
+    : bindings.length > 0 && recordedIssues(thread).length > 0 && !finalVerdictOf(subject);
+  const closed = isReported ? await snapshot.items(subject.closes) : [];
   const readEvidence = () => findEvidence(github, pull, settings.config.checks.workflow);
   return {
     ...subject,
@@ -37,7 +45,8 @@ export async function observePull(snapshot: Snapshot, subject: SubjectOf<"pull">
     sharing: await othersWithItsHead(snapshot, pull, settings.base.repo),
     labelling: await labellingOf(snapshot, item, haltingLabels(subject)),
     isOutsider: pull.isFork && !hasRole(await roleOf(github, pull.author), "triage"),
-    evidence: isJudged ? await snapshot.once(`evidence ${pull.number}`, readEvidence) : undefined,
+    listed: closed.flatMap(({ number, body, isPull }) => (isPull ? [] : criteriaListedIn(number, body))),
+    evidence: isJudged || isReported ? await snapshot.once(`evidence ${pull.number}`, readEvidence) : undefined,
     head: repoAt(github, pull.head.commit, subject.changes),
     start: repoAt(
       github,

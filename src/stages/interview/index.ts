@@ -3,8 +3,11 @@ import type { Event } from "../../core/events.ts";
 import { atStage, LABEL } from "../../core/labels.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { Wanted } from "../../core/wanted.ts";
-import type { Brief } from "../../spec/brief.ts";
+import type { Brief, Transcript } from "../../spec/brief.ts";
+import { listedIn } from "../../spec/listed.ts";
+import { ON_THE_SHORT_PATH } from "../../spec/quick.ts";
 import { type Round, roundKey, roundsIn } from "../../spec/rounds.ts";
+import { statedIn } from "../../spec/stated.ts";
 import { commentsThatRan } from "../../thread/commands.ts";
 import { answeredEscalations } from "../../thread/escalations.ts";
 import { hashOf } from "../../thread/hash.ts";
@@ -35,8 +38,10 @@ export async function interview({ issue, thread }: InterviewFacts, ports: Ports)
   const { ambiguity, workType, assumptions, questions } = rating;
   const assessed = { type: "assessed", input, ambiguity } as const;
   if (rating.isReady || isCutShort) {
-    const events: Event[] = [assessed, { type: "concluded", workType, assumptions }];
-    return [{ kind: "comment", key: STATUS, text: conclusionText(rating), events }];
+    const isSmall =
+      !isCutShort && roundsIn(thread).length === 0 && fitsOneComment(transcript, ports.config.shortPathUpTo);
+    const events: Event[] = [assessed, { type: "concluded", workType, assumptions, isSmall: isSmall || undefined }];
+    return [{ kind: "comment", key: STATUS, text: isSmall ? ON_THE_SHORT_PATH : conclusionText(rating), events }];
   }
 
   const rounds = roundsIn(thread);
@@ -59,6 +64,13 @@ export async function interview({ issue, thread }: InterviewFacts, ports: Ports)
   });
   const events: Event[] = [assessed, { type: "asked", round, ambiguity, questions }];
   return [stage, { kind: "comment", key: roundKey(round), text, events }];
+}
+
+/** It says what it wants in so few criteria that three files would be ceremony. */
+function fitsOneComment(transcript: Transcript, limit: number): boolean {
+  const listed = listedIn(transcript);
+  const count = listed.criteria.length + statedIn(transcript, listed).length;
+  return count > 0 && count <= limit && transcript.namedSpecs.files.length === 0;
 }
 
 export function isConcluded(thread: Thread): boolean {

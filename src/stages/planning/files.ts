@@ -26,7 +26,7 @@ export function draftFrom(folder: string, texts: Texts, seal: Seal | undefined):
     { path: `${folder}/plan.md`, text: texts.plan },
   ];
   if (seal) {
-    const review = seal.usesModel ? "passed E1 to E4" : "passed E1 to E4, by rules";
+    const review = seal.usesModel ? "passed" : "passed, by rules";
     const contract = contractFor(spec.value, plan.value, {
       version: seal.version,
       review,

@@ -27,7 +27,6 @@ import {
 } from "./wording.ts";
 
 const MAX_UNFINISHED = 3;
-const MAX_SMALL_CRITERIA = 2;
 export const REVISION = "revision";
 
 type Goal = { readonly issue: number; readonly owner: string; readonly thread: Thread };
@@ -111,13 +110,7 @@ async function review(facts: Goal & OpenSpec, ports: Ports): Promise<Wanted[]> {
   }
   if (handled.length < feedback.length) wanted.push({ kind: "wake", item: facts.issue });
 
-  const current = draft ?? (specFolder.state === "invalid" ? undefined : specFolder);
-  const isSmall =
-    version === 1 &&
-    current?.plan.tasks.length === 1 &&
-    current.spec.criteria.length <= MAX_SMALL_CRITERIA &&
-    roundsIn(facts.thread).length === 0;
-  const text = faults.length > 0 ? editsNeedWork(pull.number, faults) : awaitingReview(pull.number, isSmall);
+  const text = faults.length > 0 ? editsNeedWork(pull.number, faults) : awaitingReview(pull.number);
   return [...wanted, atStage(LABEL.specReview), { kind: "comment", key: STATUS, text }];
 }
 

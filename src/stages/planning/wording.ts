@@ -70,12 +70,10 @@ export function techLeadsQuestion(question: Question): Markdown {
   return blocks(md`### One question, after reading the code`, questionsText([question]), howToAnswer([question]));
 }
 
-export function awaitingReview(pull: number, isSmall: boolean): Markdown {
+export function awaitingReview(pull: number): Markdown {
   return blocks(
     md`### The spec is ready for review`,
     md`**Next:** read #${pull}, and merge it to approve the contract.`,
-    isSmall &&
-      md`This is a small change, so ${code("/tl quick")} would do: it puts the criteria in one comment, and needs no spec.`,
   );
 }
 

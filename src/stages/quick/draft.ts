@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Ports } from "../../config/ports.ts";
+import { KINDS } from "../../core/events.ts";
 import type { Step } from "../../core/step.ts";
 import type { Transcript } from "../../spec/brief.ts";
 import { cuesIn } from "../../spec/cues.ts";
 import { criteriaDefects } from "../../spec/defects.ts";
 import type { ListedCriteria } from "../../spec/listed.ts";
 import { fromTitle, kindByRules, statedIn } from "../../spec/stated.ts";
-import { type Criterion, KINDS } from "../../spec/types.ts";
+import type { Criterion } from "../../spec/types.ts";
 
 const schema = z.object({ criteria: z.array(z.object({ text: z.string().trim().min(1), kind: z.enum(KINDS) })) });
 

@@ -9,7 +9,7 @@ import { cuesIn } from "../../spec/cues.ts";
 import { LEFT_OUT_HEADING } from "../../spec/left-out.ts";
 import { type ListedCriteria, listedIn } from "../../spec/listed.ts";
 import { howToAnswer, questionOnTests, questionsText } from "../../spec/questions.ts";
-import { type QuickState, quickKey } from "../../spec/quick.ts";
+import { ON_THE_SHORT_PATH, type QuickState, quickKey } from "../../spec/quick.ts";
 import { roundKey, roundsIn } from "../../spec/rounds.ts";
 import type { Criterion } from "../../spec/types.ts";
 import { isVague } from "../../spec/vague-items.ts";
@@ -34,8 +34,8 @@ export async function quick({ state, thread, transcript }: QuickFacts, ports: Po
   }
   // The criteria's own comment can never be edited, so this one comes first, to hold the records.
   const waiting = status(
-    md`### On the short path`,
-    md`**Next:** read the criteria below, and comment ${code("/tl approve")}.`,
+    ON_THE_SHORT_PATH,
+    md`**Next:** read the criteria below, and comment ${code("/tl approve")}. For a spec and a plan instead, comment ${code("/tl spec")}.`,
   );
   if (state.at === "offered") return [...stage, ...(postWithKey(thread, STATUS) ? [waiting] : [])];
 
@@ -71,6 +71,7 @@ function criteriaText(criteria: readonly Criterion[], { leftOut }: ListedCriteri
     leftOut.length > 0 && blocks(md`### ${LEFT_OUT_HEADING}`, list(leftOut)),
     vague.length > 0 &&
       md`What would a test check for ${join(vague, " and ")}? Until the issue gives an example or a measure, a maintainer judges that.`,
-    md`**Next:** someone with write access comments ${code("/tl approve")}, and this comment is the contract for as long as nobody edits it. For other criteria, edit the issue and comment ${code("/tl quick")} again.`,
+    // It can never be edited, so it must still be true after the approval and the merge.
+    md`${code("/tl approve")}, from someone with write access, makes this comment the contract for as long as nobody edits it. For other criteria, edit the issue and comment ${code("/tl quick")} again.`,
   );
 }

@@ -116,8 +116,8 @@ function editIn(changes: readonly Change[]): string {
   return hashOf(changes.map(({ path, patch, content }) => [path, patch?.match(/^[+-].*/gm) ?? content]).sort());
 }
 
-/** Narrowing leaves what is met, so with nothing met, or with criteria of several goals, it is not offered. */
+/** Narrowing leaves what is met, so with nothing met it is not offered. */
 function narrowingOf({ shortfalls, met }: Failure): string | undefined {
-  const ids = shortfalls.filter(({ id, kind }) => kind === "criterion" && /^AC-\d+$/.test(id)).map(({ id }) => id);
+  const ids = shortfalls.filter(({ kind }) => kind === "criterion").map(({ id }) => id.replace(/\d+\./, ""));
   return met.length > 0 && ids.length > 0 ? ids.map((id) => `Remove ${id}.`).join(" ") : undefined;
 }

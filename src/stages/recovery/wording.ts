@@ -49,7 +49,7 @@ export function adviceText(
     move,
   ]);
   return blocks(
-    persona ? md`### ${MOTTO[persona]} (${persona}, attempt ${attempts.length})` : md`### Try another approach`,
+    persona ? md`### ${MOTTO[persona]} (attempt ${attempts.length})` : md`### Try another approach`,
     list(shortfalls.slice(0, MAX_SHOWN).map(({ id, text }) => md`**${id}** ${clip(text, 400)}`)),
     errors.length > 0 && fence(errors.join("\n")),
     advice.observation,
@@ -92,7 +92,7 @@ export function exhausted(record: Attempts): Escalation {
     reason: `${attempts.length} attempts have failed, and no angle is left to try. No model is asked until someone answers.`,
     evidence: [
       `Still failing: ${attempts.at(-1)?.failing.join(", ")}`,
-      `Tried: ${attempts.flatMap(({ persona }) => persona ?? []).join(", ")}`,
+      `Tried: ${attempts.flatMap(({ persona }) => (persona ? MOTTO[persona].toLowerCase() : [])).join("; ")}`,
       `Best score: ${best.toFixed(2)}`,
     ],
     choices: [{ id: GO_ON, label: "Go on: judge the latest push, and count afresh" }, ...waysOut(record)],

@@ -89,7 +89,7 @@ function stillOpen({ criteria, blockers }: RecordedVerdict): { id: string; finge
 }
 
 /** `AC-1` names `AC-42.1`. */
-function isNamed(id: string, target: string): boolean {
+export function isNamed(id: string, target: string): boolean {
   const [tag] = tagsIn(target);
   return tag === undefined ? ["all", id].includes(target.toLowerCase()) : tag === id || tag === id.replace(/\d+\./, "");
 }

@@ -1,6 +1,13 @@
 import type { Config } from "../../config/schema.ts";
 import type { Change } from "../../core/change.ts";
-import { CHECK_NAMES, type CheckRun, type Evidence, isBlocking, nameOf } from "../../evidence/evidence.ts";
+import {
+  CHECK_NAMES,
+  type CheckRun,
+  type Evidence,
+  type EvidenceState,
+  isBlocking,
+  nameOf,
+} from "../../evidence/evidence.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import { type Blocker, NOT_RUN, type Submission } from "./types.ts";
@@ -52,8 +59,12 @@ function contractBlockers({ contract, lacksRequiredContract }: Submission, confi
           },
         ]
       : [];
-  if (found.state === "found") return [...spec, ...checkBlockers(found.evidence, config)];
-  return [...spec, { id: "evidence", text: found.reason, next: found.next, isWaiting: found.state === "waiting" }];
+  return [...spec, ...evidenceBlockers(found, config)];
+}
+
+export function evidenceBlockers(found: EvidenceState, config: Config): Found[] {
+  if (found.state === "found") return checkBlockers(found.evidence, config);
+  return [{ id: "evidence", text: found.reason, next: found.next, isWaiting: found.state === "waiting" }];
 }
 
 /** What fails on the base too, and the tests that gave no result. Neither blocks. */

@@ -1,7 +1,7 @@
 import type { Ports } from "../../config/ports.ts";
 import { type File, readFiles } from "../../core/repo.ts";
 import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
-import type { Evidence, TestRun } from "../../evidence/evidence.ts";
+import { type Evidence, nameOf, type TestRun } from "../../evidence/evidence.ts";
 import { clip } from "../../thread/markdown.ts";
 import { findInFile } from "./citations.ts";
 import { type Reading, readByModel, tieByTags } from "./criteria-step.ts";
@@ -50,9 +50,13 @@ export async function judgeCriteria(
     if (place) cited.push({ ...reading, place });
   }
 
+  const byHand = (submission.ties ?? []).flatMap(({ tag, test: name, by }) =>
+    evidence.tests.filter((test) => nameOf(test) === name).map((test) => ({ tag, test, by })),
+  );
+  // A model may turn down a tagged test that passes, but it cannot overlook one that does not.
+  const found = read ? [...read.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)] : tagged;
   const proof: Proof = {
-    // A model may turn down a tagged test that passes, but it cannot overlook one that does not.
-    ties: read ? [...read.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)] : tagged,
+    ties: [...byHand, ...found],
     usesModel,
     paths: changes.map(({ path }) => path),
     changesSource: evidence.changesProduct ?? changes.some(({ path }) => !isTestFile(path) && !isProse(path)),
@@ -64,6 +68,7 @@ export async function judgeCriteria(
     const byTests = {
       ...criterion,
       ...tested,
+      tiedBy: byHand.find(({ tag }) => tag === criterion.tag)?.by,
       isMet: tested.result === "proved",
       place: test && placeOf(test, files),
     };

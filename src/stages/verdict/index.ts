@@ -1,4 +1,5 @@
 import type { Ports } from "../../config/ports.ts";
+import type { Event } from "../../core/events.ts";
 import type { WantedCheck, WantedComment, WantedReview } from "../../core/wanted.ts";
 import { ADVICE, type Failure } from "../../spec/attempts.ts";
 import { wordingOf } from "../../spec/criteria.ts";
@@ -11,13 +12,17 @@ import { failureIn } from "./failure.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { judge } from "./judge.ts";
 import { annotationsOf, reviewOf } from "./marks.ts";
-import type { Submission } from "./types.ts";
+import { judgeOrdinary } from "./ordinary.ts";
+import type { Ordinary, Submission } from "./types.ts";
 import { headline, verdictText } from "./wording.ts";
 
 const MAX_RECORDED_TESTS = 3;
+const MAX_RECORDED_TURNED = 50;
 
 export type VerdictFacts = {
   readonly submission: Submission;
+  /** Present where no contract applies, unless reports are turned off. */
+  readonly ordinary?: Ordinary;
   readonly thread: Thread;
   readonly commit: string;
   /** Names all that the verdict rests on. */
@@ -25,13 +30,13 @@ export type VerdictFacts = {
   readonly requests: number;
 };
 
-/** A pull request that has nothing to do with Throughline gets the check, and no comment. */
+/** With no contract, a comment is for something to act on, or for whoever has asked. */
 export async function verdict(
   facts: VerdictFacts,
   ports: Ports,
 ): Promise<{ comment?: WantedComment; check: WantedCheck; review?: WantedReview; failure?: Failure }> {
-  const { submission, thread, commit, key, requests } = facts;
-  const judged = await judge(submission, ports);
+  const { submission, ordinary, thread, commit, key, requests } = facts;
+  const judged = await (ordinary ? judgeOrdinary(submission, ordinary, ports) : judge(submission, ports));
   // Advice is paid for after the verdict is published, and must not make it stale.
   const onAdvice = tokensSpent({ ...thread, posts: thread.posts.filter(({ record }) => record.key === ADVICE) });
   const text = verdictText(judged, { commit, usesModel: ports.usesModel, tokens: ports.tokensSpent() - onAdvice });
@@ -44,7 +49,11 @@ export async function verdict(
     summary: text,
     annotations: annotationsOf(judged),
   };
-  if (judged.state === "neutral" && judged.warnings.length === 0 && !postWithKey(thread, VERDICT)) return { check };
+  const { advice = [], concerns = [] } = judged.report ?? {};
+  const isIdle =
+    judged.state === "neutral" && judged.warnings.length + concerns.length + advice.length + requests === 0;
+  const isOnlyWaiting = ordinary !== undefined && judged.state === "pending";
+  if ((isIdle || isOnlyWaiting) && !postWithKey(thread, VERDICT)) return { check };
 
   const event: RecordedVerdict = {
     type: "verdict",
@@ -56,7 +65,7 @@ export async function verdict(
     title,
     alignment: judged.appraisal?.alignment,
     drift: judged.appraisal?.drift,
-    criteria: judged.criteria.map((criterion) => ({
+    criteria: [...judged.criteria, ...advice].map((criterion) => ({
       tag: criterion.tag,
       wording: wordingOf(criterion),
       result: criterion.result,
@@ -66,11 +75,19 @@ export async function verdict(
         ?.slice(0, MAX_RECORDED_TESTS)
         .map(({ titles, file }) => ({ titles: [...titles], file })),
     })),
+    turned: judged.turned?.slice(0, MAX_RECORDED_TURNED),
     blockers: judged.blockers.map(({ id, fingerprint }) => ({ id, fingerprint })),
   };
-  const isNews = hashOf(event) !== hashOf(latestEvent(thread, "verdict") ?? null);
+  const offer = {
+    type: "offered",
+    criteria: advice.map(({ id, tag, text, kind, weight }) => ({ id, tag, text, kind, weight })),
+  } as const;
+  const events: Event[] = [
+    ...(hashOf(event) === hashOf(latestEvent(thread, "verdict") ?? null) ? [] : [event]),
+    ...(hashOf(offer.criteria) === hashOf(latestEvent(thread, "offered")?.criteria ?? []) ? [] : [offer]),
+  ];
   return {
-    comment: { kind: "comment", key: VERDICT, text, events: isNews ? [event] : [] },
+    comment: { kind: "comment", key: VERDICT, text, events },
     check,
     review: reviewOf(judged, submission.changes, commit),
     failure: failureIn(judged),

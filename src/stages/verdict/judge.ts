@@ -1,6 +1,7 @@
 import type { Ports } from "../../config/ports.ts";
 import type { CheckState } from "../../core/wanted.ts";
 import { redToGreen } from "../../evidence/evidence.ts";
+import { turnedIn } from "../../evidence/report.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { satisfiesContract, scoreOf } from "../../spec/score.ts";
 import { describeAcceptance } from "./acceptance.ts";
@@ -17,18 +18,17 @@ import type { Acceptance, Blocker, Judgement, Submission, Verdict } from "./type
 /** The structure first, which costs no model call; then the criteria and the appraisal; and the guards in any case. */
 export async function judge(submission: Submission, ports: Ports): Promise<Verdict> {
   const { contract, acceptances, mayAskModel } = submission;
-  const acceptanceOf = (target: string, fingerprint: string) =>
-    acceptances.findLast((acceptance) => acceptance.target === target && acceptance.fingerprint === fingerprint);
-  const waiverOf = ({ id, fingerprint }: Blocker) => acceptanceOf(id, fingerprint);
 
   const { diffs, unread } = contract ? await diffsOf(submission) : { diffs: [], unread: [] };
   const structural = structuralBlockers(submission, unread, ports.config);
-  const isSound = contract !== undefined && structural.every(waiverOf);
+  const isSound = contract !== undefined && settled(structural, acceptances).blockers.length === 0;
   const leave = isSound && ports.usesModel && !mayAskModel ? [awaitingVerify(submission)] : [];
   const isJudged = isSound && leave.length === 0;
 
   const judged = isJudged ? await judgeCriteria(submission, diffs, ports) : unjudged(submission);
-  const criteria = judged.map((judgement) => signedOff(judgement, acceptanceOf(judgement.tag, wordingOf(judgement))));
+  const criteria = judged.map((judgement) =>
+    signedOff(judgement, acceptanceOf(acceptances, judgement.tag, wordingOf(judgement))),
+  );
   const evidence = contract?.evidence.state === "found" ? contract.evidence.evidence : undefined;
   const appraised = isJudged ? await appraise(contract, evidence, diffs, ports) : undefined;
   const regression = await guardEarlierProof(submission, ports);
@@ -43,7 +43,7 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
     ...(await protectedPathsBlockers(submission, ports)),
     ...(appraised?.blockers ?? []),
   ];
-  const blockers = all.filter((blocker) => !waiverOf(blocker));
+  const { blockers, waivers } = settled(all, acceptances);
   const isSatisfied = contract && satisfiesContract(criteria, ports.config.verdict.successThreshold);
   const isProved = criteria.length > 0 ? !!isSatisfied : !!evidence && redToGreen(evidence).length > 0;
   return {
@@ -58,10 +58,21 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
       ...regression.warnings,
       ...(appraised?.warnings ?? []),
     ],
-    waivers: all.flatMap((blocker) => waiverOf(blocker) ?? []),
+    waivers,
     appraisal: appraised?.appraisal,
+    turned: evidence && turnedIn(evidence),
     mutants: isJudged ? evidence?.mutants : undefined,
   };
+}
+
+/** The blockers that stand, and the waivers of the others. */
+export function settled(all: readonly Blocker[], acceptances: readonly Acceptance[]) {
+  const waiverOf = ({ id, fingerprint }: Blocker) => acceptanceOf(acceptances, id, fingerprint);
+  return { blockers: all.filter((one) => !waiverOf(one)), waivers: all.flatMap((one) => waiverOf(one) ?? []) };
+}
+
+function acceptanceOf(acceptances: readonly Acceptance[], target: string, fingerprint: string): Acceptance | undefined {
+  return acceptances.findLast((acceptance) => acceptance.target === target && acceptance.fingerprint === fingerprint);
 }
 
 function stateOf(blockers: readonly Blocker[], isSatisfied: boolean | undefined): CheckState {

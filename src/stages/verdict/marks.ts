@@ -1,18 +1,19 @@
 import type { Change } from "../../core/change.ts";
 import type { Annotation, WantedReview } from "../../core/wanted.ts";
-import { MAX_UNNOTICED, UNNOTICED } from "../../evidence/evidence.ts";
+import { type Evidence, MAX_UNNOTICED, nameOf, UNNOTICED } from "../../evidence/evidence.ts";
+import { silencedTestsIn } from "../../evidence/report.ts";
 import { hashOf } from "../../thread/hash.ts";
 import { md, plain } from "../../thread/safe-text.ts";
 import { linesOf } from "./diffs.ts";
+import { fateInWords } from "./old-tests.ts";
 import type { Verdict } from "./types.ts";
-import { findingLabel, labelOf } from "./wording.ts";
+import { findingLabel } from "./wording.ts";
 
-export function annotationsOf({ criteria, appraisal, mutants }: Verdict): Annotation[] {
+export function annotationsOf({ criteria, appraisal, mutants, report }: Verdict): Annotation[] {
+  const broken = report?.evidence.state === "found" ? brokenTestMarks(report.evidence.evidence) : [];
   const unmet = criteria.flatMap((criterion) => {
     const { isMet, place, basis } = criterion;
-    return isMet || !place
-      ? []
-      : [{ ...place, isBlocking: true, message: `${labelOf(criterion, criteria)}: ${basis}` }];
+    return isMet || !place ? [] : [{ ...place, isBlocking: true, message: `${criterion.tag}: ${basis}` }];
   });
   const findings = (appraisal?.findings ?? []).map((finding) => ({
     ...finding,
@@ -21,12 +22,20 @@ export function annotationsOf({ criteria, appraisal, mutants }: Verdict): Annota
   const unnoticed = (mutants?.unnoticed ?? [])
     .slice(0, MAX_UNNOTICED)
     .map(({ change, ...place }) => ({ ...place, isBlocking: false, message: `${UNNOTICED}: ${change}` }));
-  return [...unmet, ...findings, ...unnoticed].map(({ path, line = 1, isBlocking, message }) => ({
+  return [...unmet, ...broken, ...findings, ...unnoticed].map(({ path, line = 1, isBlocking, message }) => ({
     path,
     line,
     isBlocking,
     message: plain(message, 600),
   }));
+}
+
+/** The line of a test that is gone or skipped is not known, so each is marked at the top of its file. */
+export function brokenTestMarks(evidence: Evidence): Annotation[] {
+  return silencedTestsIn(evidence).flatMap((test) => {
+    const message = `${nameOf(test)} ${fateInWords(test)}`;
+    return test.file === undefined ? [] : [{ path: test.file, line: 1, isBlocking: false, message }];
+  });
 }
 
 /**

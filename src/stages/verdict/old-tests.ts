@@ -34,18 +34,28 @@ export function guardOldTests(
   const [first, ...others] = broken;
   if (!first) return { blockers: [], warnings };
 
-  const how = first.outcome === "failed" ? "fails on" : "cannot run on";
   const tags = criteria.filter(({ kind }) => kind === "new").map(({ tag }) => tag);
   const mayBeTagged = /edited|removed/.test(first.fate) && !tagsIn(nameOf(first)).length && tags.length > 0;
   const blocker = {
     id: OLD_TESTS,
-    text: `The old test ${inBackticks(titleOf(first))} ${how} this change, and ${FATES[first.fate]}${others.length > 0 ? ` (and ${others.length} more)` : ""}`,
+    text: `The old test ${inBackticks(titleOf(first))} ${fateInWords(first)}${others.length > 0 ? ` (and ${others.length} more)` : ""}`,
     next: `restore the old behaviour${mayBeTagged ? ", or let that test expect the new, and tag it with the criterion that asks for this" : ""}`,
-    diff: broken
-      .slice(0, MAX_SHOWN)
-      .flatMap((test) => (test.diff ? [`# ${nameOf(test)}\n${test.diff}`] : []))
-      .join("\n"),
+    diff: diffOfOldTests(broken),
     fingerprint: hashOf(broken.map(({ titles, fate, diff }) => [titles, fate, diff])),
   };
   return { blockers: [blocker], warnings };
+}
+
+export function fateInWords({ outcome, fate }: OldTest): string {
+  return `${outcome === "failed" ? "fails on" : "cannot run on"} this change, and ${FATES[fate]}`;
+}
+
+/** The old and the new lines of the first few. */
+export function diffOfOldTests(tests: readonly OldTest[]): string {
+  // The rows of a table share one declaration.
+  const distinct = tests.filter(({ diff }, index) => diff && tests.findIndex((other) => other.diff === diff) === index);
+  return distinct
+    .slice(0, MAX_SHOWN)
+    .map((test) => `# ${nameOf(test)}\n${test.diff}`)
+    .join("\n");
 }

@@ -12,6 +12,7 @@ import type { Blocker, Submission } from "./types.ts";
 
 const isOurs = picomatch([CONFIG_PATH, ".github/throughline/**", ".github/workflows/throughline*"], { dot: true });
 const isInSpecFolder = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
+const ACTION_VERSION = /(?<=^ *(?:- +)?uses: [\w./-]+)@[\w./-]+(?: +#.*)?$/gm;
 const SETTINGS_IN = new Map(ECOSYSTEMS.flatMap(({ settingsIn }) => Object.entries(settingsIn)));
 
 /** The implementer may not move the bar: these files decide what is asked, and how it is checked. */
@@ -34,7 +35,12 @@ async function isProtected(
   { contract, contractFile, head, start }: Submission,
   { repo, config }: Ports,
 ): Promise<boolean> {
-  if (isOurs(path)) return true;
+  if (isOurs(path)) {
+    // Under a contract, another version of an action could write other evidence.
+    if (contract || !path.startsWith(".github/workflows/")) return true;
+    const [was, is] = [await start.read(path), await head.read(path)].map((text) => text?.replace(ACTION_VERSION, ""));
+    return was !== is;
+  }
   if (path === contractFile) return (await start.read(path)) !== undefined;
   if (contract?.pinned.includes(path)) {
     // OpenSpec moves a change's files once it is done, and that loosens nothing.

@@ -6,7 +6,9 @@ import { asksForNoMore, shortfallOf } from "./reach.ts";
 import type { Due, Judgement } from "./types.ts";
 
 /** What the tests alone show of a criterion, and the test that this is mainly about. */
-export type TestResult = Pick<Judgement, "result" | "basis" | "next" | "provedBy"> & { readonly test?: TestRun };
+export type TestResult = Pick<Judgement, "result" | "basis" | "next" | "provedBy" | "isUntied"> & {
+  readonly test?: TestRun;
+};
 
 export type Proof = {
   readonly ties: readonly Tie[];
@@ -22,12 +24,13 @@ export function testResultFor(due: Due, proof: Proof): TestResult {
   if (kind === "manual") return unproven("only a person can judge this", `check ${tag} by hand`);
   if (kind === "inspect")
     return unproven("this is settled by reading, and nothing that was read shows it", `read the change for ${tag}`);
-  const tests = proof.ties.filter((tie) => tie.tag === tag).map(({ test }) => test);
+  const tests = [...new Set(proof.ties.filter((tie) => tie.tag === tag).map(({ test }) => test))];
   if (tests.length === 0) {
     const spelled = spellTag(tag, proof.paths);
-    return proof.usesModel
+    const untied = proof.usesModel
       ? unproven("no test asserts this", `add a test that asserts ${tag}`)
       : unproven(`no test has \`${spelled}\` in its name`, `add a test with \`${spelled}\` in its name`);
+    return { ...untied, isUntied: kind === "new" };
   }
   const failing = tests.find(({ after }) => after === "failed");
   if (failing)

@@ -35,6 +35,19 @@ export type DueWork = {
   readonly faults: readonly string[];
 };
 
+/** A test that a writer has tied to a criterion by command. */
+export type ManualTie = { readonly tag: string; readonly test: string; readonly by: string };
+
+/** What there is to report on, where no contract applies. */
+export type Ordinary = {
+  readonly evidence: EvidenceState;
+  /** The criteria of the issues that it closes. */
+  readonly listed: readonly Due[];
+  readonly claimsAFix: boolean;
+  /** In a terminal, nothing else would show that they fail. */
+  readonly mustPassChecks?: boolean;
+};
+
 /** All that a verdict rests on, whether it is given on GitHub or in a terminal. */
 export type Submission = {
   /** Absent when no contract applies. */
@@ -45,6 +58,7 @@ export type Submission = {
   readonly head: Repo;
   readonly start: Repo;
   readonly acceptances: readonly Acceptance[];
+  readonly ties?: readonly ManualTie[];
   readonly mayAskModel: boolean;
   /** Whether the config refuses this change for having no contract. */
   readonly lacksRequiredContract?: boolean;
@@ -62,6 +76,8 @@ export type Judgement = Due & {
   readonly next?: string;
   readonly place?: Place;
   readonly provedBy?: readonly ProvingTest[];
+  readonly isUntied?: boolean;
+  readonly tiedBy?: string;
 };
 
 /** The id of the blocker for checks that could not be run, and so say nothing about the change. */
@@ -109,4 +125,18 @@ export type Verdict = {
   readonly waivers: readonly Acceptance[];
   readonly appraisal?: Appraisal;
   readonly mutants?: Mutants;
+  /** The tests that fail without the change, of which a writer can tie one to a criterion. */
+  readonly turned?: readonly string[];
+  readonly report?: Report;
+};
+
+/** None of it blocks. */
+export type Report = {
+  readonly evidence: EvidenceState;
+  /** Evidence that is missing, and checks that fail. */
+  readonly failures: readonly Blocker[];
+  /** What is worth a comment. */
+  readonly concerns: readonly Blocker[];
+  readonly notes: readonly string[];
+  readonly advice: readonly Judgement[];
 };

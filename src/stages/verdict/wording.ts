@@ -1,9 +1,10 @@
 import type { Markdown } from "../../core/wanted.ts";
-import { CHECK_NAMES, MAX_UNNOTICED, type Mutants, UNNOTICED } from "../../evidence/evidence.ts";
+import { CHECK_NAMES, MAX_UNNOTICED, type Mutants, nameOf, UNNOTICED } from "../../evidence/evidence.ts";
 import { type Result, tallyOf } from "../../spec/score.ts";
 import { clip } from "../../thread/markdown.ts";
 import { blocks, code, details, fence, join, list, md, type Part, table } from "../../thread/safe-text.ts";
 import { describeAcceptance } from "./acceptance.ts";
+import { reportHeadline, reportText } from "./report-wording.ts";
 import { type Appraisal, type Finding, type Judgement, NOT_RUN, type Verdict } from "./types.ts";
 
 const ICONS: { readonly [result in Result]: string } = {
@@ -16,6 +17,7 @@ const ICONS: { readonly [result in Result]: string } = {
 const TAG_IS_A_CLAIM =
   "No model was used, so each tag is its author's claim: read the test to see that it fits its criterion.";
 const MAX_OUTPUT = 4_000;
+const MAX_UNTIED_SHOWN = 5;
 const MAX_MAJORS_SHOWN = 5;
 const MAX_FINDINGS_FOLDED = 100;
 
@@ -26,10 +28,12 @@ export type Setting = {
   readonly tokens: number;
 };
 
-export function headline({ state, criteria, blockers }: Verdict, commit?: string): string {
+export function headline({ state, criteria, blockers, report }: Verdict, commit?: string): string {
   const at = commit === undefined ? "" : ` at \`${commit.slice(0, 7)}\``;
   const [first] = blockers;
-  if (state === "neutral") return `No contract applies${at}`;
+  if (state === "neutral" && report?.evidence.state === "found")
+    return `${reportHeadline(report.evidence.evidence)}${commit === undefined ? "" : ` (\`${commit.slice(0, 7)}\`)`}`;
+  if (state === "neutral") return `No contract applies${report ? ", and there is no report yet" : ""}${at}`;
   if (state === "pending") return `Not judged yet${at}`;
   if (first?.id === "evidence") return `No usable evidence${at}`;
   if (first?.id === NOT_RUN) return `The checks could not be run${at}`;
@@ -43,34 +47,34 @@ export function headline({ state, criteria, blockers }: Verdict, commit?: string
 }
 
 export function verdictText(verdict: Verdict, setting: Setting): Markdown {
-  const { criteria, blockers, warnings, waivers, appraisal, mutants } = verdict;
+  const { criteria, blockers, warnings, waivers, appraisal, mutants, report } = verdict;
+  const evidence = report?.evidence.state === "found" ? report.evidence.evidence : undefined;
+  const obstacles = [...blockers, ...(report?.failures ?? [])];
   const isJudged = criteria.some(({ isMet, next }) => isMet || next !== undefined);
-  const row = (criterion: Judgement) => [
-    md`${ICONS[criterion.result]} ${criterion.result}`,
-    md`**${labelOf(criterion, criteria)}** ${clip(criterion.text, 300)}`,
-    criterion.basis,
-  ];
   const majors = appraisal?.findings.filter(({ isMajor }) => isMajor).slice(0, MAX_MAJORS_SHOWN) ?? [];
   const rest = appraisal?.findings.filter((finding) => !majors.includes(finding)) ?? [];
   // The next step comes before anything of unbounded length, so that it survives a cut.
   return blocks(
     md`### ${headline(verdict, setting.commit)}`,
-    list(blockers.map(({ text }) => `${text}.`)),
-    isJudged && criteria.length <= 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
+    list([...obstacles, ...(report?.concerns ?? [])].map(({ text }) => `${text}.`)),
+    isJudged && criteria.length <= 12 && criteriaTable(criteria),
     nextStep(verdict, setting),
-    ...blockers.map(({ config }) => !!config && fence(clip(config, MAX_OUTPUT))),
-    ...blockers.map(({ diff }) => !!diff && fence(clip(diff, MAX_OUTPUT), "diff")),
-    isJudged && criteria.length > 12 && table(["Result", "Criterion", "Evidence"], criteria.map(row)),
+    offerToTie(criteria, verdict, setting),
+    ...obstacles.map(({ config }) => !!config && fence(clip(config, MAX_OUTPUT))),
+    ...blockers.map(({ diff }) => !!diff && !evidence && fence(clip(diff, MAX_OUTPUT), "diff")),
+    isJudged && criteria.length > 12 && criteriaTable(criteria),
+    evidence && reportText(evidence),
+    adviceText(verdict, setting),
     list([
       ...majors.map(findingText),
-      ...warnings.map((warning) => md`Note: ${warning}.`),
+      ...[...warnings, ...(report?.notes ?? [])].map((warning) => md`Note: ${warning}.`),
       ...waivers.map((waiver) => md`Waived ${code(waiver.target)}, ${describeAcceptance(waiver)}`),
     ]),
-    !setting.usesModel && criteria.some(({ result }) => result === "proved") && TAG_IS_A_CLAIM,
+    !setting.usesModel && criteria.some(({ result, tiedBy }) => result === "proved" && !tiedBy) && TAG_IS_A_CLAIM,
     mutantsText(mutants),
     !!appraisal?.retrospective.length &&
       blocks(md`**This has drifted from its plan (${appraisal.drift.toFixed(2)}).**`, list(appraisal.retrospective)),
-    ...blockers.map(
+    ...obstacles.map(
       ({ id, output }) =>
         !!output?.trim() &&
         details(id === NOT_RUN ? "Output" : `Output of the ${id} step`, fence(output.slice(-MAX_OUTPUT))),
@@ -84,8 +88,39 @@ export function verdictText(verdict: Verdict, setting: Setting): Markdown {
   );
 }
 
+function criteriaTable(criteria: readonly Judgement[]): Markdown {
+  const rows = criteria.map(({ result, tag, text, basis, tiedBy }) => [
+    md`${ICONS[result]} ${result}`,
+    md`**${tag}** ${clip(text, 300)}`,
+    md`${basis}${tiedBy !== undefined && md` (tied by ${code(tiedBy)})`}`,
+  ]);
+  return table(["Result", "Criterion", "Evidence"], rows);
+}
+
+function adviceText(verdict: Verdict, setting: Setting): Part {
+  const { advice = [] } = verdict.report ?? {};
+  if (advice.length === 0) return undefined;
+  return blocks(
+    md`**The issue's criteria, as advice:** ${tallyOf(advice)}.`,
+    criteriaTable(advice),
+    offerToTie(advice, verdict, setting),
+    md`Someone with write access can make them binding here, with ${code("/tl approve")}.`,
+  );
+}
+
+function offerToTie(criteria: readonly Judgement[], { turned = [] }: Verdict, { commit }: Setting): Part {
+  const untied = criteria.find(({ isUntied, isMet }) => isUntied && !isMet);
+  const used = criteria.flatMap(({ provedBy = [] }) => provedBy.map(nameOf));
+  const free = turned.filter((name) => !used.includes(name));
+  if (!untied || free.length === 0) return undefined;
+  const [first = ""] = free;
+  const names = free.slice(0, MAX_UNTIED_SHOWN).map((name) => code(clip(name, 120)));
+  const command = code(`/tl tie ${untied.tag} ${clip(first.split(" › ").at(-1) ?? "", 120).replace(/…$/, "")}`);
+  return md`Not tied to a criterion, but failing without this change: ${join(names, ", ")}${free.length > names.length && md` and ${free.length - names.length} more`}.${commit !== undefined && md` A maintainer can tie one, as in ${command}.`}`;
+}
+
 /** Advice, and only where there is some. */
-export function mutantsText(mutants: Mutants | undefined): Part {
+function mutantsText(mutants: Mutants | undefined): Part {
   if (!mutants?.unnoticed.length) return undefined;
   const shown = mutants.unnoticed.slice(0, MAX_UNNOTICED);
   return blocks(
@@ -108,12 +143,13 @@ function findingText(finding: Finding): Part {
   return md`${code([finding.path, finding.line].filter(Boolean).join(":"))} (${findingLabel(finding)}) ${finding.message}`;
 }
 
-function nextStep({ state, criteria, blockers }: Verdict, { commit }: Setting): Markdown | undefined {
+function nextStep({ state, criteria, blockers, report }: Verdict, { commit }: Setting): Markdown | undefined {
+  const [advised] = [...(report?.failures ?? []), ...(report?.concerns ?? [])];
+  if (state === "neutral" && advised) return md`**Next:** ${advised.next}. This report blocks nothing.`;
   if (state === "success" || state === "neutral") return undefined;
-  const steps = [
-    ...blockers,
-    ...criteria.map((criterion) => ({ ...criterion, id: labelOf(criterion, criteria) })),
-  ].filter(({ next }) => next !== undefined);
+  const steps = [...blockers, ...criteria.map((criterion) => ({ ...criterion, id: criterion.tag }))].filter(
+    ({ next }) => next !== undefined,
+  );
   const target = steps.length === 1 ? steps[0]?.id : "ID";
   const waive =
     commit !== undefined && state === "failure" && md`have a maintainer comment ${code(`/tl accept ${target} REASON`)}`;
@@ -155,9 +191,4 @@ function figures(
         ),
     ),
   );
-}
-
-/** The short id, unless criteria of several goals are due. */
-export function labelOf({ id, tag }: Judgement, all: readonly Judgement[]): string {
-  return all.filter((other) => other.id === id).length > 1 ? tag : id;
 }

@@ -72,7 +72,7 @@ export const planStep: Step<PlanInput, PlanDraft> = {
 
 /** The name of the first step that came to nothing. */
 export function emptyStepOf({ figureGround, closure, proximity }: PlanDraft): string | undefined {
-  return Object.entries({ "Figure-Ground": figureGround, Closure: closure, Proximity: proximity }).find(
+  return Object.entries({ weighing: figureGround, "task-making": closure, grouping: proximity }).find(
     ([, found]) => found.length === 0,
   )?.[0];
 }

@@ -27,10 +27,10 @@ const reviewStep: Step<{ spec: Spec; plan: Plan }, z.infer<typeof schema>> = {
   },
 };
 
-/** Code decides E1 to E3, and only a plan that passes them is shown to the reviewer. An obstacle is a no, whatever else it says. */
+/** Code looks for what it can decide, and only a plan that passes that is shown to the reviewer. An obstacle is a no, whatever else it says. */
 export async function reviewPlan(spec: Spec, plan: Plan, { ask, repo }: Ports): Promise<Review> {
   const defects = planDefects(plan, spec.criteria, await repo.paths());
   if (defects.length > 0) return { planDefects: defects.map(({ message }) => message), specDefects: [] };
   const { obstacles, specDefects } = await ask(reviewStep, { spec, plan });
-  return { planDefects: obstacles.map((obstacle) => `E4: ${obstacle}`), specDefects };
+  return { planDefects: obstacles, specDefects };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { KINDS, type Plan, type Spec, WEIGHTS } from "../../../spec/types.ts";
+import { KINDS, WEIGHTS } from "../../../core/events.ts";
+import type { Plan, Spec } from "../../../spec/types.ts";
 import type { Part } from "../feedback-parts.ts";
 import { line, lines } from "./lines.ts";
 import { storySchema, taskSchema } from "./plan.ts";

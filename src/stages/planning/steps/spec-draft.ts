@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { KINDS, WEIGHTS } from "../../../spec/types.ts";
+import { KINDS, WEIGHTS } from "../../../core/events.ts";
 import { line, lines } from "./lines.ts";
 
 export const schema = z.object({

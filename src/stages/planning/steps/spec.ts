@@ -1,5 +1,5 @@
 import type { Step } from "../../../core/step.ts";
-import { type Brief, PRINCIPLES, type Statement } from "../../../spec/brief.ts";
+import type { Brief, Statement } from "../../../spec/brief.ts";
 import { criteriaDefects } from "../../../spec/defects.ts";
 import { describeLeftOut } from "../../../spec/left-out.ts";
 import type { ListedCriteria } from "../../../spec/listed.ts";
@@ -77,9 +77,7 @@ export function specFrom(draft: SpecDraft, { brief, listed }: SpecInput, issue: 
       ...new Set([...brief.assumptions, ...listed.questions.map(({ assumption }) => assumption), ...draft.assumptions]),
     ],
     openPoints: [...draft.openPoints, ...split],
-    findings: brief.decisions.map(
-      ({ dimension, question, text }) => `${PRINCIPLES[dimension]}: ${question} → ${clip(oneLine(text), 160)}`,
-    ),
+    findings: brief.decisions.map(({ question, text }) => `${question} → ${clip(oneLine(text), 160)}`),
   };
 }
 

@@ -1,0 +1,7 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { exportOrders } from "../src/orders.js";
+
+test("writes a header and a row for each order", { skip: true }, () => {
+  assert.equal(exportOrders([{ id: 1, customer: "Acme", total: 9.99 }]), "id,customer,total\n1,Acme,9.99");
+});
