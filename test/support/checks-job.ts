@@ -21,7 +21,9 @@ export async function checksJobOnce(event) {
     offers,
   ]).replaceAll(repo.hub.url, "");
   if (!runs.has(key)) runs.set(key, checksJob(event));
-  const evidence = JSON.parse((await runs.get(key))["throughline-evidence"]["evidence.json"]);
+  const text = (await runs.get(key))["throughline-evidence"]?.["evidence.json"];
+  if (text === undefined) return {};
+  const evidence = JSON.parse(text);
   const commits = { head: head.sha, before: await git(checkout, ["rev-parse", "HEAD^"]) };
   return { "throughline-evidence": { "evidence.json": JSON.stringify({ ...evidence, commits }) } };
 }

@@ -25,7 +25,7 @@ export async function judgeOrdinary(submission: Submission, ordinary: Ordinary, 
     submission.acceptances,
   );
   const all = [...guarded.blockers, ...blockers];
-  const silenced = guardOldTests(isSound ? silencedTestsIn(evidence) : [], []).blockers.map((one) => ({
+  const silenced = guardOldTests(evidence ? silencedTestsIn(evidence) : [], []).blockers.map((one) => ({
     ...one,
     next: "see whether the old behaviour was meant to go, and restore it if not",
   }));

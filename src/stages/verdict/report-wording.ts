@@ -28,9 +28,9 @@ export function reportHeadline(evidence: Evidence): string {
   const { checks } = evidence;
   const failed = checks.find(isBlocking);
   if (failed) return failed.remedy ? "The checks could not be run" : `The ${failed.name} step fails`;
-  if (evidence.counts.passed === 0) return "No test ran";
   const [silenced, broken] = [silencedTestsIn(evidence), brokenTestsIn(evidence)];
   if (silenced.length > 0) return `This change ${whatIsDoneTo(silenced)}`;
+  if (evidence.counts.passed === 0) return "No test ran";
   const state = checks.some(({ failsAtBase }) => failsAtBase) ? "Nothing new fails" : "Checks pass";
   const changed =
     broken.length > 0 ? `. It changes what ${count(namesOfTests(broken).length, "old test")} expected` : "";

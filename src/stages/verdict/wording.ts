@@ -144,7 +144,7 @@ function findingText(finding: Finding): Part {
 }
 
 function nextStep({ state, criteria, blockers, report }: Verdict, { commit }: Setting): Markdown | undefined {
-  const [advised] = [...(report?.failures ?? []), ...(report?.concerns ?? [])];
+  const [advised] = [...(report?.concerns ?? []), ...(report?.failures ?? [])];
   if (state === "neutral" && advised) return md`**Next:** ${advised.next}. This report blocks nothing.`;
   if (state === "success" || state === "neutral") return undefined;
   const steps = [...blockers, ...criteria.map((criterion) => ({ ...criterion, id: criterion.tag }))].filter(
