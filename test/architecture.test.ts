@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 
-const SHARED = ["core", "thread", "config", "spec", "evidence", "ecosystems"];
+const SHARED = ["core", "thread", "config", "spec", "evidence", "ecosystems", "code"];
 const STAGES = globSync("src/stages/*", { onlyDirectories: true }).map((path) => path.slice("src/".length, -1));
 
 const MAY_IMPORT = {
@@ -13,6 +13,7 @@ const MAY_IMPORT = {
   spec: ["core", "thread"],
   evidence: ["core"],
   ecosystems: ["core", "config", "evidence"],
+  code: ["core", "thread", "ecosystems"],
   ...Object.fromEntries(STAGES.map((stage) => [stage, SHARED])),
   model: SHARED,
   runner: SHARED,

@@ -5,6 +5,8 @@ export type Repo = {
   paths(): Promise<readonly string[]>;
   /** Nothing for a file that is missing. One that is too large or no text counts as missing, unless it `isNeeded`. */
   read(path: string, options?: { readonly isNeeded: true }): Promise<string | undefined>;
+  /** Quicker than a read for each. Where that would cost too much, it gives only the first of them. */
+  readMany?(paths: readonly string[]): Promise<File[]>;
 };
 
 export type File = { readonly path: string; readonly text: string };
@@ -20,8 +22,12 @@ export async function readFiles(repo: Repo, paths: readonly string[]): Promise<F
   return files;
 }
 
-/** The shallowest paths, which say most about a project's shape. */
-export function outlineOf(paths: readonly string[], limit: number): string[] {
+export function readMany(repo: Repo, paths: readonly string[]): Promise<File[]> {
+  return repo.readMany?.(paths) ?? readFiles(repo, paths);
+}
+
+/** These say most about a project's shape. */
+export function shallowest(paths: readonly string[], limit: number): string[] {
   const depth = (path: string) => path.split("/").length;
   return paths
     .toSorted((a, b) => depth(a) - depth(b))

@@ -1,13 +1,21 @@
 import { createHash } from "node:crypto";
+import { unzipSync } from "fflate";
 import type { Change } from "../core/change.ts";
 import { UserError } from "../core/errors.ts";
-import { type File, MAX_FILE_BYTES, type Repo, tooLarge } from "../core/repo.ts";
+import { type File, MAX_FILE_BYTES, type Repo, readFiles, readMany, tooLarge } from "../core/repo.ts";
 import { kept } from "./cache.ts";
 import type { GitHub } from "./client.ts";
 import { statusOf, unlessMissing } from "./errors.ts";
 
 const MAX_FILES_COMPARED = 300;
 
+/** An archive is held in memory, and has all of a commit's files. */
+const MAX_ARCHIVE_BYTES = 60_000_000;
+const MAX_READ_SINGLY = 30;
+/** More would push other repositories out of the cache. */
+const MAX_KEPT_BYTES = 2_000_000;
+
+type Blob = { readonly sha: string; readonly size: number };
 type Fetched = { readonly sha?: string; readonly text?: string; readonly isTooLarge?: true };
 
 export type Push = { readonly before: string; readonly after: string };
@@ -70,6 +78,7 @@ export function repoAt(
   return {
     paths: async () => (await repo()).paths(),
     read: async (path, options) => (await repo()).read(path, options),
+    readMany: async (paths) => readMany(await repo(), paths),
   };
 }
 
@@ -81,16 +90,26 @@ export function keepFiles({ cache }: GitHub, files: readonly File[]): void {
 /** A file is kept by its own SHA, so it is fetched once for all the commits that have it. */
 function throughTheApi(github: GitHub, commit: string, changes: readonly Change[]): Repo {
   const { cache } = github;
-  let tree: Promise<Map<string, string>> | undefined;
+  let tree: Promise<Map<string, Blob>> | undefined;
   const blobs = () => {
     tree ??= kept(cache, `tree ${commit}`, () => listBlobs(github, commit)).then((entries) => new Map(entries));
     return tree;
   };
-  return {
+  const repo: Repo = {
     paths: async () => [...(await blobs()).keys()],
+    async readMany(paths) {
+      const all = await blobs();
+      const sizeOf = (some: readonly string[]) => some.reduce((sum, path) => sum + (all.get(path)?.size ?? 0), 0);
+      const unread = paths.filter((path) => cache.get(`file ${all.get(path)?.sha}`) === undefined);
+      if (unread.length <= 1) return readFiles(repo, paths);
+      if (sizeOf([...all.keys()]) > MAX_ARCHIVE_BYTES) return readFiles(repo, paths.slice(0, MAX_READ_SINGLY));
+      const files = await filesInArchive(github, commit, paths);
+      if (sizeOf(paths) <= MAX_KEPT_BYTES) keepFiles(github, files);
+      return files;
+    },
     async read(path, options) {
       const blob =
-        changes.find((change) => change.path === path && !change.isRemoved)?.content || (await blobs()).get(path);
+        changes.find((change) => change.path === path && !change.isRemoved)?.content || (await blobs()).get(path)?.sha;
       if (blob === undefined) return undefined;
       const file = (cache.get(`file ${blob}`) as Fetched | undefined) ?? (await readFile(github, commit, path));
       // A link gives the file that it leads to, which has another SHA.
@@ -99,15 +118,30 @@ function throughTheApi(github: GitHub, commit: string, changes: readonly Change[
       return file?.text;
     },
   };
+  return repo;
 }
 
-async function listBlobs({ octokit, at }: GitHub, commit: string): Promise<[path: string, sha: string][]> {
+async function listBlobs({ octokit, at }: GitHub, commit: string): Promise<[path: string, Blob][]> {
   const { data } = await octokit.rest.git.getTree({ ...at, tree_sha: commit, recursive: "1" });
   if (data.truncated)
     throw new UserError(
       "This repository has more files than GitHub lists at once (100,000), which is Throughline's limit too.",
     );
-  return data.tree.filter(({ type }) => type === "blob").map(({ path, sha }) => [path, sha]);
+  return data.tree.filter(({ type }) => type === "blob").map(({ path, sha, size = 0 }) => [path, { sha, size }]);
+}
+
+/** One request, however many they are. */
+async function filesInArchive({ octokit, at }: GitHub, ref: string, paths: readonly string[]): Promise<File[]> {
+  const { data } = await octokit.rest.repos.downloadZipballArchive({ ...at, ref });
+  const wanted = new Set(paths);
+  const pathOf = (name: string) => name.slice(name.indexOf("/") + 1);
+  const entries = unzipSync(new Uint8Array(data as ArrayBuffer), {
+    filter: ({ name, originalSize }) => wanted.has(pathOf(name)) && originalSize <= MAX_FILE_BYTES,
+  });
+  const texts = new Map(
+    Object.entries(entries).map(([name, bytes]) => [pathOf(name), new TextDecoder().decode(bytes)]),
+  );
+  return paths.flatMap((path) => (texts.has(path) ? [{ path, text: texts.get(path) ?? "" }] : []));
 }
 
 async function readFile({ octokit, at }: GitHub, ref: string, path: string): Promise<Fetched | undefined> {

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { readlink } from "node:fs/promises";
 import { join, posix } from "node:path";
+import { execa } from "execa";
 import type { Change } from "../core/change.ts";
 import { UserError } from "../core/errors.ts";
 import { MAX_FILE_BYTES, type Repo } from "../core/repo.ts";
 import { ECOSYSTEMS } from "../ecosystems/index.ts";
-import { git, gitPaths } from "./git.ts";
+import { filesInBatch } from "./cat-file.ts";
+import { environmentWithoutGit, git, gitPaths } from "./git.ts";
 import { readText } from "./read-text.ts";
 
 export async function rootOf(folder: string): Promise<string> {
@@ -46,6 +48,20 @@ export function repoAt(root: string, commit: string): Repo {
       const text = texts.get(path) ?? git(root, "cat-file", "blob", `${commit}:${path}`).catch(() => undefined);
       texts.set(path, text);
       return text;
+    },
+    async readMany(wanted) {
+      const plain = wanted.filter((path) => !path.includes("\n"));
+      const input = plain.map((path) => `${commit}:${path}\n`).join("");
+      const options = {
+        cwd: root,
+        env: environmentWithoutGit(),
+        extendEnv: false,
+        input,
+        encoding: "buffer",
+        maxBuffer: Infinity,
+        stripFinalNewline: false,
+      } as const;
+      return filesInBatch(Buffer.from((await execa("git", ["cat-file", "--batch"], options)).stdout), plain);
     },
   };
 }

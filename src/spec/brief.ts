@@ -47,3 +47,8 @@ export type Brief = Transcript & {
   /** The tech lead has asked something since, and nobody has replied. */
   readonly awaitsAnswer: boolean;
 };
+
+/** The words by which code is found that bears on it. */
+export function topicOf({ title, issue, decisions, comments }: Transcript): { title: string; text: string } {
+  return { title, text: [issue, ...decisions, ...comments].map(({ text }) => text).join("\n") };
+}

@@ -51,7 +51,7 @@ export const SENSIBLE = {
     openPoints: [],
     ontology: ["Order: has a customer and a total"],
   }),
-  explorer: () => ({ files: ["src/orders.js"], foldersToList: [], wantsAnotherRound: false }),
+  explorer: () => ({ read: ["exportOrders"], usesOf: [], search: [], wantsAnotherRound: false }),
   "tech-lead": () => ({
     direction: "Quote fields in `exportOrders`.",
     files: ["src/orders.js"],

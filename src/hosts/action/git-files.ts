@@ -2,6 +2,7 @@ import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { MAX_FILE_BYTES, type Repo, tooLarge } from "../../core/repo.ts";
+import { filesInBatch } from "../../runner/cat-file.ts";
 import { environmentWithoutGit } from "../../runner/git.ts";
 
 const TIMEOUT_MS = 300_000;
@@ -30,6 +31,7 @@ export function filesFromGit({ url, token, folder }: Remote): (commit: string) =
       encoding: "buffer",
       stripFinalNewline: false,
       timeout: TIMEOUT_MS,
+      maxBuffer: Infinity,
     } as const;
     return Buffer.from((await execa("git", args, options)).stdout);
   };
@@ -59,6 +61,15 @@ export function filesFromGit({ url, token, folder }: Remote): (commit: string) =
   const [listingOf, blobOf] = [once(list), once(readBlob)];
   return (commit) => ({
     paths: async () => [...(await listingOf(commit)).keys()],
+    async readMany(paths) {
+      const listing = await listingOf(commit);
+      const blobs = paths.filter((path) => /^\w+$/.test(listing.get(path) ?? ""));
+      const input = blobs.map((path) => `${listing.get(path)}\n`).join("");
+      // Left to itself, git would fetch each in a request of its own.
+      const fetch = ["fetch", "--filter=blob:none", "--no-tags", "--no-auto-gc", "--stdin", "origin"];
+      if (input !== "") await git(["-c", "fetch.negotiationAlgorithm=noop", ...fetch], input);
+      return filesInBatch(await git(["cat-file", "--batch"], input), blobs);
+    },
     async read(path, options) {
       const name = (await listingOf(commit)).get(path);
       const bytes = name === undefined ? undefined : await blobOf(name);

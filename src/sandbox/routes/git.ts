@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { execa } from "execa";
 import { z } from "zod";
 import { moveBranch } from "../branches.ts";
 import { diff, divergence, git, listTree, mergeBase, readFile, resolve, writeCommit, writeTree } from "../git.ts";
@@ -101,6 +102,17 @@ export const gitRoutes = [
       };
     },
   ),
+  route("GET /zipball/{ref}", "contents", async ({ repo, params }) => {
+    const commit = found(await resolve(repo, params.ref ?? ""));
+    const args = ["archive", "--format=zip", `--prefix=${repo.name}-${commit.slice(0, 7)}/`, commit];
+    const options = {
+      cwd: repo.gitDir,
+      env: { PATH: process.env.PATH },
+      extendEnv: false,
+      encoding: "buffer",
+    } as const;
+    return { download: (await execa("git", args, { ...options, stripFinalNewline: false })).stdout };
+  }),
   route("GET /compare/{basehead}", "contents", async ({ repo, params }) => {
     const [from = "", to = ""] = params.basehead?.split("...") ?? [];
     const [base, head] = [found(await resolve(repo, from)), found(await resolve(repo, to))];

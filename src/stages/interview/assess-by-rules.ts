@@ -1,3 +1,4 @@
+import { sourceFiles } from "../../code/codebase.ts";
 import { DIMENSIONS } from "../../core/events.ts";
 import type { Dimension, Transcript } from "../../spec/brief.ts";
 import { type Cues, cuesIn } from "../../spec/cues.ts";
@@ -19,7 +20,7 @@ export function assessByRules({ transcript, listed, paths }: AssessInput): Asses
     constraints: constraintsClarity(cues, count),
     success: successClarity(cues, count),
     priority: priorityClarity(listed, count),
-    context: contextClarity(cues, filesNamedIn(transcript.title, cues, paths)),
+    context: contextClarity(cues, filesNamedIn(transcript.title, cues, sourceFiles(paths))),
   };
   const undecided = DIMENSIONS.filter(
     (dimension) => !isDecided(dimension, transcript) || (dimension === "success" && count === 0),

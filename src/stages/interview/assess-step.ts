@@ -1,5 +1,5 @@
 import { DIMENSIONS } from "../../core/events.ts";
-import { outlineOf } from "../../core/repo.ts";
+import { shallowest } from "../../core/repo.ts";
 import type { Step } from "../../core/step.ts";
 import type { Dimension } from "../../spec/brief.ts";
 import type { ListedCriteria } from "../../spec/listed.ts";
@@ -11,13 +11,13 @@ import { type AssessInput, type Assessment, schema } from "./assessment.ts";
 const UNSUPPORTED_CAP = 0.5;
 const VAGUE_ITEMS_CAP = 0.65;
 const MIN_QUOTE = 4;
-const MAX_PATHS_SHOWN = 300;
+const MAX_PATHS_SHOWN = 40;
 
 export const assessStep: Step<AssessInput, Assessment> = {
   skill: "interviewer",
   schema,
-  show: ({ transcript, projectType, paths, readme, excerpts }) => ({
-    repository: { projectType, files: outlineOf(paths, MAX_PATHS_SHOWN), readme, excerpts },
+  show: ({ transcript, projectType, paths, glimpse }) => ({
+    repository: { projectType, topFiles: shallowest(paths, MAX_PATHS_SHOWN), ...glimpse },
     title: transcript.title,
     issue: transcript.issue.text,
     answers: transcript.decisions.map(({ question, text }) => ({ question, answer: text })),
@@ -39,8 +39,9 @@ export const assessStep: Step<AssessInput, Assessment> = {
 
 export function scoreAssessment({ ratings, contradictions }: Assessment, input: AssessInput): Score {
   const { title, issue, decisions, comments } = input.transcript;
-  const said = [issue, ...decisions, ...comments, ...input.excerpts].map(({ text }) => text);
-  const sources = [title, ...said, input.readme, input.paths.join(" ")].map(comparable);
+  const { guides = [], code = [] } = input.glimpse ?? {};
+  const said = [issue, ...decisions, ...comments, ...guides, ...code].map(({ text }) => text);
+  const sources = [title, ...said, input.paths.join(" ")].map(comparable);
 
   const clarityOf = (name: Dimension) => {
     const {

@@ -1,13 +1,10 @@
+import { openCodebase, sourceFiles } from "../../code/codebase.ts";
+import { glimpseOf } from "../../code/show.ts";
 import type { Ports } from "../../config/ports.ts";
-import { type File, outlineOf, type Repo, readFiles } from "../../core/repo.ts";
-import type { Transcript } from "../../spec/brief.ts";
-import { cuesIn } from "../../spec/cues.ts";
+import { type Transcript, topicOf } from "../../spec/brief.ts";
 import { listedIn } from "../../spec/listed.ts";
 import { MAX_QUESTIONS, type Question } from "../../spec/questions.ts";
-import { readmeOf } from "../../spec/readme.ts";
-import { filesNamedIn, sourceFiles } from "../../spec/relevant-files.ts";
 import type { WorkType } from "../../spec/types.ts";
-import { clip } from "../../thread/markdown.ts";
 import { type Score, scoreAmbiguity } from "./ambiguity.ts";
 import { assessStep, scoreAssessment } from "./assess-step.ts";
 import { saysNothing } from "./issue-text.ts";
@@ -16,7 +13,6 @@ import { BRIEF_QUESTION } from "./question-bank.ts";
 const CLEAR_ENOUGH = 0.8;
 /** With its heading, its next step and its folded score, a round then stays under 1,200 visible characters. */
 const MAX_ROUND_LENGTH = 900;
-const MAX_EXCERPT = 6_000;
 
 export type Rating = Score & {
   readonly isEmpty: boolean;
@@ -52,9 +48,9 @@ export async function assess(transcript: Transcript, { ask, repo, config, usesMo
     };
   }
 
-  const excerpts = usesModel ? await excerptsFor(transcript, repo) : [];
+  const glimpse = usesModel ? glimpseOf(await openCodebase(repo, topicOf(transcript))) : undefined;
   const listed = listedIn(transcript);
-  const input = { transcript, listed, projectType, threshold, paths, readme: await readmeOf(repo), excerpts } as const;
+  const input = { transcript, listed, projectType, threshold, paths, glimpse } as const;
   const assessment = await ask(assessStep, input);
   const score = scoreAssessment(assessment, input);
 
@@ -77,13 +73,6 @@ export async function assess(transcript: Transcript, { ask, repo, config, usesMo
     contradictions: assessment.contradictions,
     assumptions: open.map(({ assumption }) => assumption).filter((assumption) => assumption !== ""),
   };
-}
-
-/** The start of the file that the issue names or, failing that, of the first in the project, so that what it shows is not asked. */
-async function excerptsFor(transcript: Transcript, repo: Repo): Promise<File[]> {
-  const paths = await repo.paths();
-  const likely = [...filesNamedIn(transcript.title, cuesIn(transcript), paths), ...outlineOf(sourceFiles(paths), 1)];
-  return (await readFiles(repo, likely.slice(0, 1))).map(({ path, text }) => ({ path, text: clip(text, MAX_EXCERPT) }));
 }
 
 function thatFit(questions: readonly Question[]): Question[] {

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Glimpse } from "../../code/show.ts";
 import { DIMENSIONS, WORK_TYPES } from "../../core/events.ts";
-import type { File } from "../../core/repo.ts";
 import type { Transcript } from "../../spec/brief.ts";
 import type { ListedCriteria } from "../../spec/listed.ts";
 import { questionSchema } from "../../spec/questions.ts";
@@ -12,8 +12,8 @@ export type AssessInput = {
   readonly projectType: ProjectType;
   readonly threshold: number;
   readonly paths: readonly string[];
-  readonly readme: string;
-  readonly excerpts: readonly File[];
+  /** Only for a model. */
+  readonly glimpse: Glimpse | undefined;
 };
 
 export const schema = z.object({

@@ -1,12 +1,15 @@
+import { openCodebase, sourceFiles } from "../../code/codebase.ts";
+import { showGuides } from "../../code/guides.ts";
+import { glimpseOf } from "../../code/show.ts";
 import type { Ports } from "../../config/ports.ts";
 import { NeedsPerson } from "../../core/errors.ts";
-import type { Brief } from "../../spec/brief.ts";
+import { type Brief, topicOf } from "../../spec/brief.ts";
 import { cuesIn } from "../../spec/cues.ts";
 import { listedIn } from "../../spec/listed.ts";
 import { freeFolderFor } from "../../spec/names.ts";
 import { writePlan } from "../../spec/plan-file.ts";
 import type { Question } from "../../spec/questions.ts";
-import { readmeOf } from "../../spec/readme.ts";
+import { filesNamedIn } from "../../spec/relevant-files.ts";
 import { roundsIn } from "../../spec/rounds.ts";
 import { writeSpec } from "../../spec/spec-file.ts";
 import type { Plan } from "../../spec/types.ts";
@@ -23,6 +26,8 @@ import { withGuidance } from "./steps/roles.ts";
 import { type SpecInput, specFrom, specStepFor } from "./steps/spec.ts";
 
 const PLAN_TRIES = 5;
+const FOR_GUIDES = 4_000;
+const MAX_POINTED_TO = 3;
 const MAX_LATE_QUESTIONS = 2;
 
 export type FailedTry = { readonly plan: Plan; readonly faults: readonly string[] };
@@ -34,15 +39,17 @@ export async function draftSpecFolder(issue: number, brief: Brief, thread: Threa
   const { ask, usesModel } = ports;
   const answers = answeredEscalations(thread, NO_PLAN);
   const step = specStepFor(brief);
+  const paths = await ports.repo.paths();
+  const codebase = await openCodebase(ports.repo, topicOf(brief));
   const asked = {
     brief,
     listed: listedIn(brief),
-    readme: await readmeOf(ports.repo),
+    glimpse: glimpseOf(codebase),
     redraft: redraftAskedIn(answers),
   };
   // A spec that the team has written already needs no writer.
   const spec = specFrom(brief.namedSpecs.files.length > 0 ? step.byRules(asked) : await ask(step, asked), asked, issue);
-  const folder = freeFolderFor(issue, spec.title, await ports.repo.paths());
+  const folder = freeFolderFor(issue, spec.title, paths);
   const adopted = await withOwnTasks(spec, ports.repo);
   if (adopted) {
     const texts = { spec: writeSpec(adopted.spec, false), plan: writePlan(spec.title, adopted.plan) };
@@ -56,7 +63,10 @@ export async function draftSpecFolder(issue: number, brief: Brief, thread: Threa
   const mayAsk = !brief.isCutShort && earlierQuestions.length < MAX_LATE_QUESTIONS;
   const { questions, ...analysis } = await ask(analysisStep, {
     spec,
-    ...(await explore(spec, cuesIn(brief).names, ports)),
+    code: await explore(spec, codebase, paths, ask),
+    guides: showGuides(codebase.guides, codebase.query, FOR_GUIDES),
+    named: filesNamedIn(spec.title, cuesIn(brief), sourceFiles(paths)),
+    likeliest: codebase.ranked.filter(({ name }) => name !== undefined).slice(0, MAX_POINTED_TO),
     domains,
     earlierQuestions,
     mayAsk,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Passage } from "../../../code/passages.ts";
 import type { File } from "../../../core/repo.ts";
 import type { Step } from "../../../core/step.ts";
 import { questionSchema } from "../../../spec/questions.ts";
@@ -8,7 +9,10 @@ import { showSpec } from "./spec.ts";
 
 type AnalysisInput = {
   readonly spec: Spec;
-  readonly files: readonly File[];
+  readonly code: readonly File[];
+  /** What `rules` goes by: the files that the issue names, and the functions that share most words with it. */
+  readonly named: readonly string[];
+  readonly likeliest: readonly Passage[];
   readonly guides: readonly File[];
   readonly domains: readonly string[];
   readonly earlierQuestions: readonly string[];
@@ -30,9 +34,10 @@ const schema = z.object({
 export const analysisStep: Step<AnalysisInput, z.infer<typeof schema>> = {
   skill: "tech-lead",
   schema,
-  show: ({ spec, ...rest }) => ({ ...rest, spec: showSpec(spec) }),
-  verify(analysis, { files, guides, mayAsk }) {
-    const unseen = analysis.files.filter((path) => ![...files, ...guides].some((file) => file.path === path));
+  show: ({ spec, named: _, likeliest: __, ...rest }) => ({ ...rest, spec: showSpec(spec) }),
+  verify(analysis, { code, named, guides, mayAsk }) {
+    const seen = [...named, ...[...code, ...guides].map(({ path }) => path)];
+    const unseen = analysis.files.filter((path) => !seen.includes(path));
     const putOff = [analysis.direction, ...analysis.risks].filter((text) =>
       /\b(?:TBD|decide later|to be (?:decided|determined))\b/i.test(text),
     );
@@ -44,10 +49,10 @@ export const analysisStep: Step<AnalysisInput, z.infer<typeof schema>> = {
         : []),
     ].map((message) => ({ message }));
   },
-  byRules: ({ spec, files }) => ({
+  byRules: ({ spec, named, likeliest }) => ({
     feasibility: "feasible",
-    direction: `${files.length > 0 ? "Start from the files that the issue names." : "The implementer picks the approach."} No model was used, so the code has not been read.`,
-    files: files.map(({ path }) => path),
+    direction: `${pointerTo(likeliest)} No model was used, so nobody has judged the code.`,
+    files: [...named],
     patterns: [],
     alternatives: [],
     risks: [],
@@ -56,3 +61,8 @@ export const analysisStep: Step<AnalysisInput, z.infer<typeof schema>> = {
     questions: [],
   }),
 };
+
+function pointerTo(passages: readonly Passage[]): string {
+  const places = passages.map(({ path, name }) => `\`${name}\` in \`${path}\``).join(", ");
+  return places === "" ? "The implementer picks the approach." : `The issue's words point to ${places}.`;
+}

@@ -1,88 +1,72 @@
 import { z } from "zod";
-import type { Ports } from "../../../config/ports.ts";
-import { type File, outlineOf, readFiles } from "../../../core/repo.ts";
-import type { Step } from "../../../core/step.ts";
-import { filesNamedIn } from "../../../spec/relevant-files.ts";
+import type { Codebase } from "../../../code/codebase.ts";
+import type { Passage } from "../../../code/passages.ts";
+import { outlineOf, showCode } from "../../../code/show.ts";
+import { type File, shallowest } from "../../../core/repo.ts";
+import type { Ask, Step } from "../../../core/step.ts";
 import type { Spec } from "../../../spec/types.ts";
-import { clip } from "../../../thread/markdown.ts";
-import { visibleText } from "../../../thread/own-words.ts";
 import { lines } from "./lines.ts";
-import { showSpec } from "./spec.ts";
 
 const ROUNDS = 3;
-const MAX_FILES = 16;
-const MAX_PATHS_SHOWN = 1_500;
-const MAX_FILE_SHOWN = 24_000;
-const MAX_OPENING_SHOWN = 1_500;
-const GUIDE = /^(?:readme(?:\.\w+)?|AGENTS\.md|CLAUDE\.md)$/i;
+const MAX_REQUESTS = 12;
+/** Of what one request finds, so many go to the tech lead, and so many into the next round's outline. */
+const [MAX_TAKEN, MAX_LISTED] = [3, 12];
+/** In characters. */
+const [FOR_THE_OUTLINE, FOR_A_LATER_ROUND, FOR_THE_TECH_LEAD] = [9_000, 6_000, 26_000];
+const MAX_PATHS_SHOWN = 40;
 
-type ExploreInput = {
-  readonly spec: Spec;
-  readonly paths: readonly string[];
-  /** Names from the code that the issue mentions. */
-  readonly names: readonly string[];
-  readonly guides: readonly File[];
-  readonly read: readonly File[];
-  readonly folders: readonly string[];
-};
+const schema = z.object({ read: lines, usesOf: lines, search: lines, wantsAnotherRound: z.boolean() });
 
-const schema = z.object({ files: lines, foldersToList: lines, wantsAnotherRound: z.boolean() });
+type Answer = z.infer<typeof schema>;
+type Input = { readonly round: number; readonly [shown: string]: unknown };
 
-const exploreStep: Step<ExploreInput, z.infer<typeof schema>> = {
+const exploreStep: Step<Input, Answer> = {
   skill: "explorer",
   schema,
-  subject: ({ read, folders }) => String(read.length + folders.length),
-  show({ spec, paths, names, guides, read, folders }) {
-    const opened = outlineOf(
-      paths.filter((path) => folders.some((folder) => isIn(folder, path))),
-      MAX_PATHS_SHOWN,
-    );
-    const files = [
-      ...new Set([...outlineOf(paths, MAX_PATHS_SHOWN), ...opened, ...filesNamedIn(spec.title, { names }, paths)]),
-    ];
-    const alreadyPicked = read.map(({ path, text }) => ({ path, opening: clip(text, MAX_OPENING_SHOWN) }));
-    return { guides, files, filesNotListed: paths.length - files.length, spec: showSpec(spec), alreadyPicked };
-  },
-  verify: ({ files }, { paths }) =>
-    files.filter((path) => !paths.includes(path)).map((path) => ({ message: `there is no file ${path}` })),
-  byRules: ({ spec, paths, names }) => ({
-    files: filesNamedIn(spec.title, { names }, paths),
-    foldersToList: [],
-    wantsAnotherRound: false,
-  }),
+  subject: ({ round }) => String(round),
+  verify: () => [],
+  byRules: () => ({ read: [], usesOf: [], search: [], wantsAnotherRound: false }),
 };
 
-/** The files that the tech lead is to read, and the repository's own guides. */
-export async function explore(
-  spec: Spec,
-  names: readonly string[],
-  { ask, repo }: Ports,
-): Promise<{ files: File[]; guides: File[] }> {
-  const paths = await repo.paths();
-  const shown = (files: readonly File[], limit: number) =>
-    files.map(({ path, text }) => ({ path, text: clip(text, limit) }));
-  const guideFiles = shown(
-    await readFiles(
-      repo,
-      paths.filter((path) => GUIDE.test(path)),
-    ),
-    MAX_FILE_SHOWN / 3,
-  );
-  const guides = guideFiles.map(({ path, text }) => ({ path, text: visibleText(text) }));
-
-  let read: File[] = [];
-  let folders: string[] = [];
+/** The code that the tech lead is to read: what the explorer asks for, and then what the issue's words point to. */
+export async function explore(spec: Spec, codebase: Codebase, paths: readonly string[], ask: Ask): Promise<File[]> {
+  const { ranked, query } = codebase;
+  const goal = { title: spec.title, goal: spec.goal, criteria: spec.criteria.map(({ text }) => text) };
+  const [read, related] = [[] as Passage[], [] as Passage[]];
+  let shown: object = { outline: outlineOf(ranked, FOR_THE_OUTLINE), topFiles: shallowest(paths, MAX_PATHS_SHOWN) };
   for (let round = 1; round <= ROUNDS; round++) {
-    const answer = await ask(exploreStep, { spec, paths, names, guides, read, folders });
-    const picked = [...new Set([...read.map(({ path }) => path), ...answer.files])].slice(0, MAX_FILES);
-    const hasNews = picked.length > read.length || answer.foldersToList.some((folder) => !folders.includes(folder));
-    read = shown(await readFiles(repo, picked), MAX_FILE_SHOWN);
-    folders = [...new Set([...folders, ...answer.foldersToList])];
-    if (!answer.wantsAnotherRound || !hasNews || picked.length === MAX_FILES) break;
+    const answer = await ask(exploreStep, { ...goal, round, ...shown });
+    const results = await lookUp(answer, codebase);
+    const taken = (isRead: boolean) =>
+      results
+        .filter((result) => result.isRead === isRead)
+        .flatMap(({ found }) => found.slice(0, isRead ? MAX_TAKEN : 1));
+    const fresh = taken(true).filter((passage) => !read.includes(passage));
+    read.push(...fresh);
+    related.push(...taken(false));
+    if (!answer.wantsAnotherRound) break;
+    shown = {
+      alreadyRead: read.map(({ path, name, line }) => `${path}#${name ?? line}`),
+      code: showCode(fresh, query, FOR_A_LATER_ROUND),
+      outline: outlineOf(
+        results.flatMap(({ found }) => found.slice(0, MAX_LISTED)).filter((one) => !read.includes(one)),
+        FOR_A_LATER_ROUND / 2,
+      ),
+      notFound: results.filter(({ found }) => found.length === 0).map(({ request }) => request),
+    };
   }
-  return { files: read, guides };
+  return showCode([...read, ...related, ...ranked], query, FOR_THE_TECH_LEAD);
 }
 
-function isIn(folder: string, path: string): boolean {
-  return path.startsWith(`${folder.replace(/\/$/, "")}/`);
+async function lookUp({ read, usesOf, search }: Answer, codebase: Codebase) {
+  const results: { request: string; found: Passage[]; isRead: boolean }[] = [];
+  const add = async (requests: readonly string[], find: (request: string) => Promise<Passage[]>, isRead = false) => {
+    for (const request of requests.slice(0, MAX_REQUESTS))
+      results.push({ request, found: await find(request), isRead });
+  };
+  await add(read, codebase.find, true);
+  await add(usesOf, codebase.callersOf);
+  await add(usesOf, codebase.testsOf);
+  await add(search, codebase.search);
+  return results;
 }

@@ -1,3 +1,4 @@
+import type { Glimpse } from "../../../code/show.ts";
 import type { Step } from "../../../core/step.ts";
 import type { Brief, Statement } from "../../../spec/brief.ts";
 import { criteriaDefects } from "../../../spec/defects.ts";
@@ -16,8 +17,8 @@ const MAX_CRITERIA = 7;
 export type SpecInput = {
   readonly brief: Brief;
   readonly listed: ListedCriteria;
-  /** Criteria name public entry points, and this is where a project names its own. */
-  readonly readme: string;
+  /** Criteria name public entry points, and the edge cases that the code has. */
+  readonly glimpse: Glimpse;
   /** Why the last spec did not lead to a plan, and what the owner chose to do about that. */
   readonly redraft?: { readonly faults: readonly string[]; readonly instruction: string };
 };
@@ -25,8 +26,8 @@ export type SpecInput = {
 const productStep: Step<SpecInput, SpecDraft> = {
   skill: "product-manager",
   schema,
-  show: ({ brief, listed, readme, redraft }) => ({
-    readme,
+  show: ({ brief, listed, glimpse, redraft }) => ({
+    repository: glimpse,
     ...showBrief(brief),
     listed: listed.criteria.map(({ id, text }) => ({ id, text })),
     redraft,
