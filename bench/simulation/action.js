@@ -41,7 +41,7 @@ export async function startAction(sandbox, repo, provider) {
   /** A concurrency group holds one run at work and one that waits, which a newer one takes the place of. */
   function start(event) {
     const item = ownItem(event, event.inputs?.item ?? "");
-    const run = { event, item, workflow: BOT_WORKFLOW };
+    const run = { event, item, workflow: BOT_WORKFLOW, pollMs: 50 };
     const name = item ?? Symbol();
     if (groups.has(name)) return void Object.assign(groups.get(name), { waiting: run });
     const group = { waiting: run };

@@ -48,6 +48,10 @@ export const configSchema = z.object({
       goalAlignmentThreshold: share
         .default(0.8)
         .describe("The share of changed source files that must be planned or justified."),
+      challenges: z
+        .boolean()
+        .default(true)
+        .describe("Whether a change that would pass is first put to tests that its author did not write."),
       minimumEvidence: z
         .enum(["proved", "supported"])
         .default("proved")

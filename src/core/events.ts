@@ -24,6 +24,41 @@ const criterionOutcome = z.object({
 
 const listedCriterion = z.object({ id: text, tag: text, text, kind: z.enum(KINDS), weight: z.enum(WEIGHTS) });
 
+/** What a review says of one line. */
+export const NOTE = z.object({
+  kind: z.enum([
+    "contradicts",
+    "supports",
+    "needed",
+    "guardrail",
+    "entity",
+    "functional",
+    "security",
+    "quality",
+    "architecture",
+  ]),
+  about: text,
+  path: text,
+  quote: text,
+  text,
+  isMajor: flag,
+});
+
+const challenge = z.object({
+  id: text,
+  /** Its test's name holds "challenge" and this. */
+  number,
+  /** Names the criterion's wording, or the review's finding. Only a criterion has a `tag`. */
+  subject: text,
+  tag: text.optional(),
+  claim: text,
+  /** The test file that `code` is added to. */
+  path: text,
+  code: text,
+});
+
+export type Challenge = z.infer<typeof challenge>;
+
 const attempt = z.object({
   commit: text,
   score: number,
@@ -150,6 +185,20 @@ const FIELDS = {
     /** What narrowing the scope would ask of the spec, and what an advisor asks of it. */
     narrowing: text.optional(),
     amendment: text.optional(),
+  },
+  /** What the model has read of a change: each file's diff by its hash, and what it said. */
+  reviewed: {
+    basis: text,
+    files: z.record(text, text),
+    ties: z.object({ criterion: text, test: text, path: text }).array(),
+    notes: NOTE.array(),
+  },
+  challenges: {
+    /** For each subject, the diff at which challenges were asked for. */
+    asked: z.record(text, text),
+    list: challenge.array(),
+    /** The run of the checks that is to be repeated with them. */
+    after: z.object({ id: number, attempt: number }).optional(),
   },
   findings: { ids: text.array() },
 };

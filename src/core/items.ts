@@ -65,6 +65,7 @@ export type TaskRef = { readonly goal: number; readonly task: string };
 
 export type EndedRun = {
   readonly id: number;
+  readonly attempt: number;
   readonly url: string;
   readonly hasSucceeded: boolean;
   readonly endedAt: string;

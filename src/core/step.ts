@@ -7,7 +7,7 @@ export type Step<I, O> = {
   /** The folder in `skills/` that holds the prompt. */
   readonly skill: string;
   readonly schema: ZodType<O>;
-  /** What the model sees, when that is less than the input that code checks it against. */
+  /** What the model sees, when that is less than the input that code checks it against. A string is shown as it is, and all else as YAML. */
   show?(input: I): unknown;
   /** The tier, where the input decides it and not the skill. */
   tier?(input: I): Tier;

@@ -85,6 +85,8 @@ export type WantedReview = {
   }[];
 };
 
+export type RunAttempt = { readonly id: number; readonly attempt: number };
+
 /** How a stage says what GitHub should show. Applying the same thing twice changes nothing. */
 export type Wanted =
   | WantedComment
@@ -106,6 +108,8 @@ export type Wanted =
       readonly workflow: string;
       readonly inputs: { readonly [name: string]: string };
     }
+  /** The checks once more, in the pull request's own context. */
+  | ({ readonly kind: "rerun" } & RunAttempt)
   /** Another pass, which reads afresh. */
   | { readonly kind: "wake"; readonly item: number }
   /** `step` tells the next round where to go on, where the facts cannot. */

@@ -56,6 +56,10 @@ export type Language = {
   never(condition: string): string;
   /** A statement that does nothing. */
   readonly nothing: string;
+  /** A test in the style of the test `like`, that a call gives a value. If it does not, it fails with `GAVE` and the result. */
+  exampleTest(example: { call: string; value: string; number: number; like: string }): string;
+  /** Where in a test file another test can go, if not at its end. */
+  endOfTests?(text: string): number;
   /** Whether a source file goes to the users by its place alone, although the repository may never import it. */
   ships?(path: string, paths: readonly string[]): boolean;
   /** For runners that name no file: whether a reported test comes from this one. */
@@ -68,6 +72,8 @@ export type Edit = { readonly start: number; readonly end: number; readonly text
 
 /** What a function that is made to throw says. */
 export const THROWN = "Throughline made this throw";
+
+export const GAVE = "The example gave ";
 
 export type Parameters = {
   /** What a caller must match: each parameter without its default value, and the type of the result. */

@@ -90,6 +90,13 @@ const mutants = z.object({
   unnoticed: z.array(z.object({ path: z.string(), line: z.number(), change: z.string() })),
 });
 
+/** `output` is why it failed. */
+const challengeRun = z.object({
+  id: z.string(),
+  outcome: z.enum(["passed", "failed", "unloaded"]),
+  output: z.string(),
+});
+
 const toolRun = z.object({
   axis: z.enum(AXES),
   command: z.string(),
@@ -121,6 +128,8 @@ const evidenceSchema = z.object({
   /** Without those that only had to follow a changed signature or a moved file. */
   oldTests: z.array(oldTest).optional(),
   mutants: mutants.optional(),
+  /** Absent where the step may run none, or is too old to. */
+  challenges: z.array(challengeRun).optional(),
 });
 
 export type CheckName = (typeof CHECK_NAMES)[number];
@@ -130,11 +139,16 @@ export type TestRun = z.infer<typeof testRun>;
 export type OldTest = z.infer<typeof oldTest>;
 export type Probe = z.infer<typeof probe>;
 export type Mutants = z.infer<typeof mutants>;
+export type ChallengeRun = z.infer<typeof challengeRun>;
 export type ToolRun = z.infer<typeof toolRun>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 export type EvidenceState =
-  | { readonly state: "found"; readonly evidence: Evidence }
+  | {
+      readonly state: "found";
+      readonly evidence: Evidence;
+      readonly run?: { readonly id: number; readonly attempt: number };
+    }
   /** `waiting` may still come right by itself; `refused` needs somebody to act. */
   | { readonly state: "waiting" | "refused"; readonly reason: string; readonly next: string };
 
@@ -144,6 +158,10 @@ export function isBlocking({ outcome, failsAtBase }: CheckRun): boolean {
 
 export function nameOf({ titles }: { readonly titles: readonly string[] }): string {
   return titles.join(" › ");
+}
+
+export function isNameOfChallenge(name: string, number: number): boolean {
+  return new RegExp(`challenge[\\W_]*${number}(?!\\d)`, "i").test(name);
 }
 
 /** A pull request's own code had the chance to write this file, so nothing in it is taken on trust. */

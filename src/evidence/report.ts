@@ -3,7 +3,7 @@ import { type Evidence, nameOf, namesOfTests, redToGreen, type TestRun } from ".
 /** What the runs show of a change, whether or not a contract asks anything of it. Each is a list of tests' names. */
 export type Listing = {
   readonly redToGreen: readonly string[];
-  /** New ones that cannot load without the change. */
+  /** Those that cannot load without the change. */
   readonly unloadedBefore: readonly string[];
   /** New ones that pass without it too. */
   readonly passedBefore: readonly string[];
@@ -23,8 +23,9 @@ export function listingOf(evidence: Evidence): Listing {
   };
 }
 
-export function needsTheChangeToLoad({ before, after, passedAtBase }: TestRun): boolean {
-  return before === "unloaded" && after === "passed" && !passedAtBase;
+/** An old test fails to load with the rest of its file, and counts only if it has come to need the change itself. */
+export function needsTheChangeToLoad({ before, after, passedAtBase, hollow }: TestRun): boolean {
+  return before === "unloaded" && after === "passed" && (!passedAtBase || hollow === "failed");
 }
 
 /** Whether it fails without the change's behaviour, and not only for lack of a name. */

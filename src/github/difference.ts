@@ -4,6 +4,7 @@ import { VERDICT } from "../spec/outcome.ts";
 import { postWithKey } from "../thread/thread.ts";
 import { isShown, writeCheck } from "./checks.ts";
 import { deleteComment, isPosted, writeComment, writeReaction } from "./comments.ts";
+import { runAgain } from "./dispatch.ts";
 import { labelsToChange, writeLabels, writeState } from "./issues.ts";
 import { unposted, writeReview } from "./reviews.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -49,6 +50,8 @@ export async function writeFor(snapshot: Snapshot, item: Item, wanted: OnAnItem)
     case "sub-issue":
       if (!wanted.isAmended && (await subIssuesOf(snapshot, item)).has(wanted.task)) return undefined;
       return () => writeSubIssue(snapshot, item, wanted);
+    case "rerun":
+      return () => runAgain(github, wanted.id);
     case "reaction":
       return () => writeReaction(github, wanted.comment, wanted.content);
     case "deletion":

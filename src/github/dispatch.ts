@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UserError } from "../core/errors.ts";
+import { messageOf, UserError } from "../core/errors.ts";
 import type { EndedRun } from "../core/items.ts";
 import type { GitHub } from "./client.ts";
 import { unlessMissing } from "./errors.ts";
@@ -21,10 +21,22 @@ export async function dispatchWorkflow(
   return runDetails.safeParse(sent.data).data?.workflow_run_id;
 }
 
+export async function runAgain({ octokit, at }: GitHub, id: number): Promise<void> {
+  await octokit.rest.actions
+    .reRunWorkflow({ ...at, run_id: id })
+    .catch((error) => (messageOf(error).includes("already running") ? undefined : Promise.reject(error)));
+}
+
 /** Nothing while it goes on. */
 export async function endOfRun({ octokit, at }: GitHub, id: number): Promise<EndedRun | undefined> {
   const run = (await unlessMissing(octokit.rest.actions.getWorkflowRun({ ...at, run_id: id })))?.data;
   return run?.status === "completed"
-    ? { id, url: run.html_url, hasSucceeded: run.conclusion === "success", endedAt: run.updated_at }
+    ? {
+        id,
+        attempt: run.run_attempt ?? 1,
+        url: run.html_url,
+        hasSucceeded: run.conclusion === "success",
+        endedAt: run.updated_at,
+      }
     : undefined;
 }

@@ -62,7 +62,7 @@ export async function findEvidence(github: GitHub, pull: Pull, workflow: string)
       "push a commit, so that the checks run against this base",
     );
   }
-  return { state: "found", evidence };
+  return { state: "found", evidence, run: { id: Number(run.id), attempt: run.run_attempt ?? 1 } };
 }
 
 /** A filtered list comes from a search index that lags, so it is asked only for runs that are no longer among the newest. */

@@ -38,3 +38,11 @@ export function issueReader(access: Access, at: GitHub["at"]): ReadIssue {
     }
   };
 }
+
+/** A person's comment could otherwise put code into the checks. */
+export async function botCommentsOn(access: Access, at: GitHub["at"], number: number): Promise<string[]> {
+  const octokit = createOctokit(access);
+  const query = { ...at, issue_number: number, per_page: 100 };
+  const comments = await octokit.paginate(octokit.rest.issues.listComments, query).catch(() => []);
+  return comments.filter(({ user }) => user?.type === "Bot").map(({ body = "" }) => body);
+}

@@ -1,3 +1,4 @@
+import { stringify } from "yaml";
 import type { Ports } from "../config/ports.ts";
 import type { Config } from "../config/schema.ts";
 import { NeedsPerson } from "../core/errors.ts";
@@ -13,6 +14,14 @@ import { type Library, libraryOf } from "./library.ts";
 import { type Provider, WAS_CUT_OFF } from "./provider.ts";
 
 const TRIES = 2;
+/** Code keeps its lines and its quotes, and only its indentation holds it apart from the rest. */
+const AS_WRITTEN = {
+  indent: 1,
+  indentSeq: false,
+  lineWidth: 0,
+  blockQuote: "literal",
+  aliasDuplicateObjects: false,
+} as const;
 
 type Model = {
   readonly provider: Provider;
@@ -70,7 +79,7 @@ async function askModel<I, O>(step: Step<I, O>, input: I, { provider, names, led
   if (kept !== undefined) return kept;
 
   const skill = await library.skill(step.skill);
-  const question = `Input, as JSON:\n${redact(JSON.stringify(shown, undefined, 1))}`;
+  const question = redact(typeof shown === "string" ? shown : `Input, as YAML:\n${stringify(shown, AS_WRITTEN)}`);
   const subject = [step.skill, step.subject?.(input)].filter(Boolean).join(" ");
   let tier = step.tier?.(input) ?? skill.tier;
   let reading: Reading<O> = { value: undefined, problems: [] };

@@ -25,14 +25,18 @@ export function passthroughProvider(folder: string): Provider {
     if (text !== undefined) return { outcome: "answered", text, tokens: 0 };
 
     const format = `Answer with JSON alone, following this schema:\n${JSON.stringify(z.toJSONSchema(schema))}`;
-    await mkdir(folder, { recursive: true });
-    // Inside a repository these files would otherwise be part of the next question, and it would never stay the same.
-    await writeFile(join(folder, ".gitignore"), ".gitignore\n*.prompt.md\n*-????????.json\n", { flag: "wx" }).catch(
-      () => {},
-    );
+    await makeAnswersFolder(folder);
     await writeFile(join(folder, `${name}.prompt.md`), `${[instructions, prompt, format].join("\n\n---\n\n")}\n`);
     throw new Suspended(
       `An answer is needed. Read ${join(folder, `${name}.prompt.md`)}, write ${join(folder, `${name}.json`)}, and run this again.`,
     );
   };
+}
+
+/** Inside a repository its files would otherwise be part of the next question, which would then never stay the same. */
+export async function makeAnswersFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, ".gitignore"), ".gitignore\n*.prompt.md\n*-????????.json\n", { flag: "wx" }).catch(
+    () => {},
+  );
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../config/read.ts";
 import { messageOf, NeedsPerson, Suspended, UserError } from "../core/errors.ts";
-import type { Wanted, WantedCheck } from "../core/wanted.ts";
+import type { RunAttempt, Wanted, WantedCheck } from "../core/wanted.ts";
 import type { GitHub } from "../github/client.ts";
 import { hasOurReaction } from "../github/comments.ts";
 import { isRefusal, Overtaken } from "../github/errors.ts";
@@ -46,6 +46,8 @@ export type PassResult = {
   readonly wakes: readonly number[];
   readonly obstacle?: Obstacle;
   readonly verdict?: WantedCheck;
+  /** The run that it has started again. */
+  readonly rerun?: RunAttempt;
   /** What was read, if it is still fresh enough for looking at those items. */
   readonly snapshot?: Snapshot;
 };
@@ -96,7 +98,8 @@ export async function reconcile(number: number, host: Host, options: PassOptions
 
   try {
     const result = await drive(pass, startedBy);
-    return { ...result, wakes: [...writer.wakes], snapshot: freshness.hasAged() ? undefined : snapshot };
+    const rerun = writer.done.find((thing) => thing.kind === "rerun");
+    return { ...result, rerun, wakes: [...writer.wakes], snapshot: freshness.hasAged() ? undefined : snapshot };
   } catch (error) {
     if (error instanceof Overtaken) await sleep(CATCH_UP_MS);
     if (!isDry) await saveAnswers(host.github, number, writer, settings).catch(() => {});

@@ -1,7 +1,9 @@
 import { configIn, DEFAULT_CONFIG, type Environment } from "../config/read.ts";
+import type { Config } from "../config/schema.ts";
 import { UserError } from "../core/errors.ts";
 import { tagsIn } from "../core/tags.ts";
 import type { Evidence } from "../evidence/evidence.ts";
+import { challengesIn } from "../spec/challenges.ts";
 import { likelyCriteriaOf, type ReadIssue } from "../spec/likely-criteria.ts";
 import { gatherEvidence } from "./gather.ts";
 import { commitOf, git, gitWith } from "./git.ts";
@@ -14,6 +16,9 @@ type CiRun = Pick<Gathering, "root" | "onProgress" | "onOutput"> & {
   /** The issues that the pull request closes. */
   readonly issues: readonly number[];
   readonly readIssue: ReadIssue;
+  /** The file of the workflow that this runs in, and what bots have said on the pull request. */
+  readonly workflow?: string;
+  readBotComments?(): Promise<readonly string[]>;
   readonly environment: Environment;
   /** For fetching what a shallow clone lacks. */
   readonly token?: string;
@@ -30,6 +35,8 @@ export async function gatherInCi({
   readIssue,
   environment,
   token,
+  workflow,
+  readBotComments,
   ...listeners
 }: CiRun): Promise<Evidence | undefined> {
   const merge = await commitOf(root, "HEAD");
@@ -53,8 +60,20 @@ export async function gatherInCi({
     commits,
     config,
     criteria: criteria.length > 0 ? criteria : undefined,
+    challenges:
+      readBotComments && (await mayChallenge(root, workflow, config))
+        ? challengesIn(await readBotComments())
+        : undefined,
     ...listeners,
   });
+}
+
+/** A challenge is code from a model that has read strangers' text. It runs only in our own workflow, while that has no secret, no right to write, and no runner of the user's. */
+async function mayChallenge(root: string, workflow: string | undefined, config: Config): Promise<boolean> {
+  const own = DEFAULT_CONFIG.checks.workflow;
+  const text = (await repoAt(root, "HEAD").read(`.github/workflows/${own}`)) ?? "";
+  const hasMore = /\$\{\{[^}]*\bsecrets\b|:\s*write(?:-all)?\b|self-hosted/.test(text);
+  return config.verdict.challenges && workflow === own && config.checks.workflow === own && !hasMore;
 }
 
 /** The keyword may be put into the body only after the checks have run, but the tags are there from the start. */

@@ -5,12 +5,13 @@ import { readFiles } from "../core/repo.ts";
 import { tagsIn } from "../core/tags.ts";
 import type { TestFile } from "../ecosystems/ecosystem.ts";
 import { allowsInlineTests, grammarOf, languageOf, withItsTests } from "../ecosystems/languages.ts";
-import { type CheckRun, type Evidence, isBlocking, nameOf } from "../evidence/evidence.ts";
+import { type ChallengeRun, type CheckRun, type Evidence, isBlocking, nameOf } from "../evidence/evidence.ts";
 import { countOutcomes, type TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, prepareFor, type Result, runAfter } from "./after-run.ts";
 import { runAuditTools } from "./audit-tools.ts";
 import { hasFailed } from "./baseline.ts";
 import { repeatCandidates, witnessesOf } from "./candidates.ts";
+import { runChallenges } from "./challenges.ts";
 import { checkRunsOf } from "./check-runs.ts";
 import { type Compared, compareRuns } from "./compare.ts";
 import { gapsIn } from "./gaps.ts";
@@ -31,7 +32,7 @@ import { type Gathering, prepareTrial, type Trial } from "./trial.ts";
 
 /** Runs lint, build and test on the change, and then the runs that this calls for. The checkout ends as the change's. */
 export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
-  const { criteria, config, commits } = gathering;
+  const { criteria, config, commits, challenges } = gathering;
   const startedAt = performance.now();
   return withTrial(gathering, async (trial) => {
     const snapshot = await snapshotOf(trial.root, trial.scratch);
@@ -83,8 +84,17 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
       changesTests: trial.changes.some(({ path }) => trial.isTestFile(path) || trial.focus.inline.has(path)),
       changesProduct: trial.rework.changesProduct,
       oldTests: oldTestsIn(trial, old, base),
+      challenges:
+        challenges && (await runChallenges(trial, snapshot, measured.checks.some(isBlocking) ? [] : challenges)),
     };
   });
+}
+
+/** For a change whose other evidence is at hand. */
+export function runChallengesAlone(gathering: Gathering): Promise<ChallengeRun[]> {
+  return withTrial(gathering, async (trial) =>
+    runChallenges(trial, await snapshotOf(trial.root, trial.scratch), gathering.challenges ?? []),
+  );
 }
 
 /** Only the after run, which shows whether the checks can be run at all. */

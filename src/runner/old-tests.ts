@@ -42,6 +42,12 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
       files.some((old) => old.path === was.path && now.path === was.path && gainsASkip(old, now)),
     );
 
+  // A row may be named after the time of day, or a random value.
+  const oldNames = new Set(runs.flatMap(({ run }) => run.cases.map(nameOf)));
+  const tableOf = (test: TestCase) => `${test.file} ${nameOf(test).replace(/\[.*/s, "")}`;
+  const hasShiftingName = (test: TestCase) =>
+    after.some((other) => !oldNames.has(nameOf(other)) && tableOf(other) === tableOf(test));
+
   const described = (
     test: Pick<TestCase, "titles" | "file">,
     outcome: OldTest["outcome"],
@@ -67,7 +73,7 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
       if (outcome === "skipped" || (outcome === "passed" && own && outcomeOf(own) !== "skipped")) return [];
       const edit = editOf(test);
       const old = described(test, outcome, edit, own);
-      if (outcome === "passed") return old.successors.length > 0 ? [] : [old];
+      if (outcome === "passed") return old.successors.length > 0 || (!edit && hasShiftingName(test)) ? [] : [old];
       const wasRed = outcomeOf(atBase(test) ?? []) !== "passed";
       return wasRed || (old.successors.length > 0 && onlyFollows(edit, files, trial)) ? [] : [old];
     });

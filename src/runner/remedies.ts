@@ -1,7 +1,8 @@
 import { stringify } from "yaml";
 import { CONFIG_PATH } from "../config/schema.ts";
 import type { Exit } from "../ecosystems/runner.ts";
-import type { Remedy } from "../evidence/evidence.ts";
+import { nameOf, type Remedy } from "../evidence/evidence.ts";
+import { clip, inBackticks } from "../thread/markdown.ts";
 import type { SuiteResult } from "./run-tests.ts";
 import type { Trial, TrialStep } from "./trial.ts";
 
@@ -26,6 +27,8 @@ export const remedyFor = {
 
   noReport({ step, run }: SuiteResult): Remedy {
     if (isNotFound(run)) return remedyFor.noProgram(step);
+    const last = run.cases.findLast(({ outcome, isWholeFile }) => outcome === "failed" && !isWholeFile);
+    if (last) return { next: `mend or skip ${inBackticks(clip(nameOf(last), 120))}, after which the run stops` };
     const install = run.failure === undefined ? "" : "install what the tests need, or ";
     return {
       next: `${install}have the command write JUnit or TAP and name that file in \`${CONFIG_PATH}\``,

@@ -2,6 +2,7 @@ import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Config } from "../config/schema.ts";
 import type { Change } from "../core/change.ts";
+import type { Challenge } from "../core/events.ts";
 import type { Repo } from "../core/repo.ts";
 import { reporterFiles } from "../ecosystems/assets.ts";
 import type { Activation, Site } from "../ecosystems/ecosystem.ts";
@@ -32,6 +33,8 @@ export type Gathering = {
   readonly config: Config;
   /** The criteria that may be due. Tests are measured against the functions that these name. */
   readonly criteria?: readonly Aim[];
+  /** Absent where none may be run. */
+  readonly challenges?: readonly Challenge[];
   readonly signal?: AbortSignal;
   onProgress?(step: string): void;
   onOutput?(text: string): void;

@@ -109,6 +109,7 @@ export type WorkflowRun = {
   readonly artifacts: Artifact[];
   conclusion: "success" | "failure" | "skipped" | "action_required" | null;
   readonly title?: string;
+  attempt?: number;
   /** The search index behind a filtered list has yet to learn of it. */
   isUnindexed?: boolean;
 };
@@ -139,6 +140,8 @@ export type Repository = {
   readonly checkRuns: CheckRun[];
   readonly jobs: Map<string, Job>;
   readonly runs: WorkflowRun[];
+  /** Runs again a workflow that has no entry in `jobs`. */
+  onRerun?(run: WorkflowRun): void;
   /** Why a workflow is disabled, by its file. */
   readonly disabled: Map<string, "disabled_inactivity" | "disabled_manually">;
   readonly statuses: Status[];

@@ -2,19 +2,40 @@ import { strToU8, zipSync } from "fflate";
 import { emit } from "./events.ts";
 import { withMerge } from "./git.ts";
 import { runJson, workflowJson } from "./payloads/actions.ts";
-import { type Job, type Pull, Refusal, type Repository, type User, type WorkflowRun } from "./state.ts";
+import { isPull, type Job, type Pull, Refusal, type Repository, type User, type WorkflowRun } from "./state.ts";
 
-export function runWorkflows(repo: Repository, actor: User, { pull, body }: Pull): void {
-  for (const [file, job] of repo.jobs) {
-    const head = { ...pull.head };
-    const merge = { base: pull.base.sha, head: head.sha, author: actor, message: "Test merge" };
-    const running = withMerge(repo, merge, async (checkout) => {
-      const run = startRun(repo, { file, name: file, event: "pull_request", head, actor });
-      finishRun(repo, run, "success", await job({ checkout, head, body: body ?? "", repo }));
-    });
-    // As on GitHub, no workflow starts while there is a merge conflict.
-    repo.hub.inBackground(running.catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error))));
-  }
+export function runWorkflows(repo: Repository, actor: User, issue: Pull): void {
+  const head = { ...issue.pull.head };
+  for (const [file, job] of repo.jobs)
+    runJob(repo, job, issue, { head, actor }, () =>
+      startRun(repo, { file, name: file, event: "pull_request", head, actor }),
+    );
+}
+
+/** It keeps its id and its commit. */
+export function rerun(repo: Repository, run: WorkflowRun, actor: User): void {
+  if (run.conclusion === null) throw new Refusal(403, "This workflow is already running");
+  Object.assign(run, { actor, conclusion: null, attempt: (run.attempt ?? 1) + 1 });
+  const job = repo.jobs.get(run.file);
+  const issue = repo.issues.filter(isPull).findLast(({ pull }) => pull.head.branch === run.head.branch);
+  if (job && issue) runJob(repo, job, issue, run, () => run);
+  else repo.onRerun?.(run);
+}
+
+function runJob(
+  repo: Repository,
+  job: Job,
+  { pull, body }: Pull,
+  { head, actor }: Pick<WorkflowRun, "head" | "actor">,
+  begin: () => WorkflowRun,
+): void {
+  const merge = { base: pull.base.sha, head: head.sha, author: actor, message: "Test merge" };
+  const running = withMerge(repo, merge, async (checkout) => {
+    const run = begin();
+    finishRun(repo, run, "success", await job({ checkout, head, body: body ?? "", repo }));
+  });
+  // As on GitHub, no workflow starts while there is a merge conflict.
+  repo.hub.inBackground(running.catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error))));
 }
 
 export function startRun(

@@ -1,5 +1,6 @@
 import { checksJob } from "../../src/hosts/demo/local-github.ts";
 import { git } from "../../src/sandbox/git.ts";
+import { challengesIn } from "../../src/spec/challenges.ts";
 
 const runs = new Map();
 
@@ -19,6 +20,9 @@ export async function checksJobOnce(event) {
     body,
     issues.map((issue) => issue.body),
     offers,
+    challengesIn(
+      repo.issues.findLast(({ pull }) => pull?.head.sha === head.sha)?.comments.map((one) => one.body) ?? [],
+    ),
   ]).replaceAll(repo.hub.url, "");
   if (!runs.has(key)) runs.set(key, checksJob(event));
   const text = (await runs.get(key))["throughline-evidence"]?.["evidence.json"];

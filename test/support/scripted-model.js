@@ -1,3 +1,5 @@
+import { parse } from "yaml";
+
 const rated = (clarity, quote) =>
   ["goal", "constraints", "success", "priority", "context"].map((dimension) => ({
     dimension,
@@ -91,29 +93,39 @@ export const SENSIBLE = {
     ],
   }),
   "plan-reviewer": () => ({ specDefects: [], obstacles: [], canStartAtOnce: true }),
-  "change-reviewer": ({ diffs }) => {
-    const read = { path: diffs[0].path, quote: /^[+-](.*\S.*)/m.exec(diffs[0].diff)[1] };
-    const axes = ["functional", "quality", "architecture", "security"].map((axis) => ({
-      axis,
-      read,
-      findings: [],
-      conclusion: "There is no fault.",
-      isCertain: true,
-    }));
-    return { justified: [], brokenGuardrails: [], entities: [], axes };
-  },
-  "criteria-reader": ({ criteria, tests }) => ({
-    readings: [],
-    ties: criteria.flatMap(({ id }) =>
-      tests.filter(({ name }) => name.includes(id)).map(({ number }) => ({ criterion: id, test: number })),
-    ),
+  /** It ties by tags. Its input is plain text. */
+  reviewer: (prompt) => ({
+    ties: Array.from(prompt.matchAll(/^[+ ] *test\("((AC-[\d.]+) [^"]*)"/gm), ([, test, criterion]) => ({
+      criterion,
+      test,
+    })).filter(({ criterion }) => prompt.includes(`\n${criterion} (`)),
+    notes: [],
+    closest: /^[+-](.*\S.*)/m.exec(prompt)?.[1] ?? "",
+    conclusion: "There is no fault.",
   }),
+  challenger: () => ({ tests: [] }),
 };
+
+export function inputOf(prompt) {
+  const [question] = prompt.split("\n\nYour last answer was refused.");
+  return question.startsWith("Input, as YAML:") ? parse(question.replace(/.*/, "")) : question;
+}
+
+/** A review's note on a line. */
+export const note = (kind, { path, quote }, more) => ({
+  kind,
+  path,
+  quote,
+  about: "",
+  text: "See here.",
+  isMajor: false,
+  ...more,
+});
 
 /** A provider that answers each skill from `script`, which a test may change as it goes. Each call costs 1,000 tokens. */
 export function scriptedModel(overrides = {}) {
   const provider = async ({ skill, instructions, prompt, model, tier }) => {
-    const input = JSON.parse(prompt.slice(prompt.indexOf("{"), prompt.lastIndexOf("\n}") + 2));
+    const input = inputOf(prompt);
     const answer = await provider.script[skill](input, prompt);
     provider.calls.push({ skill, input, prompt, instructions, model, tier });
     return { outcome: "answered", text: typeof answer === "string" ? answer : JSON.stringify(answer), tokens: 1_000 };

@@ -1,5 +1,5 @@
 import { checksIn } from "../checks.ts";
-import type { Language } from "../ecosystem.ts";
+import { GAVE, type Language } from "../ecosystem.ts";
 import { inCamelCase } from "../spelling.ts";
 import { childrenOf, nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -26,6 +26,11 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `false && (${condition})`,
   nothing: "{}",
+  exampleTest: ({ call, value, number }) => `func TestChallenge${number}(t *testing.T) {
+\tif actual := ${call}; actual != ${value} {
+\t\tt.Fatalf("${GAVE}%#v", actual)
+\t}
+}`,
   ships: (path) => !/(?:^|\/)(?:internal\/|_)|test[^/]*\//.test(path),
   holds: ({ tests }, [, test, subtest]) =>
     tests.some(({ name: [name], within }) => name === (within.length > 0 ? subtest : test)),

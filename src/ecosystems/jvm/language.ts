@@ -1,5 +1,5 @@
 import { checksIn } from "../checks.ts";
-import type { Language } from "../ecosystem.ts";
+import { GAVE, type Language } from "../ecosystem.ts";
 import { inCamelCase } from "../spelling.ts";
 import { childrenOf, descendantsOf, nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -23,4 +23,13 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `false && (${condition})`,
   nothing: ";",
+  exampleTest: ({ call, value, number }) => `@Test
+public void challenge${number}() throws Exception {
+  Object actual = ${call};
+  boolean isSame = actual instanceof Number
+      ? Double.valueOf("" + actual).equals(Double.valueOf("" + ${value}))
+      : ("" + actual).equals("" + ${value});
+  if (!isSame) throw new AssertionError("${GAVE}" + actual);
+}`,
+  endOfTests: (text) => text.lastIndexOf("}"),
 };

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { checksIn } from "../checks.ts";
-import type { DeclaredTest, Language } from "../ecosystem.ts";
+import { type DeclaredTest, GAVE, type Language } from "../ecosystem.ts";
 import { ancestorsOf, childrenOf, descendantsOf } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
 
@@ -24,6 +24,14 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `false && (${condition})`,
   nothing: ";",
+  exampleTest({ call, value, number, like }) {
+    // ava fails a test that makes none of its own assertions.
+    const hasPass = /\bt\.(?:is|deepEqual|true)\(/.test(like);
+    return `${/^(?:it|specify|tape|t\.test|tap\.test)\b/.exec(like)?.[0] ?? "test"}("challenge ${number}", async (${hasPass ? "t" : ""}) => {
+  const actual = JSON.stringify(await ${call});
+  if (actual !== JSON.stringify(${value})) throw new Error(\`${GAVE}\${actual}\`);${hasPass ? "\n  t.pass?.();" : ""}
+});`;
+  },
 };
 
 function testIn(call: Node): DeclaredTest[] {

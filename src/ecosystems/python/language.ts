@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { checksIn } from "../checks.ts";
-import type { DeclaredTest, Edit, Language } from "../ecosystem.ts";
+import { type DeclaredTest, type Edit, GAVE, type Language } from "../ecosystem.ts";
 import { inSnakeCase } from "../spelling.ts";
 import { ancestorsOf, childrenOf, descendantsOf, nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -17,6 +17,12 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `False and (${condition})`,
   nothing: "pass",
+  // pytest runs unittest's classes too.
+  exampleTest: ({ call, value, number }) => `class TestChallenge${number}(__import__("unittest").TestCase):
+    def test_challenge_${number}(self):
+        actual = ${call}
+        if actual != ${value}:
+            self.fail(f"${GAVE}{actual!r}")`,
   ships: (path, paths) => !/test[^/]*\//.test(path) && paths.includes(posix.join(posix.dirname(path), "__init__.py")),
   inline: { sign: />>>/, graft },
 };

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { checksIn } from "../checks.ts";
-import type { DeclaredTest, Language, TestFile } from "../ecosystem.ts";
+import { type DeclaredTest, GAVE, type Language, type TestFile } from "../ecosystem.ts";
 import { inSnakeCase } from "../spelling.ts";
 import { nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -16,6 +16,11 @@ export const language: Language = {
   definitionsIn: (root) => definitionsIn(root, []),
   never: (condition) => `false && (${condition})`,
   nothing: "{}",
+  exampleTest: ({ call, value, number }) => `#[test]
+fn challenge_${number}() {
+    let actual = ${call};
+    assert!(actual == ${value}, "${GAVE}{:?}", actual);
+}`,
   holds,
   inline: { sign: /#\[[^\]]*test|```/, graft },
 };

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../core/errors.ts";
-import { dispatchWorkflow } from "../../github/dispatch.ts";
+import type { RunAttempt } from "../../core/wanted.ts";
+import { dispatchWorkflow, endOfRun } from "../../github/dispatch.ts";
 import { statusOf } from "../../github/errors.ts";
 import { pullsWithHead } from "../../github/pulls.ts";
 import { type Snapshot, snapshotOf } from "../../github/snapshot.ts";
@@ -13,6 +14,8 @@ import { taskOfRun } from "../relevance.ts";
 import { SWEEP_INTERVAL_MS } from "../setup/names.ts";
 import type { ActionEvent } from "./context.ts";
 
+const MAX_WAIT_MS = 30 * 60_000;
+
 type Run = {
   readonly event: ActionEvent;
   readonly item: number | undefined;
@@ -20,6 +23,7 @@ type Run = {
   /** The file of the bot's own workflow. */
   readonly workflow: string;
   readonly retryDelaysMs?: readonly number[];
+  readonly pollMs?: number;
 };
 
 /**
@@ -46,12 +50,17 @@ export async function runBot(host: Host, run: Run) {
 }
 
 /** Nothing else would come back before the next sweep, so the run itself waits out an outage of the model or of GitHub. */
-async function passUntilThrough(host: Host, item: number, { startedBy, retryDelaysMs = [] }: Run): Promise<PassResult> {
+async function passUntilThrough(
+  host: Host,
+  item: number,
+  { startedBy, retryDelaysMs = [], pollMs = 0 }: Run,
+): Promise<PassResult> {
   const wakes: number[] = [];
-  const pass = async () => {
+  const pass = async (): Promise<PassResult> => {
     const result = await reconcile(item, host, { startedBy });
     wakes.push(...result.wakes);
-    return { ...result, wakes };
+    const hasEnded = result.rerun && (await waitFor(result.rerun, host, pollMs));
+    return hasEnded ? pass() : { ...result, wakes };
   };
   for (const delay of retryDelaysMs) {
     const result = await pass().catch((error) => (statusOf(error) >= 500 ? undefined : Promise.reject(error)));
@@ -59,6 +68,15 @@ async function passUntilThrough(host: Host, item: number, { startedBy, retryDela
     await sleep(delay);
   }
   return pass();
+}
+
+/** The end of a run that `GITHUB_TOKEN` has started may raise no event. An answer that has not changed costs no request. */
+async function waitFor({ id, attempt }: RunAttempt, { github }: Host, pollMs: number): Promise<boolean> {
+  for (const until = Date.now() + MAX_WAIT_MS; Date.now() < until; ) {
+    await sleep(pollMs);
+    if (((await endOfRun(github, id))?.attempt ?? 0) > attempt) return true;
+  }
+  return false;
 }
 
 /** This mirrors the `concurrency` group of the workflow that `init` writes. */

@@ -8,11 +8,12 @@ import { blocks, join, md } from "../../thread/safe-text.ts";
 import { pacer } from "../pacer.ts";
 import { BOT_WORKFLOW, SWEEP_WORKFLOW } from "../setup/names.ts";
 import { ownItem, runBot } from "./bot-run.ts";
-import { readEvent, variable, writeSummary } from "./context.ts";
+import { ownWorkflow, readEvent, variable, writeSummary } from "./context.ts";
 import { filesFromGit } from "./git-files.ts";
 
 /** The wait is billed, so it is kept short. */
 const RETRY_DELAYS_MS = [15_000, 60_000, 180_000];
+const POLL_MS = 10_000;
 
 export async function botStep(): Promise<void> {
   const event = await readEvent();
@@ -23,9 +24,16 @@ export async function botStep(): Promise<void> {
     throw new UserError("`start` needs an `item`: the number of the issue to start on.");
 
   // A called workflow is told only its caller's name.
-  const own = /([^/]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "")?.[1];
+  const own = ownWorkflow();
   const workflow = own === undefined || own === SWEEP_WORKFLOW ? BOT_WORKFLOW : own;
-  const { result, others } = await runBot(host, { event, item, startedBy, workflow, retryDelaysMs: RETRY_DELAYS_MS });
+  const { result, others } = await runBot(host, {
+    event,
+    item,
+    startedBy,
+    workflow,
+    retryDelaysMs: RETRY_DELAYS_MS,
+    pollMs: POLL_MS,
+  });
 
   const summary = blocks(
     item === undefined ? md`Looked for items with work to do.` : md`Brought #${item} up to date.`,

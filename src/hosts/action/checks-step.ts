@@ -2,14 +2,14 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { endGroup, error, getInput, info, notice, setFailed, setOutput, startGroup, warning } from "@actions/core";
 import { EVIDENCE_FILE, type Evidence, isBlocking, MAX_UNNOTICED, nameOf, UNNOTICED } from "../../evidence/evidence.ts";
-import { issueReader, issuesLinkedTo } from "../../github/issue-texts.ts";
+import { botCommentsOn, issueReader, issuesLinkedTo } from "../../github/issue-texts.ts";
 import { gatherInCi } from "../../runner/ci.ts";
 import { notesOn } from "../../stages/verdict/blockers.ts";
 import { brokenTestMarks } from "../../stages/verdict/marks.ts";
 import { reportHeadline, reportText } from "../../stages/verdict/report-wording.ts";
 import { issuesClosedBy } from "../../thread/closing.ts";
 import { blocks, code, fence, list, md, table } from "../../thread/safe-text.ts";
-import { readEvent, variable, writeSummary } from "./context.ts";
+import { ownWorkflow, readEvent, variable, writeSummary } from "./context.ts";
 
 /** GitHub shows ten errors and ten warnings from a step. */
 const MAX_ANNOTATIONS = 9;
@@ -34,6 +34,8 @@ export async function checksStep(): Promise<void> {
     head: head?.sha,
     issues: [...issuesClosedBy(body ?? "", repository), ...linked],
     readIssue: access ? issueReader(access, { owner, repo }) : async () => undefined,
+    workflow: ownWorkflow(),
+    readBotComments: access && number ? () => botCommentsOn(access, { owner, repo }, number) : undefined,
     token,
     environment: process.env,
     onOutput: (text) => void process.stdout.write(text),

@@ -37,6 +37,10 @@ export function variable(name: string): string {
   return value;
 }
 
+export function ownWorkflow(): string | undefined {
+  return /([^/]+)@/.exec(process.env.GITHUB_WORKFLOW_REF ?? "")?.[1];
+}
+
 export async function readEvent(): Promise<ActionEvent> {
   return {
     name: variable("GITHUB_EVENT_NAME"),

@@ -94,6 +94,7 @@ function createProgram(onExit: (code: ExitCode) => void): Command {
     .option("--task <id>", "with --issue, hold the change to one task's criteria, such as T-1's", (id) =>
       id.toUpperCase(),
     )
+    .option("--challenge", "also run tests that a model writes for the criteria, in the copy and with your rights")
     .option("--json", "print the result as one line of JSON")
     .addOption(provider(fromEnvironment))
     .addOption(answers())

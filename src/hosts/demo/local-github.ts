@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
-import type { Environment } from "../../config/read.ts";
+import { DEFAULT_CONFIG, type Environment } from "../../config/read.ts";
 import { EVIDENCE_ARTIFACT, EVIDENCE_FILE } from "../../evidence/evidence.ts";
 import type { Provider } from "../../model/provider.ts";
 import { gatherInCi } from "../../runner/ci.ts";
@@ -52,8 +52,19 @@ export const checksJob: Job = async ({ checkout, head, body, repo }): ReturnType
     const issue = repo.issues.find((one) => one.number === number);
     return issue && { body: issue.body ?? "", comments: issue.comments.map((comment) => comment.body) };
   };
-  const links = repo.issues.find(({ pull }) => pull?.head.sha === head.sha)?.pull?.links ?? [];
+  const own = repo.issues.findLast(({ pull }) => pull?.head.sha === head.sha);
+  const links = own?.pull?.links ?? [];
+  const readBotComments = async () =>
+    (own?.comments ?? []).filter(({ user }) => user?.type === "Bot").map((one) => one.body);
   const issues = [...issuesClosedBy(body, `${repo.owner.login}/${repo.name}`), ...links.map(({ number }) => number)];
-  const evidence = await gatherInCi({ root: checkout, head: head.sha, issues, readIssue, environment: {} });
+  const evidence = await gatherInCi({
+    root: checkout,
+    head: head.sha,
+    issues,
+    readIssue,
+    readBotComments,
+    workflow: DEFAULT_CONFIG.checks.workflow,
+    environment: {},
+  });
   return evidence ? { [EVIDENCE_ARTIFACT]: { [EVIDENCE_FILE]: JSON.stringify(evidence) } } : {};
 };

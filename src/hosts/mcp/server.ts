@@ -4,11 +4,13 @@ import { z } from "zod";
 import { openGoals } from "../../github/issues.ts";
 import { rootOf } from "../../runner/local-repo.ts";
 import { evaluate } from "../local/evaluate.ts";
+import { shelfInMemory } from "../local/kept-evidence.ts";
 import { goalLine } from "../remote/describe.ts";
 import { connectAsUser, statusOfItem } from "../remote/host.ts";
 import { originOnGitHub } from "../remote/origin.ts";
 import { interviewOnFile, roleOnFile, specOnFile, statusOfFiles } from "./on-files.ts";
 import { actOnIssue } from "./on-github.ts";
+import { createPages } from "./pages.ts";
 import { createRelay } from "./relay.ts";
 
 const INSTRUCTIONS = `Throughline turns an issue into a contract, and proves a change against it with executed tests.
@@ -30,9 +32,10 @@ const reply = z.string().optional().describe("Your user's answer to the last que
 export function createMcpServer(version: string): { server: McpServer; close(): Promise<void> } {
   const server = new McpServer({ name: "throughline", version }, { instructions: INSTRUCTIONS });
   const relay = createRelay();
+  const [shelf, pages] = [shelfInMemory(), createPages()];
   const calls = new PQueue({ concurrency: 1 });
   const inTurn = async (call: () => Promise<string>) => ({
-    content: [{ type: "text" as const, text: await calls.add(call) }],
+    content: [{ type: "text" as const, text: await calls.add(() => call().then(pages.first)) }],
   });
   const begin: (task: Parameters<typeof relay.begin>[0]) => ReturnType<typeof inTurn> = (task) =>
     inTurn(() => relay.begin(task));
@@ -93,7 +96,9 @@ export function createMcpServer(version: string): { server: McpServer; close(): 
             params: { progressToken, progress: ++progress, message },
           }).catch(() => {})
         );
-      return begin(async (provider) => (await evaluate(options, { provider, signal, onProgress })).text.markdown);
+      return begin(
+        async (provider) => (await evaluate(options, { provider, shelf, signal, onProgress })).text.markdown,
+      );
     },
   );
   server.registerTool(
@@ -118,6 +123,11 @@ export function createMcpServer(version: string): { server: McpServer; close(): 
       },
     },
     ({ answer }) => inTurn(() => relay.answer(typeof answer === "string" ? answer : JSON.stringify(answer))),
+  );
+  server.registerTool(
+    "more",
+    { description: "Gives the next page of a long result.", annotations: { readOnlyHint: true } },
+    () => ({ content: [{ type: "text" as const, text: pages.next() }] }),
   );
   return { server, close: relay.abandon };
 }

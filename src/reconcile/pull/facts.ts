@@ -9,7 +9,11 @@ import type { SubjectOf } from "../facts.ts";
 import type { Labelling } from "../halt.ts";
 
 /** An issue that puts a pull request under a contract. */
-export type Binding = Claim & { readonly issue: number; readonly owner?: string };
+export type Binding = Claim & {
+  readonly issue: number;
+  readonly owner?: string;
+  readonly examples?: readonly string[];
+};
 
 /** Another open pull request with the same head. One that has no verdict, and awaits none, has no say. */
 export type SharingPull = {

@@ -32,13 +32,14 @@ export async function judging(facts: PullFacts, { ports: portsFor, done }: Means
   if (isNew && contract?.evidence.state === "found" && isWorthSaying && !done.some(({ kind }) => kind === "check"))
     return [pending(pull, "Judging"), AGAIN];
 
-  const { comment, check, review, failure } = await verdict(
+  const { comment, check, review, failure, rerun } = await verdict(
     { submission, ordinary, thread, commit, key, requests },
     ports,
   );
   const published: Wanted[] = [
     ...sharedCheck(pull, check, sharing),
     ...(review && pull.state === "open" ? [review] : []),
+    ...(rerun ? [{ kind: "rerun", ...rerun } as const] : []),
     // Of two that are judged at once, the one that reads last must see both verdicts.
     ...(isNew && comment && sharing.some((other) => other.isUnjudged || other.verdict)
       ? [{ kind: "wake", item: pull.number } as const]
@@ -92,6 +93,14 @@ function submissionOf(facts: PullFacts): Submission {
     ...{ changes, head, start },
     contract: evidence && isBound ? { ...work, due: [...work.due, ...adopted], evidence } : undefined,
     ties: tiesIn(thread),
+    reviewing: { earlier: latestEvent(thread, "reviewed"), freshTries: acknowledged(thread, "verify").length },
+    challenging: facts.settings.config.verdict.challenges
+      ? {
+          earlier: latestEvent(thread, "challenges"),
+          examples: bindings.flatMap(({ examples = [] }) => examples),
+          mayRun: pull.state === "open",
+        }
+      : undefined,
     lacksRequiredContract: enabled && !isBound && !isExempt,
     isDiffComplete: changes.length >= pull.changedFiles,
     acceptances: acceptancesIn(thread, pull.author?.login),

@@ -7,6 +7,7 @@ import { mergeBaseOf, repoAt } from "../../github/files.ts";
 import { isPullItem } from "../../github/pulls.ts";
 import type { Snapshot } from "../../github/snapshot.ts";
 import { taskRefOf } from "../../github/sub-issues.ts";
+import { examplesIn } from "../../spec/challenges.ts";
 import { criteriaListedIn } from "../../spec/likely-criteria.ts";
 import { VERDICT } from "../../spec/outcome.ts";
 import { provingTestsIn } from "../../stages/conductor/progress.ts";
@@ -117,6 +118,7 @@ async function bindingsOf(snapshot: Snapshot, own: Parameters<typeof boundIssues
       ...claim,
       issue: number,
       owner: ownerOf(thread),
+      examples: examplesIn(goalIssue?.body ?? ""),
       task: ref?.task,
       earlier: provingTestsIn(thread),
     });

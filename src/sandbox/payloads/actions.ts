@@ -40,7 +40,7 @@ export function runJson(repo: Repository, run: WorkflowRun) {
     actor,
     triggering_actor: actor,
     ...{ workflow_id: repo.id, check_suite_id: run.id, check_suite_node_id: `S_${run.id}` },
-    ...{ run_number: repo.runs.indexOf(run) + 1, run_attempt: 1, previous_attempt_url: null },
+    ...{ run_number: repo.runs.indexOf(run) + 1, run_attempt: run.attempt ?? 1, previous_attempt_url: null },
     ...{ created_at: run.createdAt, updated_at: run.createdAt, run_started_at: run.createdAt },
   };
 }

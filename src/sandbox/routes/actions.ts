@@ -3,7 +3,7 @@ import { emit } from "../events.ts";
 import { readFile } from "../git.ts";
 import { artifactJson, runJson, workflowJson } from "../payloads/actions.ts";
 import { found, Refusal } from "../state.ts";
-import { startRun } from "../workflows.ts";
+import { rerun, startRun } from "../workflows.ts";
 import { bodyOf, type Call, route } from "./route.ts";
 
 async function requireWorkflow({ repo, params: { workflow_id: file = "" } }: Call): Promise<void> {
@@ -58,6 +58,10 @@ export const actionRoutes = [
     return { json: workflowJson(call.repo, { file: call.params.workflow_id ?? "", createdAt: call.repo.hub.now() }) };
   }),
   route("GET /actions/runs/{run_id}", "actions", (call) => ({ json: runJson(call.repo, runOf(call)) })),
+  route("POST /actions/runs/{run_id}/rerun", "actions", (call) => {
+    rerun(call.repo, runOf(call), call.actor);
+    return { status: 201, json: {} };
+  }),
   route("GET /actions/workflows/{workflow_id}/runs", "actions", async (call) => {
     const { repo, params, query } = call;
     await requireWorkflow(call);

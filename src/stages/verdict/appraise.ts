@@ -1,13 +1,12 @@
 import type { Ports } from "../../config/ports.ts";
 import { AXES } from "../../core/axes.ts";
-import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
 import type { Evidence } from "../../evidence/evidence.ts";
 import { audit } from "./audit.ts";
 import { findInDiff } from "./citations.ts";
 import type { Diff } from "./diffs.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
-import { type Review, reviewChange } from "./review-step.ts";
-import type { Appraisal, Blocker, DueWork } from "./types.ts";
+import type { Review } from "./review/index.ts";
+import type { Appraisal, Blocker, DueWork, Note } from "./types.ts";
 
 const NOTABLE_DRIFT = 0.3;
 
@@ -17,38 +16,25 @@ type Appraised = {
   readonly warnings: readonly string[];
 };
 
-/** Goal alignment, guardrails, drift and the audit, from one review of each part of the change. */
-export async function appraise(
+/** Goal alignment, guardrails, drift and the audit. */
+export function appraise(
   contract: DueWork,
   evidence: Evidence | undefined,
   all: readonly Diff[],
-  { ask, usesModel, config }: Ports,
-): Promise<Appraised> {
-  const isTestFile = testFileMatcher(config.checks.testFiles);
-  const sources = all.filter(({ path }) => !isTestFile(path) && !isProse(path));
-  const unplanned = sources.filter(
-    ({ path, change }) => ![path, change.previousPath].some((name) => contract.plannedFiles.includes(name ?? "")),
-  );
+  { by, notes, sources, unplanned }: Review,
+  { config }: Ports,
+): Appraised {
   const { required, tools } = config.audit;
-  const reviewable = required.filter((axis) => axis !== "visual");
-  const cited = reviewable.length > 0 ? reviewable : (["functional"] as const);
-  const reviews = await reviewChange(
-    { contract, diffs: all, unplanned: unplanned.map(({ path }) => path), required: usesModel ? cited : [] },
-    ask,
-  );
-  const isInDoubt = usesModel && reviews.some(({ axes }) => axes.length === 0);
-
-  const justified = reviews
-    .flatMap((review) => review.justified)
-    .flatMap((citation) => findInDiff(citation, all)?.path ?? []);
+  const [usesModel, isInDoubt] = [by === "model", by === "doubt"];
+  const justified = notes.filter(({ kind }) => kind === "needed").flatMap((note) => findInDiff(note, all)?.path ?? []);
   const strays = unplanned.filter(({ path, patch }) => patch !== "" && !justified.includes(path));
   const isMeasurable = usesModel || contract.plannedFiles.length > 0;
   const alignment = isMeasurable ? 1 - shareOf(strays.length, sources.length) : undefined;
   const strayText = `Neither the plan nor the goal accounts for ${namesOf(strays)}`;
   const isAstray = usesModel && strays.length > 1 && (alignment ?? 1) < config.verdict.goalAlignmentThreshold;
 
-  const broken = brokenGuardrails(contract, reviews, all);
-  const { entities, unknown } = entitiesIn(contract, reviews, sources);
+  const broken = brokenGuardrails(contract, notes, all);
+  const { entities, unknown } = entitiesIn(contract, notes, sources);
   const drift =
     0.5 * (1 - (alignment ?? 1)) +
     0.3 * shareOf(broken.length, contract.guardrails.length) +
@@ -70,15 +56,11 @@ export async function appraise(
   const audited = audit({
     evidence,
     diffs: all,
-    reviews: usesModel ? reviews : [],
+    notes: usesModel ? notes : undefined,
     required,
     configured: AXES.filter((axis) => tools[axis]),
   });
   const fingerprint = (diffs: readonly Diff[]) => fingerprintOf(diffs.map(({ change }) => change));
-  const lacksReview =
-    isInDoubt &&
-    contract.guardrails.length > 0 &&
-    !audited.blockers.some(({ id }) => required.some((axis) => axis === id));
   return {
     appraisal: {
       alignment,
@@ -90,17 +72,17 @@ export async function appraise(
     },
     blockers: [
       ...broken,
-      ...(lacksReview
+      ...(isInDoubt
         ? [
             {
-              id: "guardrails",
-              text: "The model's review could not be verified, so the guardrails are unchecked",
+              id: "review",
+              text: "The model's review was hedged or cited nothing, twice",
               next: "comment `/tl verify` for another review",
               fingerprint: fingerprint(all),
             },
           ]
         : []),
-      ...(isAstray && !isInDoubt
+      ...(isAstray
         ? [
             {
               id: "alignment",
@@ -119,10 +101,10 @@ export async function appraise(
   };
 }
 
-function brokenGuardrails({ guardrails }: DueWork, reviews: readonly Review[], diffs: readonly Diff[]): Blocker[] {
+function brokenGuardrails({ guardrails }: DueWork, notes: readonly Note[], diffs: readonly Diff[]): Blocker[] {
   return guardrails.flatMap((text, number) => {
-    const claims = reviews.flatMap((review) => review.brokenGuardrails).filter((claim) => claim.number === number);
-    const [place] = claims.flatMap(({ citation }) => findInDiff(citation, diffs) ?? []);
+    const claims = notes.filter(({ kind, about }) => kind === "guardrail" && Number.parseInt(about, 10) === number + 1);
+    const [place] = claims.flatMap((claim) => findInDiff(claim, diffs) ?? []);
     if (!place) return [];
     const fingerprint = fingerprintOf(diffs.filter(({ path }) => path === place.path).map(({ change }) => change));
     const where = `\`${[place.path, place.line].filter(Boolean).join(":")}\``;
@@ -137,12 +119,14 @@ function brokenGuardrails({ guardrails }: DueWork, reviews: readonly Review[], d
   });
 }
 
-function entitiesIn({ ontology }: DueWork, reviews: readonly Review[], sources: readonly Diff[]) {
+function entitiesIn({ ontology }: DueWork, notes: readonly Note[], sources: readonly Diff[]) {
   const known = ontology.join("\n").toLowerCase();
   const isAdded = (name: string) =>
     name.trim() !== "" && sources.some(({ added }) => [...added.values()].some((line) => line.includes(name)));
   const entities = [
-    ...new Map(reviews.flatMap((review) => review.entities).map((entity) => [entity.name, entity])).values(),
+    ...new Map(
+      notes.filter(({ kind }) => kind === "entity").map(({ about: name, text: knownAs }) => [name, { name, knownAs }]),
+    ).values(),
   ].filter(({ name }) => isAdded(name));
   const unknown = entities
     .filter(({ name, knownAs }) => !known.includes((knownAs.trim() || name).toLowerCase()))

@@ -4,8 +4,7 @@ import { clip, inBackticks } from "../../thread/markdown.ts";
 import { findInDiff } from "./citations.ts";
 import type { Diff } from "./diffs.ts";
 import { fingerprintOf } from "./fingerprint.ts";
-import type { Review } from "./review-step.ts";
-import type { Appraisal, Blocker, Finding } from "./types.ts";
+import type { Appraisal, Blocker, Finding, Note, Place } from "./types.ts";
 
 const FULL = 3;
 const PASS_MARK = 2.8;
@@ -13,8 +12,8 @@ const PASS_MARK = 2.8;
 export type AuditFacts = {
   readonly evidence: Evidence | undefined;
   readonly diffs: readonly Diff[];
-  /** One for each part of the change; none when no model is used. */
-  readonly reviews: readonly Review[];
+  /** Absent when no model has read the change. */
+  readonly notes: readonly Note[] | undefined;
   readonly required: readonly Axis[];
   readonly configured: readonly Axis[];
 };
@@ -29,20 +28,21 @@ export function audit(facts: AuditFacts): Pick<Appraisal, "axes" | "findings"> &
   };
 }
 
-function auditAxis(axis: Axis, { evidence, diffs, reviews, required, configured }: AuditFacts) {
+function auditAxis(axis: Axis, { evidence, diffs, notes, required, configured }: AuditFacts) {
   const hasTool = configured.includes(axis);
   const tool = evidence?.tools.find((run) => run.axis === axis);
-  const isRequired = required.includes(axis) && axis !== "visual" && reviews.length > 0;
-  const isReviewed = reviews.length > 0 && reviews.every(({ axes }) => axes.some((review) => review.axis === axis));
-  if (!hasTool && !isRequired && !isReviewed) return undefined;
+  const isReviewed = notes !== undefined && axis !== "visual";
+  const isRequired = isReviewed && required.includes(axis);
+  if (!hasTool && !isReviewed) return undefined;
 
   const isChanged = ({ path, line }: Pick<Finding, "path" | "line">) =>
     diffs.some((diff) => diff.path === path && (line === undefined || diff.added.has(line)));
   const byTool = (tool?.findings ?? []).filter(isChanged).map((finding) => ({ ...finding, axis, isGating: true }));
-  const byModel = reviews
-    .flatMap(({ axes }) => axes.filter((review) => review.axis === axis).flatMap(({ findings }) => findings))
-    .flatMap(({ citation, message, isMajor }): Finding[] => {
-      const place = findInDiff(citation, diffs);
+  const byModel = (notes ?? [])
+    .filter(({ kind }) => kind === axis)
+    .flatMap(({ text: message, isMajor, ...citation }): Finding[] => {
+      // A major fault may be quoted by a line beside the changed ones.
+      const place: Place | undefined = findInDiff(citation, diffs) ?? (isMajor ? { path: citation.path } : undefined);
       const isToolsLine = byTool.some(({ path, line }) => path === place?.path && line === place.line);
       return place && !isToolsLine
         ? [{ ...place, axis, isMajor, message: clip(message, 500), isGating: isRequired }]
@@ -53,26 +53,18 @@ function auditAxis(axis: Axis, { evidence, diffs, reviews, required, configured 
   const isGating = hasTool || isRequired;
   const counted = isGating ? findings.filter((finding) => finding.isGating) : findings;
   // Tools outrank the model: its review does not make up for a tool that did not run.
-  const hasEvidence = hasTool ? tool !== undefined && tool.failure === undefined : isReviewed;
+  const hasEvidence = !hasTool || (tool !== undefined && tool.failure === undefined);
   const score = hasEvidence ? scoreOf(counted) : 0;
 
   const majors = counted.filter(({ isMajor }) => isMajor);
   const concerned = diffs.filter(({ path }) => !hasEvidence || majors.some((finding) => finding.path === path));
-  const lack = hasTool
-    ? tool
-      ? `${inBackticks(tool.command)} ${tool.failure}`
-      : "its tool did not run"
-    : "the model's review was hedged or cited nothing, twice";
+  const lack = tool ? `${inBackticks(tool.command)} ${tool.failure}` : "its tool did not run";
   const blocker: Blocker = {
     id: axis,
     text: hasEvidence
       ? `The ${axis} audit scores ${score.toFixed(2)}, with ${majors.length} major finding${majors.length === 1 ? "" : "s"}`
       : `The ${axis} audit has no evidence: ${lack}`,
-    next: hasEvidence
-      ? "mend the major findings"
-      : hasTool
-        ? "make the tool run to its end"
-        : "comment `/tl verify` for another review",
+    next: hasEvidence ? "mend the major findings" : "make the tool run to its end",
     fingerprint: fingerprintOf(concerned.map(({ change }) => change)),
   };
   return { axis, score, isGating, findings, blocker: isGating && score < PASS_MARK ? blocker : undefined };

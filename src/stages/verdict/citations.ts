@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { Repo } from "../../core/repo.ts";
 import { oneLine } from "../../thread/markdown.ts";
 import type { Diff } from "./diffs.ts";
@@ -7,9 +6,7 @@ import type { Place } from "./types.ts";
 /** A shorter quote is found anywhere, unless it is a whole line. */
 const MIN_QUOTE = 8;
 
-export const citationSchema = z.object({ path: z.string(), quote: z.string() });
-
-export type Citation = z.infer<typeof citationSchema>;
+export type Citation = { readonly path: string; readonly quote: string };
 
 /** Where a quote stands in a file of the change. Only those are looked in, so that no path from a model is ever opened. */
 export async function findInFile(

@@ -1,60 +1,56 @@
 import type { Ports } from "../../config/ports.ts";
 import { type File, readFiles } from "../../core/repo.ts";
+import { tagsIn } from "../../core/tags.ts";
 import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
 import { type Evidence, nameOf, type TestRun } from "../../evidence/evidence.ts";
 import { clip } from "../../thread/markdown.ts";
 import { findInFile } from "./citations.ts";
-import { type Reading, readByModel, tieByTags } from "./criteria-step.ts";
-import type { Diff } from "./diffs.ts";
 import { type Proof, testResultFor } from "./results.ts";
-import type { Due, Judgement, Place, Submission } from "./types.ts";
+import type { Review } from "./review/index.ts";
+import type { Due, Judgement, Note, Place, Submission, Tie } from "./types.ts";
 
-type Cited = Reading & { readonly place: Place };
+type Cited = Note & { readonly place: Place };
 
 function evidenceOf({ contract }: Submission): Pick<Evidence, "tests" | "probes" | "changesProduct"> {
   return contract?.evidence.state === "found" ? contract.evidence.evidence : { tests: [] };
 }
 
-export async function judgeCriteria(
-  submission: Submission,
-  diffs: readonly Diff[],
-  { ask, usesModel, config }: Ports,
-): Promise<Judgement[]> {
+function tieByTags(due: readonly Due[], tests: readonly TestRun[]): Tie[] {
+  return due.flatMap(({ tag }) =>
+    tests.filter((test) => tagsIn(nameOf(test)).includes(tag)).map((test) => ({ tag, test })),
+  );
+}
+
+export async function judgeCriteria(submission: Submission, review: Review, { config }: Ports): Promise<Judgement[]> {
   const { contract, changes, head } = submission;
   const due = contract?.due ?? [];
-  const readable = due.filter(({ kind }) => kind !== "manual");
   const isTestFile = testFileMatcher(config.checks.testFiles);
   const evidence = evidenceOf(submission);
-  const tagged = tieByTags(readable, evidence.tests);
-  // Tests that earlier contracts tagged are in the evidence too, and say nothing of this one.
-  const isOfInterest = (test: TestRun) =>
-    test.before !== test.after ||
-    test.isWitness ||
-    changes.some(({ path }) => path === test.file) ||
-    tagged.some((tie) => tie.test === test);
-  const tests = evidence.tests.filter(isOfInterest);
-  const paths = [...new Set((usesModel ? tests : tagged.map(({ test }) => test)).flatMap(({ file }) => file ?? []))];
+  const tagged = tieByTags(due, evidence.tests);
+  const usesModel = review.by === "model";
+  const paths = [...new Set([...review.ties, ...tagged].flatMap(({ test }) => test.file ?? []))];
   const files = await readFiles(
     head,
     paths.filter((path) => !path.split("/").includes("..")),
   );
 
-  const read = usesModel ? await readByModel(readable, tests, files, diffs, ask) : undefined;
   const cited: Cited[] = [];
-  for (const reading of read?.readings ?? []) {
+  for (const note of review.notes.filter(({ kind }) => kind === "supports" || kind === "contradicts")) {
     const place = await findInFile(
-      reading.citation,
+      note,
       head,
-      [...files, ...diffs].map(({ path }) => path),
+      [...files, ...changes].map(({ path }) => path),
     );
-    if (place) cited.push({ ...reading, place });
+    if (place) cited.push({ ...note, place });
   }
 
   const byHand = (submission.ties ?? []).flatMap(({ tag, test: name, by }) =>
     evidence.tests.filter((test) => nameOf(test) === name).map((test) => ({ tag, test, by })),
   );
   // A model may turn down a tagged test that passes, but it cannot overlook one that does not.
-  const found = read ? [...read.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)] : tagged;
+  const found = usesModel
+    ? [...review.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)]
+    : tagged;
   const proof: Proof = {
     ties: [...byHand, ...found],
     usesModel,
@@ -74,7 +70,7 @@ export async function judgeCriteria(
     };
     return withReadings(
       byTests,
-      cited.filter((reading) => reading.criterion === criterion.tag),
+      cited.filter((reading) => reading.about === criterion.tag),
       acceptsSupport,
     );
   });
@@ -101,8 +97,8 @@ export function unjudged(submission: Submission): Judgement[] {
 }
 
 function withReadings(judgement: Judgement, readings: readonly Cited[], acceptsSupport: boolean): Judgement {
-  const describe = ({ place, reason }: Cited) => `\`${place.path}:${place.line}\`: ${clip(reason, 240)}`;
-  const against = readings.find(({ stance }) => stance === "contradicts");
+  const describe = ({ place, text }: Cited) => `\`${place.path}:${place.line}\`: ${clip(text, 240)}`;
+  const against = readings.find(({ kind }) => kind === "contradicts");
   if (judgement.kind === "manual" || judgement.result === "failed") return judgement;
   if (against)
     return {

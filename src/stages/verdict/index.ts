@@ -1,6 +1,6 @@
 import type { Ports } from "../../config/ports.ts";
-import type { Event } from "../../core/events.ts";
-import type { WantedCheck, WantedComment, WantedReview } from "../../core/wanted.ts";
+import { type Event, readEvent } from "../../core/events.ts";
+import type { RunAttempt, WantedCheck, WantedComment, WantedReview } from "../../core/wanted.ts";
 import { ADVICE, type Failure } from "../../spec/attempts.ts";
 import { wordingOf } from "../../spec/criteria.ts";
 import { type RecordedVerdict, VERDICT } from "../../spec/outcome.ts";
@@ -34,7 +34,13 @@ export type VerdictFacts = {
 export async function verdict(
   facts: VerdictFacts,
   ports: Ports,
-): Promise<{ comment?: WantedComment; check: WantedCheck; review?: WantedReview; failure?: Failure }> {
+): Promise<{
+  comment?: WantedComment;
+  check: WantedCheck;
+  review?: WantedReview;
+  failure?: Failure;
+  rerun?: RunAttempt;
+}> {
   const { submission, ordinary, thread, commit, key, requests } = facts;
   const judged = await (ordinary ? judgeOrdinary(submission, ordinary, ports) : judge(submission, ports));
   // Advice is paid for after the verdict is published, and must not make it stale.
@@ -82,14 +88,19 @@ export async function verdict(
     type: "offered",
     criteria: advice.map(({ id, tag, text, kind, weight }) => ({ id, tag, text, kind, weight })),
   } as const;
-  const events: Event[] = [
-    ...(hashOf(event) === hashOf(latestEvent(thread, "verdict") ?? null) ? [] : [event]),
-    ...(hashOf(offer.criteria) === hashOf(latestEvent(thread, "offered")?.criteria ?? []) ? [] : [offer]),
-  ];
+  const { reviewed, challenged } = judged;
+  const isNews = (one: Event) => hashOf(readEvent(one.type, one)) !== hashOf(latestEvent(thread, one.type) ?? null);
+  const hasOffered = advice.length > 0 || latestEvent(thread, "offered") !== undefined;
+  const record = challenged && Object.keys(challenged.record.asked).length > 0 ? challenged.record : undefined;
+  const events = [reviewed, record, hasOffered ? offer : undefined, event]
+    .filter((one) => one !== undefined)
+    .filter(isNews);
+  const isAwaiting = judged.blockers.some(({ id }) => id === "challenges");
   return {
     comment: { kind: "comment", key: VERDICT, text, events },
     check,
     review: reviewOf(judged, submission.changes, commit),
     failure: failureIn(judged),
+    rerun: isAwaiting ? record?.after : undefined,
   };
 }

@@ -7,15 +7,17 @@ import { satisfiesContract, scoreOf } from "../../spec/score.ts";
 import { describeAcceptance } from "./acceptance.ts";
 import { appraise } from "./appraise.ts";
 import { notesOn, structuralBlockers } from "./blockers.ts";
+import { blockersOf, challenge, withChallenges } from "./challenges/index.ts";
 import { judgeCriteria, unjudged } from "./criteria.ts";
 import { diffsOf } from "./diffs.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { guardOldTests } from "./old-tests.ts";
 import { protectedPathsBlockers } from "./protected-paths.ts";
 import { guardEarlierProof } from "./regression.ts";
+import { reviewChange } from "./review/index.ts";
 import type { Acceptance, Blocker, Judgement, Submission, Verdict } from "./types.ts";
 
-/** The structure first, which costs no model call; then the criteria and the appraisal; and the guards in any case. */
+/** The structure first, which costs no model call; then the review and the guards; and last the challenges. */
 export async function judge(submission: Submission, ports: Ports): Promise<Verdict> {
   const { contract, acceptances, mayAskModel } = submission;
 
@@ -25,17 +27,13 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
   const leave = isSound && ports.usesModel && !mayAskModel ? [awaitingVerify(submission)] : [];
   const isJudged = isSound && leave.length === 0;
 
-  const judged = isJudged ? await judgeCriteria(submission, diffs, ports) : unjudged(submission);
-  const criteria = judged.map((judgement) =>
-    signedOff(judgement, acceptanceOf(acceptances, judgement.tag, wordingOf(judgement))),
-  );
   const evidence = contract?.evidence.state === "found" ? contract.evidence.evidence : undefined;
-  const appraised = isJudged ? await appraise(contract, evidence, diffs, ports) : undefined;
+  const review = isJudged ? await reviewChange(submission, contract, evidence, diffs, ports) : undefined;
+  const judged = review ? await judgeCriteria(submission, review, ports) : unjudged(submission);
+  const appraised = contract && review && appraise(contract, evidence, diffs, review, ports);
   const regression = await guardEarlierProof(submission, ports);
-
   const old = guardOldTests(isJudged ? (evidence?.oldTests ?? []) : [], judged);
-
-  const all = [
+  const unchallenged = [
     ...structural,
     ...leave,
     ...old.blockers,
@@ -43,8 +41,21 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
     ...(await protectedPathsBlockers(submission, ports)),
     ...(appraised?.blockers ?? []),
   ];
-  const { blockers, waivers } = settled(all, acceptances);
-  const isSatisfied = contract && satisfiesContract(criteria, ports.config.verdict.successThreshold);
+
+  const signed = (some: readonly Judgement[]) =>
+    some.map((one) => signedOff(one, acceptanceOf(acceptances, one.tag, wordingOf(one))));
+  const satisfies = (some: readonly Judgement[]) => satisfiesContract(some, ports.config.verdict.successThreshold);
+  const wouldPass = satisfies(signed(judged)) && settled(unchallenged, acceptances).blockers.length === 0;
+  const standing = {
+    criteria: judged,
+    findings: appraised?.appraisal.findings ?? [],
+    sources: review?.sources ?? [],
+    wouldPass,
+  };
+  const challenged = review && (await challenge(submission, standing, ports));
+  const criteria = signed(judged.map((one) => withChallenges(one, challenged)));
+  const { blockers, waivers } = settled([...unchallenged, ...(challenged ? blockersOf(challenged) : [])], acceptances);
+  const isSatisfied = contract && satisfies(criteria);
   const isProved = criteria.length > 0 ? !!isSatisfied : !!evidence && redToGreen(evidence).length > 0;
   return {
     state: stateOf(blockers, isSatisfied),
@@ -59,6 +70,8 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
       ...(appraised?.warnings ?? []),
     ],
     waivers,
+    challenged,
+    reviewed: review?.memory,
     appraisal: appraised?.appraisal,
     turned: evidence && turnedIn(evidence),
     mutants: isJudged ? evidence?.mutants : undefined,

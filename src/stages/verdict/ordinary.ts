@@ -63,7 +63,8 @@ async function adviceOn(
   if (listed.length === 0) return [];
   const asIfBound = {
     ...submission,
-    contract: { ...dueWorkOf([]), due: listed, goal: "What the criteria ask.", evidence },
+    challenging: undefined,
+    contract: { ...dueWorkOf([]), due: listed, evidence },
   };
   const read = submission.mayAskModel ? await orFault(judge(asIfBound, ports)) : undefined;
   return (read && !(read instanceof UserError) ? read : await judge(asIfBound, ports.withoutModel())).criteria;

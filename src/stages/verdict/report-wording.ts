@@ -1,5 +1,5 @@
 import type { Markdown } from "../../core/wanted.ts";
-import { type Evidence, isBlocking, nameOf, namesOfTests, type OldTest } from "../../evidence/evidence.ts";
+import { type Evidence, isBlocking, namesOfTests, type OldTest } from "../../evidence/evidence.ts";
 import {
   brokenTestsIn,
   listingOf,
@@ -8,7 +8,7 @@ import {
   silencedTestsIn,
 } from "../../evidence/report.ts";
 import { clip } from "../../thread/markdown.ts";
-import { blocks, code, fence, join, list, md, type Part } from "../../thread/safe-text.ts";
+import { blocks, code, fence, list, md, type Part } from "../../thread/safe-text.ts";
 import { diffOfOldTests } from "./old-tests.ts";
 
 const MAX_NAMED = 10;
@@ -18,6 +18,8 @@ const DONE_TO: { readonly [fate in OldTest["fate"]]: string } = {
   edited: "edits",
   helped: "changes the data of",
 };
+
+const BROKEN_AND = { ...DONE_TO, helped: "whose data or set-up it changes" };
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
@@ -31,7 +33,12 @@ export function reportHeadline(evidence: Evidence): string {
   const [silenced, broken] = [silencedTestsIn(evidence), brokenTestsIn(evidence)];
   if (silenced.length > 0) return `This change ${whatIsDoneTo(silenced)}`;
   if (evidence.counts.passed === 0) return "No test ran";
-  const state = checks.some(({ failsAtBase }) => failsAtBase) ? "Nothing new fails" : "Checks pass";
+  const old = checks.filter(({ failsAtBase }) => failsAtBase);
+  const state = old.some(({ remedy }) => remedy)
+    ? "Some checks could not be run"
+    : old.length > 0
+      ? "Nothing new fails"
+      : "Checks pass";
   const changed =
     broken.length > 0 ? `. It changes what ${count(namesOfTests(broken).length, "old test")} expected` : "";
   return `${state}. ${findingOf(evidence)}${changed}`;
@@ -57,6 +64,8 @@ export function findingOf(evidence: Evidence): string {
     return passedBefore.length > 0
       ? `It adds ${count(passedBefore.length, "test")}`
       : "Only tests, comments or documents have changed";
+  if (evidence.tests.some(({ before }) => before === "unloaded"))
+    return "Its test files cannot load without it, which alone shows nothing";
   return evidence.changesTests === false ? "It changes no test" : "No test fails without this change";
 }
 
@@ -68,10 +77,8 @@ export function reportText(evidence: Evidence): Markdown {
   const diff = diffOfOldTests([...new Set([...silencedTestsIn(evidence), ...broken])]);
   return blocks(
     group("Failing", namesOfTests(tests.filter(({ after, failsAtBase }) => after === "failed" && !failsAtBase))),
-    group(
-      "Old tests that do not pass on this change as they were",
-      broken,
-      (test) => md`${named(nameOf(test))} (${fateOf(test)})`,
+    ...Object.entries(BROKEN_AND).map(([fate, words]) =>
+      group(`Old tests that it breaks, and ${words}`, namesOfTests(broken.filter((test) => test.fate === fate))),
     ),
     diff !== "" && fence(diff, "diff"),
     group("Failed before, and pass now", redToGreen),
@@ -87,15 +94,18 @@ export function reportText(evidence: Evidence): Markdown {
   );
 }
 
-function fateOf({ fate }: OldTest): string {
-  return fate === "helped" ? "its data or set-up was changed" : fate;
-}
-
-function named(name: string): Markdown {
-  return code(clip(name, 160));
-}
-
-function group<T>(title: string, items: readonly T[], show: (item: T) => Part = (name) => named(String(name))): Part {
-  const rest = items.length > MAX_NAMED && `and ${items.length - MAX_NAMED} more`;
-  return items.length > 0 && join([md`**${title}:**`, list([...items.slice(0, MAX_NAMED).map(show), rest])], "\n\n");
+/** The rows of a table, such as `test_sum[1-2]`, take one line. */
+function group(title: string, names: readonly string[]): Part {
+  const tables = new Map<string, string[]>();
+  for (const name of names) {
+    const table = name.replace(/(?<=\w)\[.*\]$/, "");
+    tables.set(table, [...(tables.get(table) ?? []), name]);
+  }
+  const lines = Array.from(tables, ([table, [first = "", ...others]]) =>
+    others.length > 0 ? md`${code(clip(table, 160))} (${others.length + 1} cases)` : code(clip(first, 160)),
+  );
+  const rest = [...tables.values()].slice(MAX_NAMED).flat().length;
+  return (
+    names.length > 0 && blocks(md`**${title}:**`, list([...lines.slice(0, MAX_NAMED), rest > 0 && `and ${rest} more`]))
+  );
 }

@@ -1,9 +1,8 @@
 import { spellTag } from "../../ecosystems/languages.ts";
 import type { Probe, TestRun } from "../../evidence/evidence.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
-import type { Tie } from "./criteria-step.ts";
 import { asksForNoMore, shortfallOf } from "./reach.ts";
-import type { Due, Judgement } from "./types.ts";
+import type { Due, Judgement, Tie } from "./types.ts";
 
 /** What the tests alone show of a criterion, and the test that this is mainly about. */
 export type TestResult = Pick<Judgement, "result" | "basis" | "next" | "provedBy" | "isUntied"> & {

@@ -1,8 +1,9 @@
 import type { Axis } from "../../core/axes.ts";
 import type { Change } from "../../core/change.ts";
+import type { Challenge, EventOf } from "../../core/events.ts";
 import type { Repo } from "../../core/repo.ts";
 import type { CheckState } from "../../core/wanted.ts";
-import type { EvidenceState, Mutants } from "../../evidence/evidence.ts";
+import type { EvidenceState, Mutants, TestRun } from "../../evidence/evidence.ts";
 import type { ProvingTest } from "../../spec/outcome.ts";
 import type { Result } from "../../spec/score.ts";
 import type { Criterion } from "../../spec/types.ts";
@@ -35,6 +36,11 @@ export type DueWork = {
   readonly faults: readonly string[];
 };
 
+/** A test that stands for a criterion. */
+export type Tie = { readonly tag: string; readonly test: TestRun };
+
+export type Note = EventOf<"reviewed">["notes"][number];
+
 /** A test that a writer has tied to a criterion by command. */
 export type ManualTie = { readonly tag: string; readonly test: string; readonly by: string };
 
@@ -60,6 +66,14 @@ export type Submission = {
   readonly acceptances: readonly Acceptance[];
   readonly ties?: readonly ManualTie[];
   readonly mayAskModel: boolean;
+  /** What the model said of an earlier push, which holds until someone asks for a fresh try. */
+  readonly reviewing?: { readonly earlier: EventOf<"reviewed"> | undefined; readonly freshTries: number };
+  /** Absent where no challenge may run at all. Without `mayRun`, only those that have run already count. */
+  readonly challenging?: {
+    readonly earlier: EventOf<"challenges"> | undefined;
+    readonly examples: readonly string[];
+    readonly mayRun: boolean;
+  };
   /** Whether the config refuses this change for having no contract. */
   readonly lacksRequiredContract?: boolean;
   /** A contract that is not in `specs/`, and that the change may not loosen either. */
@@ -128,6 +142,22 @@ export type Verdict = {
   /** The tests that fail without the change, of which a writer can tie one to a criterion. */
   readonly turned?: readonly string[];
   readonly report?: Report;
+  readonly challenged?: Challenged;
+  readonly reviewed?: EventOf<"reviewed">;
+};
+
+export type Counterexample = Pick<Challenge, "id" | "tag" | "subject" | "path" | "code"> & {
+  readonly input: string;
+  readonly expected: string;
+  readonly actual: string;
+};
+
+export type Challenged = {
+  readonly record: EventOf<"challenges">;
+  readonly counterexamples: readonly Counterexample[];
+  /** Those that are still to be run. */
+  readonly awaited: readonly Challenge[];
+  readonly tally: { readonly [fate in "passed" | "unfair" | "unloaded" | "unrun"]: number };
 };
 
 /** None of it blocks. */

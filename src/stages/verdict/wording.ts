@@ -4,7 +4,8 @@ import { type Result, tallyOf } from "../../spec/score.ts";
 import { clip } from "../../thread/markdown.ts";
 import { blocks, code, details, fence, join, list, md, type Part, table } from "../../thread/safe-text.ts";
 import { describeAcceptance } from "./acceptance.ts";
-import { reportHeadline, reportText } from "./report-wording.ts";
+import { challengesText } from "./challenges/wording.ts";
+import { count, reportHeadline, reportText } from "./report-wording.ts";
 import { type Appraisal, type Finding, type Judgement, NOT_RUN, type Verdict } from "./types.ts";
 
 const ICONS: { readonly [result in Result]: string } = {
@@ -28,7 +29,7 @@ export type Setting = {
   readonly tokens: number;
 };
 
-export function headline({ state, criteria, blockers, report }: Verdict, commit?: string): string {
+export function headline({ state, criteria, blockers, report, appraisal }: Verdict, commit?: string): string {
   const at = commit === undefined ? "" : ` at \`${commit.slice(0, 7)}\``;
   const [first] = blockers;
   if (state === "neutral" && report?.evidence.state === "found")
@@ -38,11 +39,14 @@ export function headline({ state, criteria, blockers, report }: Verdict, commit?
   if (first?.id === "evidence") return `No usable evidence${at}`;
   if (first?.id === NOT_RUN) return `The checks could not be run${at}`;
   if (first && CHECK_NAMES.some((name) => name === first.id)) return `The ${first.id} step fails${at}`;
-  if (criteria.length === 0) return first ? `This change is blocked${at}` : `Checks pass${at}; no criterion is due`;
+  const majors = appraisal?.findings.filter(({ isMajor, isGating }) => isMajor && !isGating).length ?? 0;
+  const doubt = majors > 0 ? `, but the review has ${count(majors, "major finding")} that no test has reproduced` : "";
+  if (criteria.length === 0)
+    return first ? `This change is blocked${at}` : `Checks pass${at}; no criterion is due${doubt}`;
 
   const unmet = criteria.filter(({ isMet }) => !isMet).length;
   const tally = `${tallyOf(criteria)}${at}`;
-  if (state === "success") return tally;
+  if (state === "success") return tally + doubt;
   return unmet > 0 ? `${tally}: ${unmet} to go` : `${tally}, but it is blocked`;
 }
 
@@ -60,6 +64,7 @@ export function verdictText(verdict: Verdict, setting: Setting): Markdown {
     isJudged && criteria.length <= 12 && criteriaTable(criteria),
     nextStep(verdict, setting),
     offerToTie(criteria, verdict, setting),
+    challengesText(verdict.challenged, criteria),
     ...obstacles.map(({ config }) => !!config && fence(clip(config, MAX_OUTPUT))),
     ...blockers.map(({ diff }) => !!diff && !evidence && fence(clip(diff, MAX_OUTPUT), "diff")),
     isJudged && criteria.length > 12 && criteriaTable(criteria),
