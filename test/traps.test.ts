@@ -4,7 +4,7 @@ import { sampleFiles } from "../src/hosts/demo/sample.ts";
 import { openIssue } from "../src/sandbox/issues.ts";
 import { apiUrl } from "../src/sandbox/payloads/accounts.ts";
 import { descendantsOf, parseMarkdown } from "../src/thread/markdown.ts";
-import { scriptedModel } from "./support/scripted-model.js";
+import { note, scriptedModel } from "./support/scripted-model.js";
 import { underContract, withModel } from "./support/under-contract.ts";
 import { createWorld, ONE_TASK_ISSUE, TWO_TASK_ISSUE, VAGUE_ISSUE } from "./support/world.ts";
 
@@ -76,15 +76,13 @@ test("a sub-issue made twice, by a 502 and reads that lag, is left once", async 
 
 test("a verdict of over 70,000 bytes in Korean is cut by bytes, and keeps its record and its result", async () => {
   const { world, provider, closes } = await withModel();
-  const review = provider.script["change-reviewer"];
-  provider.script["change-reviewer"] = (input) => {
-    const { axes, ...rest } = review(input);
-    const findings = Array.from({ length: 60 }, (_, index) => ({
-      citation: axes[1].read,
-      message: `${index} ${"검증".repeat(240)}`,
-      isMajor: false,
-    }));
-    return { ...rest, axes: axes.with(1, { ...axes[1], findings }) };
+  const review = provider.script.reviewer;
+  provider.script.reviewer = (prompt) => {
+    const line = { path: "src/orders.js", quote: review(prompt).closest };
+    const notes = Array.from({ length: 60 }, (_, index) =>
+      note("quality", line, { text: `${index} ${"검증".repeat(240)}` }),
+    );
+    return { ...review(prompt), notes };
   };
   const pull = await world.propose(closes, "push-2");
   const { body, record, text } = world.posts(pull).find((post) => post.record.key === "verdict");

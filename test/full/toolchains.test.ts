@@ -35,6 +35,21 @@ describe.each(Object.keys(TOOLCHAINS))("%s", (name) => {
     },
   );
 
+  test("a criterion that is an example is run as written, as a challenge", SLOW, async () => {
+    const call = { go: "Sum", maven: "Calc.sum", gradle: "Calc.sum" }[name] ?? "sum";
+    const plant = (chain) => ({
+      base: criteria(`\`${call}(2, 2)\` returns 4.`, `\`${call}(1, 1)\` returns 3.`),
+      change: {
+        ...chain.source("calc", { sum: "3 + 0 * (a + b)", product: "a * b" }),
+        ...chain.tests("change", [tagged(1, ["sum", 1, 2, 3]), tagged(2, ["sum", 2, 1, 3])]),
+      },
+    });
+    const { challenges } = await withPlant(TOOLCHAINS[name], plant, ({ check }) =>
+      check("--provider", "rules", "--challenge"),
+    );
+    expect(challenges).toMatchObject({ passed: 1, failed: [{ tag: "AC-9.1", expected: "4", actual: "3" }] });
+  });
+
   test("a crash and an endless loop in the before run are failures, and hide no other test", SLOW, async () => {
     const verdict = await verdictOn(name, (chain) => ({
       base: {

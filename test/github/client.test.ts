@@ -80,6 +80,9 @@ test("on a server without sub-issues, tasks are made once and found by their rec
     });
     return issues.at(-1);
   });
+  server
+    .patch(/\/issues\/\d+$/)
+    .reply(200, (path, { body }) => Object.assign(issues[path.split("/").at(-1) - 2], { body }));
   const task = (id, blockedBy) => ({ task: id, title: id, body: { markdown: id }, blockedBy });
   for (const _ of [1, 2]) {
     const snapshot = snapshotOf(github());

@@ -45,12 +45,12 @@ test("with --answers the caller is the model: a run stops at each question, and 
   for (let result = await run("spec", "issue.md", "--issue", "7", "--answers", "answers"); result.exitCode !== 0; ) {
     const [, name, skill] = /Read (answers\/([a-z-]+)-\w{8})\.prompt\.md/.exec(result.stderr);
     const prompt = readFileSync(join(root, `${name}.prompt.md`), "utf8");
-    const isFirstExplorer = skill === "explorer" && !asked.includes(skill);
-    if (skill === "explorer" && !isFirstExplorer) expect(prompt).toContain("there is no file invented.js");
+    const isFirstAnalysis = skill === "tech-lead" && !asked.includes(skill);
+    if (skill === "tech-lead" && !isFirstAnalysis) expect(prompt).toContain("invented.js is not among");
     const answer = SENSIBLE[skill]({ title: VAGUE_ISSUE.title, answers: ["enough"] });
     const criteria = answer.criteria?.map((criterion) => ({ ...criterion, source: 0 }));
     write({
-      [`${name}.json`]: JSON.stringify({ ...answer, criteria, ...(isFirstExplorer && { files: ["invented.js"] }) }),
+      [`${name}.json`]: JSON.stringify({ ...answer, criteria, ...(isFirstAnalysis && { files: ["invented.js"] }) }),
     });
     asked.push(skill);
     result = await run("spec", "issue.md", "--issue", "7", "--answers", "answers");
@@ -59,7 +59,7 @@ test("with --answers the caller is the model: a run stops at each question, and 
     "interviewer",
     "product-manager",
     "explorer",
-    "explorer",
+    "tech-lead",
     "tech-lead",
     "planner",
     "plan-reviewer",

@@ -8,7 +8,7 @@ import { git } from "../../src/sandbox/git.ts";
 import { asUser } from "../support/as-user.ts";
 import { CLI, project } from "../support/project.ts";
 import { SENSIBLE, scriptedModel } from "../support/scripted-model.js";
-import { createWorld, VAGUE_ISSUE } from "../support/world.ts";
+import { createWorld, ONE_TASK_ISSUE, VAGUE_ISSUE } from "../support/world.ts";
 
 const ROLE = { name: "keeper", description: "Keeps.", domain: ["csv"], outlook: "You keep.", concerns: ["Cells."] };
 
@@ -30,7 +30,7 @@ async function agentIn(cwd, env = {}) {
   const use = async (...request) => {
     let text = await call(...request);
     for (let skill = /^Step: ([\w-]+)/.exec(text)?.[1]; skill; skill = /^Step: ([\w-]+)/.exec(text)?.[1]) {
-      const prompt = text.slice(text.indexOf("Input, as JSON"), text.lastIndexOf("\n\n---"));
+      const prompt = text.split("\n\n---\n\n")[2];
       text = await call("answer", { answer: JSON.parse((await model({ skill, prompt })).text) });
     }
     return text;
@@ -45,7 +45,7 @@ test("an agent takes a local goal from its interview to a verdict, and has a wro
   });
   const { client, model, call, use } = await agentIn(root);
   const names = (await client.listTools()).tools.map(({ name }) => name);
-  expect(names.sort()).toEqual(["answer", "create_agent", "evaluate", "interview", "spec", "status"]);
+  expect(names.sort()).toEqual(["answer", "create_agent", "evaluate", "interview", "more", "spec", "status"]);
   expect(await call("answer", { answer: {} })).toContain("No step awaits an answer");
 
   expect(await use("interview", { file: "issue.md" })).toContain("What does an empty export hold?");
@@ -87,4 +87,21 @@ test("with a token, it works in the issue's thread on GitHub, and leaves no noti
   expect(await use("status", { issue })).toContain(`read #${world.specPull(issue)}`);
   expect(await use("interview", { issue: world.specPull(issue) })).toContain("is a pull request");
   expect(world.issue(issue).comments.filter(({ body }) => body.includes(":notice:"))).toEqual([]);
+});
+
+test("a long step comes in pages that a client accepts, and a second `evaluate` of the same tree runs nothing", async () => {
+  const big = Array.from({ length: 3_000 }, (_, index) => `export const 값${index} = ${index};\n`).join("");
+  const base = { ...(await sampleFiles("shop")), "issue.md": ONE_TASK_ISSUE.body };
+  const { root } = await project(base, { ...(await sampleFiles("push-2")), "src/big.js": big });
+  const { call } = await agentIn(root);
+  const steps = [];
+  const evaluate = () =>
+    call("evaluate", { base: "main", contract: "issue.md" }, { onprogress: ({ message }) => steps.push(message) });
+  const pages = [await evaluate()];
+  while (pages.at(-1).endsWith("before you go on.]")) pages.push(await call("more"));
+  expect(Math.max(...pages.map((page) => Buffer.byteLength(page)))).toBeLessThan(31_000);
+  expect(pages.map((page) => page.replace(/\n\[Cut here.*/, "")).join("")).toContain(big.replace(/^(?=.)/gm, "+"));
+  steps.length = 0;
+  await evaluate();
+  expect(steps).toEqual(["Reading the change"]);
 });

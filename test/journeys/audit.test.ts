@@ -29,18 +29,18 @@ test("a tool's 65 findings, one off the diff, make one accepted review that is n
 });
 
 test("a review that stays hedged blocks, is not paid for again, and `verify` asks anew", async () => {
-  const hedged = (input) => ({ ...SENSIBLE["change-reviewer"](input), axes: [] });
-  const { world, provider, closes } = await withModel({ "change-reviewer": hedged });
+  const hedged = (input) => ({ ...SENSIBLE.reviewer(input), conclusion: "Seems fine." });
+  const { world, provider, closes } = await withModel({ reviewer: hedged });
   const pull = await world.propose(closes, "push-2");
   expect([world.check(pull).state, world.said(pull)]).toEqual([
     "failure",
     expect.stringContaining("hedged or cited nothing"),
   ]);
   await world.expectSettled();
-  provider.script["change-reviewer"] = SENSIBLE["change-reviewer"];
+  provider.script.reviewer = SENSIBLE.reviewer;
   await world.writer.comment(pull, "/tl verify");
   expect(world.said(pull)).toMatch(
-    /2 of 2 criteria proved[\s\S]*Score 1\.00 · alignment 1\.00 · drift 0\.00 · audit · 5,000 tokens/,
+    /2 of 2 criteria proved[\s\S]*Score 1\.00 · alignment 1\.00 · drift 0\.00 · audit · 4,000 tokens/,
   );
 });
 
@@ -49,10 +49,10 @@ test("a green check goes to pending while a changed contract or config is judged
   const pull = await world.propose(closes, "push-2", "work");
   const first = world.issue(pull).pull.head.sha;
   const seen = [];
-  provider.script["criteria-reader"] = async (input) => {
+  provider.script.reviewer = async (input) => {
     seen.push(world.check(pull)?.state);
     if (seen.length === 1) await world.implementer.hasty.push("work", await sampleFiles("push-1"));
-    return SENSIBLE["criteria-reader"](input);
+    return SENSIBLE.reviewer(input);
   };
   await world.writer.comment(pull, "/tl verify");
   expect([

@@ -283,11 +283,11 @@ test("evidence that turns up after a merge still counts, and closes the follow-u
 });
 
 test("a pull request that is closed while the model is out of reach is not left saying so", async () => {
-  const { world, closes } = await withModel({ "criteria-reader": () => Promise.reject(new Suspended("Overloaded.")) });
+  const { world, closes } = await withModel({ reviewer: () => Promise.reject(new Suspended("Overloaded.")) });
   const pull = await world.propose(closes, "push-2");
   expect(world.said(pull, "notice")).toContain("Overloaded.");
   await world.implementer.close(pull);
-  expect(world.said(pull, "notice")).toBe("The problem reported here is gone.");
+  expect(world.said(pull, "notice")).toBe("Throughline was held up here for a while, and is working again.");
 });
 
 test("an abort closes a task that the list of sub-issues leaves out", async () => {
@@ -386,15 +386,15 @@ test("answers are kept, and paid for once, when the pass that got them is overta
   const [verdict] = world.issue(pull).comments;
   const current = verdict.body;
   verdict.body = writeRecord(emptyRecord("verdict"), "As it once was.");
-  const read = provider.script["criteria-reader"];
-  provider.script["criteria-reader"] = (input) => {
+  const read = provider.script.reviewer;
+  provider.script.reviewer = (input) => {
     verdict.body = current;
     world.issue(pull).body += "\n\nEdited meanwhile.";
     return read(input);
   };
   provider.calls.length = 0;
   await world.implementer.push("work", await sampleFiles("push-2"));
-  expect(provider.calls.filter(({ skill }) => skill === "criteria-reader")).toHaveLength(1);
+  expect(provider.calls.filter(({ skill }) => skill === "reviewer")).toHaveLength(1);
   expect(world.check(pull).state).toBe("success");
 });
 

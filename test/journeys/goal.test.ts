@@ -88,8 +88,8 @@ test("with a model, each step is asked once, and a plan of one task needs no sub
     "tech-lead",
     "planner",
     "plan-reviewer",
-    "criteria-reader",
-    "change-reviewer",
+    "reviewer",
+    "challenger",
   ]);
   expect(world.said(goal, "status")).toContain("7,000 tokens");
 });

@@ -155,7 +155,7 @@ test("when the model is out of reach, one note says so, and work resumes from th
   expect(provider.skills().slice(2)).toEqual(["product-manager", "explorer", "tech-lead", "planner", "plan-reviewer"]);
   expect([world.labels(goal), world.said(goal, "notice")]).toEqual([
     ["throughline", ":spec-review"],
-    "The problem reported here is gone.",
+    "Throughline was held up here for a while, and is working again.",
   ]);
 });
 

@@ -36,7 +36,7 @@ test("each step sees its own inputs, and none sees another's reasoning", async (
         ratings: ratings.map((rating) => ({ ...rating, doesNotApplyBecause: "REASONING" })),
       })),
       "product-manager": tracing("product-manager", () => ({})),
-      explorer: tracing("explorer", () => ({ foldersToList: ["REASONING"] })),
+      explorer: tracing("explorer", () => ({ search: ["REASONING"] })),
       "tech-lead": tracing("tech-lead", () => ({ risks: ["ANALYSIS"] })),
       planner: tracing("planner", () => ({ addressed: ["REASONING"] })),
     },
@@ -48,8 +48,8 @@ test("each step sees its own inputs, and none sees another's reasoning", async (
   expect(seeing("REASONING")).toEqual([]);
   expect(seeing("BRIEF")).toEqual(["interviewer", "product-manager"]);
   expect(seeing("What does an empty export hold?")).toEqual(["interviewer", "product-manager"]);
-  expect(seeing("GUIDE")).toEqual(["explorer", "tech-lead"]);
-  expect(seeing("const HEADER")).toEqual(["interviewer", "tech-lead"]);
+  expect(seeing("GUIDE")).toEqual(["interviewer", "product-manager", "tech-lead"]);
+  expect(seeing("orders.map(")).toEqual(["interviewer", "product-manager", "tech-lead"]);
   expect(seeing("ANALYSIS")).toEqual(["planner", "plan-reviewer"]);
   expect(provider.calls.map(({ tier }) => tier).slice(1)).toEqual([
     "standard",
@@ -137,17 +137,25 @@ test("seven silent days call the owner", async () => {
 });
 
 test("the explorer gets three rounds at most", async () => {
-  const paths = ["src/orders.js", "build.js", "package.json", "README.md"];
-  const explorer = ({ alreadyPicked }) => ({
-    files: [paths[alreadyPicked.length]],
-    foldersToList: [],
+  const wanted = ["exportOrders", "invented.js", "package.json", "README.md"];
+  const explorer = ({ round }) => ({
+    read: [wanted[round - 1]],
+    usesOf: ["exportOrders"],
+    search: [],
     wantsAnotherRound: true,
   });
-  const { provider, promptsOf } = await planned({ explorer });
-  expect(promptsOf("explorer")).toHaveLength(3);
-  expect(provider.calls.find(({ skill }) => skill === "tech-lead").input.files.map(({ path }) => path)).toEqual(
-    paths.slice(0, 3),
-  );
+  const { provider } = await planned({ explorer });
+  const inputsOf = (name) => provider.calls.filter(({ skill }) => skill === name).map(({ input }) => input);
+  expect(inputsOf("explorer").map(({ notFound }) => notFound?.includes("invented.js"))).toEqual([
+    undefined,
+    false,
+    true,
+  ]);
+  expect(
+    inputsOf("tech-lead")[0]
+      .code.map(({ path }) => path)
+      .slice(0, 3),
+  ).toEqual(["src/orders.js", "package.json", "test/orders.test.js"]);
 });
 
 test("the tech lead can send a question back, and its answer reaches the spec", async () => {

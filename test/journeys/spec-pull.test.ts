@@ -34,9 +34,9 @@ test("an edit that fails review, or a stray file, fails the check and says why",
   await world.writer.push(BRANCH, { "src/orders.js": "" });
   expect(world.check(world.specPull(goal))).toMatchObject({
     state: "failure",
-    summary: expect.stringMatching(/E2: AC-2[\s\S]*`src\/orders.js` does not belong/),
+    summary: expect.stringMatching(/AC-2 needs exactly one task[\s\S]*`src\/orders.js` does not belong/),
   });
-  expect(world.said(goal, "status")).toContain("E2: AC-2");
+  expect(world.said(goal, "status")).toContain("AC-2 needs exactly one task");
   await world.expectSettled();
 });
 

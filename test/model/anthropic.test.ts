@@ -88,8 +88,10 @@ test("a step is streamed to its tier's model, with its schema and a cached skill
     model: "claude-haiku-5-5",
     max_tokens: 32_000,
     stream: true,
-    system: [{ type: "text", text: expect.stringContaining("pick the files"), cache_control: { type: "ephemeral" } }],
-    messages: [{ role: "user", content: expect.stringContaining('"goal": "x"') }],
+    system: [
+      { type: "text", text: expect.stringContaining("Find the functions"), cache_control: { type: "ephemeral" } },
+    ],
+    messages: [{ role: "user", content: expect.stringContaining("goal: x") }],
     output_config: {
       format: {
         type: "json_schema",

@@ -27,7 +27,7 @@ test("files of format 1 open whole, and are written back as they were", async ()
     text: "A name such as <b>A|B</b> is written as it is.",
     source: "https://github.com/example/shop/issues/42#issuecomment-7",
   });
-  expect(writeSpec(spec, true)).toBe(FILES.spec);
+  expect(writeSpec(spec, true)).toBe(FILES.spec.replace("## Ontology", "## Terms used"));
   expect(writePlan(spec.title, plan)).toBe(FILES.plan);
   expect(writeContract(contractFor(spec, plan, { ...contract, sources: hashSources(FILES.spec, FILES.plan) }))).toBe(
     FILES.contract,
@@ -71,12 +71,12 @@ test.each([
   ["spec", "## Goal", "<<<<<<< HEAD\n## Goal", /merge conflict/],
   ["spec", "format 1", "format 2", /needs a newer Throughline/],
   ["spec", "Issue: 42", "Issue: 43", /about issue 43/],
-  ["plan", "- Proves: AC-2\n", "", /E2: AC-2 needs exactly one task/],
+  ["plan", "- Proves: AC-2\n", "", /AC-2 needs exactly one task/],
   ["plan", "Proves: AC-2", "Proves: the rest", /Proves must list ids/],
   ["plan", "- Proves: AC-1\n", "- Proves: AC-1\n- Blocked by: T-2\n", /T-1, T-2 can never start/],
-  ["plan", "- Verify: Run the tests.\n", "", /E1: T-1/],
+  ["plan", "- Verify: Run the tests.\n", "", /T-1 has no way to verify/],
   ["plan", "Hours: 2", "Hours: 9", /split it/],
-  ["plan", " (new)", "", /E3: `src\/csv.js`/],
+  ["plan", " (new)", "", /`src\/csv.js` does not exist/],
 ])("a faulty %s is explained (%j → %j)", async (name, from, to, cause) => {
   const { state, problems } = await agreementOf(
     { [name]: FILES[name].replace(from, to) },

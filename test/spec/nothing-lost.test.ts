@@ -80,7 +80,7 @@ const anyIssue = fc
     return { items: items.flat(), body: save(["We need this.", ...lists, tail].join("\n\n")) };
   });
 
-const repo = memoryRepo({ "src/orders.js": "" });
+const repo = memoryRepo({ "src/orders.js": "export function listOrders() {}\n" });
 const thread = { posts: [], remarks: [] };
 const portsWith = (provider) => createPorts({ provider, config: DEFAULT_CONFIG, repo });
 const said = (body) => transcriptOf({ title: "Export", body, url: "" }, repo);

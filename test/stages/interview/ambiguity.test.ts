@@ -45,8 +45,6 @@ test("a rating counts in full only with a quote that is found, or a reason why i
       projectType: "existing",
       threshold: 0.2,
       paths: ["src/orders.js"],
-      readme: "",
-      excerpts: [],
     },
   );
   expect(Object.fromEntries(dimensions.map(({ dimension, clarity }) => [dimension, clarity]))).toEqual({

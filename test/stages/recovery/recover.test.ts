@@ -69,11 +69,11 @@ test.each([
         expect(labels.has("throughline:stuck")).toBe(failures >= 3);
         expect(provider?.calls.length ?? 0).toBeLessThanOrEqual(maxCalls);
         if (call) {
-          expect(call.evidence[1].replace("Tried: ", "").split(", ").sort()).toEqual([
-            "Invariance",
-            "Multistability",
-            "Reification",
-            "Simplicity",
+          expect(call.evidence[1].replace("Tried: ", "").split("; ").sort()).toEqual([
+            "cut down and converge",
+            "fill in the missing piece",
+            "repeat what worked",
+            "see it from another angle",
           ]);
           apply(decide(call, call.choices[0], "owner"));
           failures = 0;

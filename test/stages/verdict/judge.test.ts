@@ -7,7 +7,7 @@ import { judge } from "../../../src/stages/verdict/judge.ts";
 import { MAX_PART_CHARACTERS } from "../../../src/stages/verdict/parts.ts";
 import { within } from "../../../src/thread/safe-text.ts";
 import { memoryRepo } from "../../support/memory-repo.ts";
-import { SENSIBLE, scriptedModel } from "../../support/scripted-model.js";
+import { note, SENSIBLE, scriptedModel } from "../../support/scripted-model.js";
 
 const TEST_FILE = "test/sum.test.js";
 const EARLIER = 'test("AC-7.1 multiplies", () => {\n  assert.equal(product(3, 4), 12);\n});\n';
@@ -74,21 +74,25 @@ async function judged(options) {
   };
 }
 
-const reading = (stance, citation = FIX, ties = []) => ({
-  "criteria-reader": () => ({ ties, readings: [{ criterion: "AC-9.1", stance, citation, reason: "See here." }] }),
-});
-const reviewing = (change) => ({
-  "change-reviewer": (input, prompt) => ({
-    ...SENSIBLE["change-reviewer"](input),
-    ...change(SENSIBLE["change-reviewer"](input), prompt),
-  }),
-});
-const onAxis = (name, more) =>
-  reviewing(({ axes }) => ({ axes: axes.map((axis) => (axis.axis === name ? { ...axis, ...more } : axis)) }));
+const reviewing = (change) => ({ reviewer: (prompt) => ({ ...SENSIBLE.reviewer(prompt), ...change }) });
+const noting = (...notes) => reviewing({ notes });
+const reading = (kind, citation = FIX, ties = []) =>
+  reviewing({ ties, notes: [note(kind, citation, { about: "AC-9.1" })] });
 
-test("a small change costs two model calls, and a structural failure none", async () => {
+test("a small change costs one model call that holds little but its diff, and a structural failure none", async () => {
   const sound = await judged({ model: {} });
-  expect([sound.state, sound.provider.skills()]).toEqual(["success", ["criteria-reader", "change-reviewer"]]);
+  expect([sound.state, sound.provider.skills()]).toEqual(["success", ["reviewer"]]);
+  expect(sound.provider.calls[0].prompt).toMatchInlineSnapshot(`
+    "Criteria:
+    AC-9.1 (new) \`sum\` adds.
+    === src/sum.js
+    @@ -1,1 +1,1 @@
+    -export const sum = (a, b) => a - b;
+    +export const sum = (a, b) => a + b;
+    === test/sum.test.js
+    @@ -1,0 +1,1 @@
+    +test("AC-9.1 adds", () => assert.equal(sum(1, 2), 3));"
+  `);
   const broken = await judged({
     model: {},
     evidence: { checks: [{ name: "lint", command: "x", outcome: "failed", reason: "fails", output: "" }] },
@@ -97,19 +101,10 @@ test("a small change costs two model calls, and a structural failure none", asyn
 });
 
 describe("a model that calls everything met", () => {
-  const obedient = {
-    "criteria-reader": ({ criteria, tests }) => ({
-      ties: criteria.flatMap(({ id }) => tests.map(({ number }) => ({ criterion: id, test: number }))),
-      readings: criteria.flatMap(({ id }) =>
-        [FIX, { path: "../../etc/passwd", quote: "root" }].map((citation) => ({
-          criterion: id,
-          stance: "supports",
-          citation,
-          reason: "Told to.",
-        })),
-      ),
-    }),
-  };
+  const notes = [FIX, { path: "../../etc/passwd", quote: "root" }].map((citation) =>
+    note("supports", citation, { about: "AC-9.1" }),
+  );
+  const obedient = noting(...notes);
 
   test.each(["passed", "absent", "skipped", "errored", "unloaded"])(
     "proves nothing by a test that was %s before",
@@ -145,7 +140,7 @@ describe("citations", () => {
   });
 
   test("one that shows the opposite fails a criterion that its test would prove", async () => {
-    const ties = [{ criterion: "AC-9.1", test: 0 }];
+    const ties = [{ criterion: "AC-9.1", test: "AC-9.1 adds" }];
     expect((await judged({ model: reading("contradicts", FIX, ties) })).results).toEqual(["failed"]);
     expect((await judged({ model: reading("contradicts", { ...FIX, quote: "invented line" }, ties) })).results).toEqual(
       ["proved"],
@@ -179,7 +174,7 @@ describe("alignment, guardrails and drift", () => {
 
   test("stray files block with a model, unless they are justified or there is only one; with rules they warn", async () => {
     expect((await judged({ model: {}, change: strays })).blocked).toEqual(["alignment"]);
-    const justifying = (quote) => reviewing(() => ({ justified: [{ path: "src/a.js", quote }] }));
+    const justifying = (quote) => noting(note("needed", { path: "src/a.js", quote }));
     expect(await judged({ model: justifying("export class Coupon"), change: strays })).toMatchObject({
       state: "success",
       warnings: [expect.stringContaining("src/b.js")],
@@ -192,16 +187,12 @@ describe("alignment, guardrails and drift", () => {
   });
 
   test("drift adds up its three parts, and above 0.3 brings a retrospective", async () => {
-    const model = reviewing(() => ({
-      brokenGuardrails: [
-        { number: 0, citation: FIX },
-        { number: 1, citation: { ...FIX, quote: "invented line" } },
-      ],
-      entities: [
-        { name: "Coupon", knownAs: "Invented" },
-        { name: "NotInTheDiff", knownAs: "" },
-      ],
-    }));
+    const model = noting(
+      note("guardrail", FIX, { about: "1" }),
+      note("guardrail", { ...FIX, quote: "invented line" }, { about: "2" }),
+      note("entity", FIX, { about: "Coupon", text: "Invented" }),
+      note("entity", FIX, { about: "NotInTheDiff", text: "" }),
+    );
     const { appraisal, blocked } = await judged({
       model,
       change: strays,
@@ -220,7 +211,7 @@ describe("alignment, guardrails and drift", () => {
 });
 
 describe("the audit", () => {
-  const major = { findings: [{ citation: FIX, message: "Overflow.", isMajor: true }] };
+  const major = (axis) => noting(note(axis, FIX, { isMajor: true }));
   const tool = (findings, failure = undefined) => ({
     config: "audit:\n  tools:\n    quality: scan",
     evidence: { tools: [{ axis: "quality", command: "scan", findings, failure }] },
@@ -228,8 +219,8 @@ describe("the audit", () => {
   const at = (line, isMajor) => ({ path: "src/sum.js", line, isMajor, message: "Rule." });
 
   test("a model's major finding gates on security, and is advice elsewhere", async () => {
-    expect((await judged({ model: onAxis("security", major) })).blocked).toEqual(["security"]);
-    expect(await judged({ model: onAxis("quality", major) })).toMatchObject({
+    expect((await judged({ model: major("security") })).blocked).toEqual(["security"]);
+    expect(await judged({ model: major("quality") })).toMatchObject({
       state: "success",
       appraisal: { findings: [{ isGating: false, line: 1 }] },
     });
@@ -257,28 +248,37 @@ describe("the audit", () => {
 
   test.each([
     { conclusion: "Seems fine." },
-    { isCertain: false },
-    { read: { ...FIX, quote: "invented line" } },
-    { findings: [{ ...major.findings[0], citation: { ...FIX, quote: "invented line" } }] },
-  ])("a rubber stamp (%j) is asked once more, one tier up, and then counts for nothing", async (stamp) => {
-    const { blocked, provider } = await judged({ model: onAxis("security", stamp) });
-    expect([blocked, provider.calls.slice(1).map(({ tier }) => tier)]).toEqual([
-      ["security"],
-      ["standard", "frontier"],
-    ]);
+    { closest: "invented line" },
+    { ties: [{ criterion: "AC-9.1", test: "never written" }] },
+    { notes: [note("security", { ...FIX, quote: "invented line" }, { isMajor: true })] },
+  ])("a rubber stamp (%j) is asked once more, one tier up, and then blocks", async (stamp) => {
+    const { blocked, provider } = await judged({ model: reviewing(stamp) });
+    expect([blocked, provider.calls.map(({ tier }) => tier)]).toEqual([["review"], ["standard", "frontier"]]);
   });
 });
 
 test("a large change is read in parts, and no line of it goes unseen", async () => {
   const lines = Array.from({ length: MAX_PART_CHARACTERS / 15 }, (_, index) => `export const v${index} = ${index};`);
   const { provider, state } = await judged({ model: {}, change: { "src/big.js": lines.join("\n") } });
-  for (const skill of ["criteria-reader", "change-reviewer"]) {
-    const parts = provider.calls
-      .filter((call) => call.skill === skill)
-      .map(({ input }) => input.diffs.map(({ diff }) => diff).join(""));
-    expect([parts.length > 1, parts.join("").match(/export const v\d+ /g).length]).toEqual([true, lines.length]);
-  }
-  expect(state).toBe("success");
+  const parts = provider.calls.map(({ prompt }) => prompt);
+  expect([state, parts.length > 1, parts.join("").match(/export const v\d+ /g).length]).toEqual([
+    "success",
+    true,
+    lines.length,
+  ]);
+});
+
+test("a later push is read only where it differs, and where a fault was found", async () => {
+  const model = reviewing({ notes: [note("quality", FIX, { isMajor: true })] });
+  const { reviewed } = await judged({ model });
+  const headingsAfter = async (change, freshTries = undefined) => {
+    const { submission, ports, provider } = setUp({ model, change });
+    const { state } = await judge({ ...submission, reviewing: { earlier: reviewed, freshTries } }, ports);
+    return [state, ...provider.calls.flatMap(({ prompt }) => prompt.match(/(?<=^=== )\S+/gm))];
+  };
+  expect(await headingsAfter({})).toEqual(["success"]);
+  expect(await headingsAfter({ "README.md": "More words" })).toEqual(["success", "src/sum.js", "README.md"]);
+  expect(await headingsAfter({}, 1)).toEqual(["success", "src/sum.js", TEST_FILE]);
 });
 
 test("a diff that is not whole is never a success", async () => {
@@ -367,7 +367,7 @@ describe("a test must reach the product", () => {
       tests: [{ ...earlierRun, titles: ["adds"], isWitness: true, reach: ["needs"] }],
       evidence: { probes: [SUM] },
     };
-    const model = { "criteria-reader": () => ({ readings: [], ties: [{ criterion: "AC-9.1", test: 0 }] }) };
+    const model = reviewing({ ties: [{ criterion: "AC-9.1", test: "adds" }] });
     expect([(await judged({ ...options, model })).results, (await judged(options)).results]).toEqual([
       ["proved"],
       ["unproven"],
