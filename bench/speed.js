@@ -1,6 +1,7 @@
 // Measures speed and cost against their targets, and exits with 1 if any is missed. It needs an idle machine.
 // Usage: node bench/speed.js [PART…]
 import { underLoad } from "./speed/load.js";
+import { prompts } from "./speed/prompts.js";
 import { demo, interviewRounds, journeys, sweepOf } from "./speed/requests.js";
 import { tenTimesTheSize } from "./speed/sizes.js";
 import { startUp } from "./speed/start-up.js";
@@ -9,6 +10,7 @@ const PARTS = {
   "start-up": startUp,
   load: underLoad,
   rounds: interviewRounds,
+  prompts,
   journeys,
   demo,
   sweep: () => sweepOf(200),

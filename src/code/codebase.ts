@@ -42,9 +42,12 @@ export async function openCodebase(repo: Repo, topic: Topic) {
   const holding = (name: string) => (text: string) => text.includes(name) && wordsOf(text).includes(name);
 
   return {
+    topic,
     query,
     guides: all.filter(({ path }) => isGuide(path)),
     ranked: await rank(product, { topic, query, open }),
+    /** The product's files. */
+    paths: () => [...scoresOf(product, topic, query).keys()].map(({ path }) => path),
     /** What `path`, `path#name`, `path#LINE` or a bare name stands for. */
     async find(reference: string): Promise<Passage[]> {
       const [, path = "", wanted = ""] = /^([^#]*)#?(.*)$/.exec(reference) ?? [];
@@ -57,7 +60,9 @@ export async function openCodebase(repo: Repo, topic: Topic) {
         isAt(passage, Number(name));
       const text = isPath ? (files.find((file) => file.path === path)?.text ?? (await repo.read(path)) ?? "") : "";
       const among = isPath ? [{ path, text }] : defining(product, name);
-      return (await rank(among, { topic, query, open })).filter(isIt);
+      const found = (await rank(among, { topic, query, open })).filter(isIt);
+      // It may be a test, or a name that is made by an assignment.
+      return found.length > 0 ? found : search(isPath ? among : files, holding(lastOf(name)));
     },
     callersOf: async (name: string) =>
       (await search(product, holding(lastOf(name)))).filter((passage) => lastOf(passage.name ?? "") !== lastOf(name)),
@@ -91,24 +96,31 @@ function defining(files: readonly File[], name: string): File[] {
 
 type View = { readonly topic: Topic; readonly query: Query; open(file: File): Promise<Passage[]> | Passage[] };
 
-/** Files are ranked first, and then the passages of the best. Being named counts for more than sharing words. */
-async function rank(files: readonly File[], { topic, query, open }: View): Promise<Passage[]> {
-  const said = `${topic.title}\n${topic.text}`.replaceAll("\\", "/");
+function wordingOf({ title, text }: Topic): string {
+  return `${title}\n${text}`.replaceAll("\\", "/");
+}
+
+/** The best first. */
+function scoresOf(files: readonly File[], topic: Topic, query: Query): Map<File, number> {
+  const said = wordingOf(topic);
   const [byText, byPath] = [files.map(({ text }) => text), files.map(({ path }) => path)].map((texts) =>
     relevanceOf(texts, query),
   );
   const isNamed = (path: string) => said.includes(path.split("/").slice(-2).join("/")) || said.includes(moduleOf(path));
-  const fileScores = new Map(
-    files.map((file, index) => [
-      file,
-      (byText?.[index] ?? 0) + 0.3 * (byPath?.[index] ?? 0) + 0.3 * Number(isNamed(file.path)),
-    ]),
-  );
-  const best = byScore(files, (file) => fileScores.get(file) ?? 0).slice(0, MAX_OPENED);
-  const passages: { passage: Passage; fileScore: number }[] = [];
-  for (const file of best)
-    for (const passage of await open(file)) passages.push({ passage, fileScore: fileScores.get(file) ?? 0 });
+  const scored = files.map((file, index): [File, number] => [
+    file,
+    (byText?.[index] ?? 0) + 0.3 * (byPath?.[index] ?? 0) + 0.3 * Number(isNamed(file.path)),
+  ]);
+  return new Map(byScore(scored, ([, score]) => score));
+}
 
+/** Files are ranked first, and then the passages of the best. Being named counts for more than sharing words. */
+async function rank(files: readonly File[], { topic, query, open }: View): Promise<Passage[]> {
+  const passages: { passage: Passage; fileScore: number }[] = [];
+  for (const [file, fileScore] of [...scoresOf(files, topic, query)].slice(0, MAX_OPENED))
+    for (const passage of await open(file)) passages.push({ passage, fileScore });
+
+  const said = wordingOf(topic);
   const names = new Set(wordsOf(said));
   const [byBody, byName] = [
     passages.map(({ passage }) => passage.text),

@@ -4,6 +4,8 @@ import { excerptOf } from "./excerpt.ts";
 import type { Query } from "./relevance.ts";
 
 const MAX_GUIDES = 6;
+/** A README is written for users, and most of it tells an implementer nothing. */
+const MAX_OF_A_README = 1_200;
 
 const GUIDE =
   /^(?:readme(?:\.\w+)?|(?:AGENTS|CLAUDE|\.github\/copilot-instructions|(?:\.specify\/)?memory\/constitution|\.kiro\/steering\/[^/]+)\.md)$/i;
@@ -20,7 +22,8 @@ export function showGuides(guides: readonly File[], query: Query, limit: number)
   return texts
     .sort((a, b) => a.text.length - b.text.length)
     .map(({ path, text }, index) => {
-      const shown = excerptOf(text, query, room / (texts.length - index));
+      const share = Math.min(room / (texts.length - index), /^readme/i.test(path) ? MAX_OF_A_README : limit);
+      const shown = excerptOf(text, query, share);
       room -= shown.length;
       return { path, text: shown };
     });

@@ -1,8 +1,7 @@
 import type { File } from "../core/repo.ts";
 import { definitionsOf, withItsTests } from "../ecosystems/languages.ts";
-import { clip, oneLine } from "../thread/markdown.ts";
 
-/** A function with more lines than this gives way to the functions inside it. */
+/** A function with more lines than this is split around the functions inside it. */
 const MAX_WHOLE_LINES = 120;
 const LINES_BETWEEN = 40;
 /** Comments, decorators and attributes, which belong to what follows them. */
@@ -14,7 +13,6 @@ export type Passage = {
   /** With its class, as `Order.total`. Lines between functions have none. */
   readonly name?: string;
   readonly line: number;
-  readonly signature: string;
   readonly text: string;
 };
 
@@ -25,28 +23,28 @@ export async function passagesOf(file: File): Promise<Passage[]> {
   const lines = file.text.split(/(?<=\n)/);
   const passages: Passage[] = [];
   let next = 0;
-  const add = (end: number, span?: Span) => {
+  const add = (end: number, name?: string) => {
     const text = lines.slice(next, end).join("");
-    const opening = span ? lines[span.first] : text.trimStart().split("\n")[0];
-    if (/\w/.test(text))
-      passages.push({
-        path: file.path,
-        name: span?.name,
-        line: next + 1,
-        signature: clip(oneLine(opening ?? ""), 100),
-        text,
-      });
+    if (/\w/.test(text)) passages.push({ path: file.path, name, line: next + 1, text });
     next = end;
   };
+  const spans = await spansIn(file, lines);
+  const split = spans.filter(
+    (span, index) => span.last - span.first >= MAX_WHOLE_LINES && (spans[index + 1]?.first ?? Infinity) < span.last,
+  );
   const addBetween = (end: number) => {
-    while (next < end) add(Math.min(end, next + LINES_BETWEEN));
+    while (next < end) {
+      const outer = split.findLast(({ first, last }) => first <= next && next <= last);
+      const edges = split.flatMap(({ first, last }) => [first, last + 1]).filter((edge) => edge > next);
+      add(Math.min(end, next + LINES_BETWEEN, ...edges), outer?.name);
+    }
   };
-  for (const span of await spansIn(file, lines)) {
-    if (span.first < next) continue;
+  for (const span of spans) {
+    if (span.first < next || split.includes(span)) continue;
     let first = span.first;
     while (first > next && PREAMBLE.test(lines[first - 1] ?? "")) first--;
     addBetween(first);
-    add(span.last + 1, span);
+    add(span.last + 1, span.name);
   }
   addBetween(lines.length);
   return passages;
@@ -77,7 +75,5 @@ async function spansIn(file: File, lines: readonly string[]): Promise<Span[]> {
       ? [{ name: name.join("…"), first: lineAt(start), last: lineAt(start + text.length - 1) }]
       : [];
   });
-  const spans = [...tests, ...functions].sort((a, b) => a.first - b.first || b.last - a.last);
-  const holdsAnother = (span: Span, index: number) => (spans[index + 1]?.first ?? Infinity) < span.last;
-  return spans.filter((span, index) => span.last - span.first < MAX_WHOLE_LINES || !holdsAnother(span, index));
+  return [...tests, ...functions].sort((a, b) => a.first - b.first || b.last - a.last);
 }

@@ -36,6 +36,8 @@ test.each([
   ["shop/big.py#step_7", ["step_7"]],
   ["shop/big.py#5", ["step_1"]],
   ["shop/money.py", ["round_cents"]],
+  ["test_rounds", ["test_rounds"]],
+  ["RATE", ["Invoice.late_fee"]],
   ["../../etc/passwd", []],
   ["(", []],
 ])("`%s` can be asked for", async (reference, found) => {
@@ -62,6 +64,20 @@ test.each([
   const passages = await passagesOf({ path, text });
   expect(names(passages).filter(Boolean).join(" ")).toBe(functions);
   expect(passages.flatMap((passage) => passage.text.match(/\w+/g))).toEqual(text.match(/\w+/g));
+});
+
+test("a long function that holds another is still found by its name", async () => {
+  const steps = "    x += 1\n".repeat(70);
+  const text = `A = 1\ndef outer(x):\n${steps}    def inner():\n        pass\n${steps}B = 2\n`;
+  expect(names(await passagesOf({ path: "a.py", text }))).toEqual([
+    undefined,
+    "outer",
+    "outer",
+    "outer.inner",
+    "outer",
+    "outer",
+    undefined,
+  ]);
 });
 
 describe("a text that is too long", () => {

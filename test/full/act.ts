@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa, execaSync } from "execa";
 import PQueue from "p-queue";
@@ -46,7 +46,10 @@ export function enableActions(sandbox, repo, { agent = "" } = {}) {
   const runner = new PQueue({ concurrency: 1 });
   const ended = [];
 
-  async function act(checkout, file, { event, payload }, head) {
+  const deliveries = new Map();
+
+  async function act(checkout, file, delivery, head) {
+    const { event, payload } = delivery;
     const workflow = parse(readFileSync(join(checkout, ".github/workflows", file), "utf8"));
     const job = workflow.jobs.bot ?? Object.values(workflow.jobs)[0];
     const isFork = head.repo !== repo;
@@ -60,13 +63,16 @@ export function enableActions(sandbox, repo, { agent = "" } = {}) {
     const details = { file, name: workflow.name, event, head, actor: hub.users.get(payload.sender.login) };
     const run = dispatched ? Object.assign(dispatched, { name: workflow.name }) : startRun(repo, details);
 
-    const artifacts = join(home, "artifacts");
-    rmSync(artifacts, { recursive: true, force: true });
-    writeFileSync(join(home, "event.json"), JSON.stringify(payload));
+    deliveries.set(run, delivery);
+
+    const own = mkdtempSync(join(home, "run-"));
+    const artifacts = join(own, "artifacts");
+    writeFileSync(join(own, "event.json"), JSON.stringify(payload));
     const env = {
       GITHUB_REPOSITORY: "example/shop",
       GITHUB_API_URL: hub.url,
       GITHUB_SERVER_URL: hub.url,
+      GITHUB_WORKFLOW_REF: `example/shop/.github/workflows/${file}@refs/heads/main`,
       ARTIFACTS: artifacts,
       GIT_FOLDER: repo.gitDir,
       AGENT: join(home, "agent.sh"),
@@ -74,7 +80,7 @@ export function enableActions(sandbox, repo, { agent = "" } = {}) {
     const { exitCode, all } = await execa(
       "act",
       [
-        ...[event, "-W", `.github/workflows/${file}`, "-e", join(home, "event.json"), "--actor", payload.sender.login],
+        ...[event, "-W", `.github/workflows/${file}`, "-e", join(own, "event.json"), "--actor", payload.sender.login],
         ...["-P", "ubuntu-latest=-self-hosted", "--container-daemon-socket", "-", "--action-offline-mode"],
         ...["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
         ...Object.entries({ node: SETUP_NODE, ...ACTIONS }).flatMap(([name, action]) => [
@@ -135,6 +141,8 @@ export function enableActions(sandbox, repo, { agent = "" } = {}) {
   sandbox.webhooks.listeners.push((delivery) => {
     if (delivery.payload.repository.id === repo.id) hub.inBackground(runner.add(() => dispatch(delivery)));
   });
+  // The bot's job waits for this one, so it cannot queue behind it.
+  repo.onRerun = (run) => hub.inBackground(start(run.file, deliveries.get(run)));
   const schedule = () => runner.add(() => dispatch({ event: "schedule", payload: { sender: { login: "admin" } } }));
   return Object.assign(ended, { schedule });
 }

@@ -113,7 +113,7 @@ test(
   "a goal begun by a dispatch, on another base branch, takes a review and carries on under the App",
   TEN_MINUTES,
   async () => {
-    const { world, runs } = await installed("baseBranch: develop\n");
+    const { world, runs } = await installed("baseBranch: develop\nshortPathUpTo: 0\n");
     const { admin, implementer } = world;
     world.repo.mayActionsOpenPulls = true;
     await admin.push("develop", { "NOTES.md": "x" });
@@ -154,7 +154,7 @@ test(
 );
 
 test("an amendment, an urgent incident and the implementer's dispatches go through them too", TEN_MINUTES, async () => {
-  const { world, runs } = await installed("implementer: agent.yml\n");
+  const { world, runs } = await installed("implementer: agent.yml\nshortPathUpTo: 0\n");
   const { admin, repo } = world;
   repo.mayActionsOpenPulls = true;
   await admin.push("main", { ".github/workflows/agent.yml": AGENT_WORKFLOW });
@@ -177,6 +177,40 @@ test("an amendment, an urgent incident and the implementer's dispatches go throu
   expect(runs.filter(({ exitCode }) => exitCode !== 0)).toEqual([]);
 });
 
+test("a pull request with no contract gets its report from two jobs, from a fork too", TEN_MINUTES, async () => {
+  const { world, runs } = await installed();
+  const fix = await world.propose("", "fix");
+  expect([world.status(fix), world.keys(fix)]).toEqual([
+    expect.objectContaining({ state: "success", description: expect.stringContaining("without this change") }),
+    [],
+  ]);
+
+  const fork = await world.sandbox.createRepository("stranger", "shop", world.repo);
+  await world.stranger.push("skip", await sampleFiles("silenced"), { to: fork });
+  const pull = await world.stranger.openPull({ title: "Tidy", body: "", head: "skip", from: fork });
+  expect([world.status(pull).state, world.said(pull)]).toEqual(["success", expect.stringContaining("and skips it")]);
+  const pushed = runs.length;
+  await world.stranger.push("skip", { "NOTES.md": "x" }, { to: fork });
+  expect(runs.slice(pushed).flatMap(({ file, didStart }) => (didStart ? [file] : []))).toEqual([
+    "throughline-checks.yml",
+    "throughline.yml",
+  ]);
+});
+
+test("a challenge runs in the job that has no secret, and stops a change", TEN_MINUTES, async () => {
+  const { world, runs } = await installed();
+  const body = '## Acceptance criteria\n\n- `exportOrders([])` returns `"id,name"`.';
+  const goal = await world.start({ title: "No header", body });
+  await world.admin.comment(goal, "/tl approve");
+  const pull = await world.propose(`Closes #${goal}`, "push-2");
+  expect([world.status(pull).state, world.said(pull, "verdict")]).toEqual([
+    "failure",
+    expect.stringContaining('gives `"id,customer,total"`, and not `"id,name"`'),
+  ]);
+  const challenged = runs.filter(({ log }) => log.includes("Running the challenges"));
+  expect(challenged.map(({ file, isPrivileged }) => [file, isPrivileged])).toEqual([["throughline-checks.yml", false]]);
+});
+
 /** Writes the first sample push, and the second when it is given advice. */
 async function agentScript() {
   const writing = async (push) =>
@@ -193,7 +227,10 @@ test.each(["claude", "codex"])(
   "the hand-off to %s opens a pull request, and mends it on advice",
   TEN_MINUTES,
   async (name) => {
-    const { world, runs } = await installed("", { flags: ["--implementer", name], agent: await agentScript() });
+    const { world, runs } = await installed("shortPathUpTo: 0\n", {
+      flags: ["--implementer", name],
+      agent: await agentScript(),
+    });
     world.repo.mayActionsOpenPulls = true;
     const goal = await world.start(TWO_TASK_ISSUE);
     await world.admin.merge(world.specPull(goal));
@@ -209,7 +246,7 @@ test.each(["claude", "codex"])(
 );
 
 test("the hand-off to Copilot assigns it as a person, passes advice on, and is seen to fail", TEN_MINUTES, async () => {
-  const { world } = await installed("", { flags: ["--implementer", "copilot"] });
+  const { world } = await installed("shortPathUpTo: 0\n", { flags: ["--implementer", "copilot"] });
   world.repo.mayActionsOpenPulls = true;
   const goal = await world.start(ONE_TASK_ISSUE);
   await world.admin.merge(world.specPull(goal));

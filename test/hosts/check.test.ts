@@ -50,7 +50,10 @@ test("detected scripts run, the JSON has its shape, and the user's files stay as
 test("with no contract, the tests that went from red to green are listed", async () => {
   const { run } = await project(BASE, { ...FIX, ...REAL });
   const { stdout, stderr, exitCode } = await run("check", "--base", "main");
-  expect([exitCode, stdout.trim()]).toEqual([0, "Checks pass. 1 test fails without this change\n\n• `AC-1 adds`"]);
+  expect([exitCode, stdout.trim()]).toEqual([
+    0,
+    "Checks pass. 1 test fails without this change\n\nFailed before, and pass now:\n\n• `AC-1 adds`",
+  ]);
   expect(stderr).toContain("Running node --test");
 });
 

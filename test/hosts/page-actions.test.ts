@@ -3,6 +3,7 @@ import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { sandboxClient } from "../support/sandbox-page.ts";
 import { ONE_TASK_ISSUE } from "../support/world.ts";
 
+const SHOP = { ...(await sampleFiles("shop")), ".github/throughline.yml": "shortPathUpTo: 0\n" };
 const refusal = (message) => ({ status: 422, page: expect.stringContaining(message) });
 
 /** The fields of the form that edits a file, as a browser would send them. */
@@ -17,7 +18,7 @@ function editorOf(page, name) {
 }
 
 test("an edit of a vague issue gets it a spec", async () => {
-  const { read, post } = await sandboxClient(await sampleFiles("shop"));
+  const { read, post } = await sandboxClient(SHOP);
   await post("issues", { title: "Export", body: "It is bad." });
   expect(await read()).not.toContain("pull request</span>");
   expect(await post("1/edit", { title: "", body: "Kept" })).toEqual(refusal("Write a title first."));
@@ -28,7 +29,7 @@ test("an edit of a vague issue gets it a spec", async () => {
 });
 
 test("an edit of the spec is the person's commit, and the contract follows", async () => {
-  const { read, post } = await sandboxClient(await sampleFiles("shop"));
+  const { read, post } = await sandboxClient(SHOP);
   await post("issues", ONE_TASK_ISSUE);
   const spec = editorOf(await read("2"), "spec.md");
   const text = spec.text.replaceAll("only the header line", "nothing but the header");
@@ -76,7 +77,7 @@ test("issues and pull requests close and reopen, as far as GitHub lets them", as
 });
 
 test("a label pauses the bot until it is removed", async () => {
-  const { read, post } = await sandboxClient(await sampleFiles("shop"));
+  const { read, post } = await sandboxClient(SHOP);
   await post("issues", { title: "Export", body: "It is bad." });
   expect(await post("1/label", { label: " " })).toEqual(refusal("Write a label first."));
   await post("1/label", { label: "throughline:paused" });

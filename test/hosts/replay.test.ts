@@ -27,7 +27,7 @@ test("each recent commit that changed code and tests gets a row, and the checkou
   const { stdout, exitCode } = await run("replay");
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(
-    /1 of 2 commits[\s\S]*Tidy \| sum +Nothing is proved: no test fails[\s\S]*Fix sum +1 test fails without this change, such as `adds`/,
+    /1 of 2 commits[\s\S]*Tidy \| sum +No test fails[\s\S]*Fix sum +1 test fails without this change, such as `adds`/,
   );
   expect(await git(root, ["status", "--porcelain", "--branch"])).toBe(status);
 });

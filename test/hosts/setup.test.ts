@@ -114,9 +114,11 @@ test("the doctor names each fault and its remedy", async () => {
   edit(CHECKS, "name: Throughline checks", "name: CI");
   edit(CHECKS, "contents: read", "contents: write");
   write({ ".github/workflows/throughline-relay.yml": null, ".github/throughline.yml": "basebranch: x\n" });
+  write({ ".github/throughline/skills/change-reviewer/SKILL.md": "Be strict." });
   const { exitCode, stdout } = await run("doctor");
   expect(exitCode).toBe(1);
   for (const fault of [
+    "no step reads .github/throughline/skills/change-reviewer",
     "`statuses: write`",
     "does not pass ANTHROPIC_API_KEY",
     'when "CI" ends',

@@ -53,7 +53,7 @@ test("the check run points at the test that proves nothing, and can be run again
   const pull = await world.propose(`Closes #${await world.underContract(ONE_TASK_ISSUE)}`, "push-1");
   const first = world.repo.checkRuns.at(-1);
   expect(first.annotations).toMatchObject([
-    { path: "test/spreadsheet.test.js", start_line: 9, message: expect.stringContaining("AC-2") },
+    { path: "test/spreadsheet.test.js", start_line: 9, message: expect.stringContaining("AC-1.2") },
   ]);
   await world.writer.rerunCheck(pull);
   expect(world.repo.checkRuns.at(-1)).toMatchObject({

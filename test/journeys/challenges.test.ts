@@ -34,6 +34,35 @@ test("a change that is fitted to its test is stopped with a counterexample, whic
   expect(world.said(pull, "verdict")).toContain("did not write: 1 passed.");
 });
 
+test.each([
+  ["a counterexample where a challenge fails", fitted, "gives `it bare`"],
+  ["the review's own words where none does", () => honest, "It counts commas."],
+])("a change that only the review is against fails with %s", async (_, filesOf, words) => {
+  const reviewer = (prompt) => {
+    const answer = SENSIBLE.reviewer(prompt);
+    const quote = /^\+(.*exportOrders.*|.*replace.*)/m.exec(prompt)[1];
+    return {
+      ...answer,
+      notes: [note("contradicts", { path: ORDERS, quote }, { about: "AC-1.1", text: "It counts commas." })],
+    };
+  };
+  const { world, provider, closes } = await withModel({ ...CHALLENGING, reviewer });
+  const pull = await world.propose(closes, await filesOf());
+  expect([world.check(pull).state, world.said(pull, "verdict")]).toEqual(["failure", expect.stringContaining(words)]);
+  expect(provider.calls[1].input.claims[0].doubt).toContain("It counts commas.");
+});
+
+test("a test that a helper declares is challenged too", async () => {
+  const path = "test/spreadsheet.test.js";
+  const files = await fitted();
+  const text = files[path]
+    .replaceAll('\ntest("', '\ncheck("')
+    .replace("\ncheck(", "\nconst check = (title, body) => test(title, body);\ncheck(");
+  const reviewer = (prompt) => SENSIBLE.reviewer(prompt.replaceAll('+check("', '+test("'));
+  const { world, closes } = await withModel({ ...CHALLENGING, reviewer });
+  expect(world.said(await world.propose(closes, { ...files, [path]: text }), "verdict")).toContain("gives `it bare`");
+});
+
 test("`accept` overrules a challenge", async () => {
   const { world, closes } = await withModel(CHALLENGING);
   const pull = await world.propose(closes, await fitted());
@@ -136,10 +165,12 @@ test("a person cannot put a challenge into the checks by a comment", async () =>
 
 test("without a model, a criterion that is an example is run as written", async () => {
   const world = await createWorld();
-  const goal = await world.underContract({
+  const goal = await world.start({
     title: "No header",
     body: '## Acceptance criteria\n\n- `exportOrders([])` returns `"id,name"`.',
   });
+  await world.admin.comment(goal, "/tl quick");
+  await world.admin.comment(goal, "/tl approve");
   const pull = await world.propose(`Closes #${goal}`, honest);
   expect([world.check(pull).state, world.said(pull, "verdict")]).toEqual([
     "failure",

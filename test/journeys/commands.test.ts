@@ -18,7 +18,7 @@ test("a label from an issue template invites nobody, until someone with triage r
 });
 
 test.each([
-  ["reporter", "/tl frobnicate", "`/tl frobnicate` is not a command. These are: `start`, "],
+  ["reporter", "/tl frobnicate", "`/tl frobnicate` is not a command. `/tl help` lists them."],
   ["reporter", "/tl spec", "`/tl spec` needs triage rights"],
   ["triager", "/tl stop", "`/tl stop` needs write rights"],
   ["writer", "/tl choose 1", "There is no open question"],
@@ -122,7 +122,7 @@ test("a config that cannot be parsed stops the work and says where; mending it r
   expect(world.said(goal)).toMatchInlineSnapshot(`
     "### Throughline cannot go on
 
-    .github/throughline.yml, line 5: not valid YAML: Tabs are not allowed as indentation
+    .github/throughline.yml, line 6: not valid YAML: Tabs are not allowed as indentation
 
     **Next:** mend that, and work goes on by itself, or on \`/tl status\`. Nothing is lost."
   `);

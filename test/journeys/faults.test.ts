@@ -318,7 +318,7 @@ test("a thread that is shorter than its count is read again, so no attempt is fo
   expect([faults, world.keys(pull), world.said(pull, "advice")]).toEqual([
     [],
     ["verdict", "advice", "escalation-1"],
-    expect.stringContaining("(Reification, attempt 3)"),
+    expect.stringContaining("missing piece (attempt 3)"),
   ]);
 });
 
@@ -481,6 +481,6 @@ test("an attempt that was counted in a duplicate comment is counted again, after
   await world.pass(pull);
   expect([world.keys(pull), world.said(pull, "advice")]).toEqual([
     ["verdict", "advice", "escalation-1"],
-    expect.stringContaining("(Reification, attempt 3)"),
+    expect.stringContaining("missing piece (attempt 3)"),
   ]);
 });

@@ -185,7 +185,9 @@ test("a plan defect goes back to the planner with the analysis reused, and the f
   });
   expect(provider.skills().slice(-4)).toEqual(["tech-lead", "planner", "planner", "plan-reviewer"]);
   const plan = await world.file(BRANCH, `${FOLDER}/plan.md`);
-  expect(plan).toMatch(/## Review feedback addressed\n\n- Mended: E3[\s\S]*## Direction/);
+  expect(plan).toMatch(
+    /## Review feedback addressed\n\n- Mended: `src\/invented.js` does not exist[\s\S]*## Direction/,
+  );
   await world.writer.push(BRANCH, { [`${FOLDER}/plan.md`]: plan.replace("Hours: 1", "Hours: 2") });
   expect(world.issue(world.specPull(goal)).body).toMatch(/Try 1:[\s\S]*src\/invented.js/);
 });
@@ -238,7 +240,7 @@ test.each([
     "Redraft the spec",
     1,
   ],
-  ["an empty step", { planner: planOf([TASK], { proximity: [] }) }, "Proximity step found nothing", 1],
+  ["an empty step", { planner: planOf([TASK], { proximity: [] }) }, "grouping step found nothing", 1],
   [
     "an infeasible analysis",
     { "tech-lead": () => ({ ...SENSIBLE["tech-lead"](), feasibility: "infeasible" }) },

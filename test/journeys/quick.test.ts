@@ -12,7 +12,7 @@ test("the issue's own checklist becomes the contract, with no model call and no 
   await world.writer.comment(goal, "/tl quick");
   expect([provider.calls, world.said(goal)]).toEqual([
     [],
-    expect.stringMatching(/AC-1.*comma[\s\S]*AC-2.*header line\.\n\n\*\*Next/),
+    expect.stringMatching(/AC-1.*comma[\s\S]*AC-2.*header line\.\n\n`\/tl approve`/),
   ]);
 
   const pull = await world.propose(`Closes #${goal}`, "push-2");
@@ -47,10 +47,9 @@ test("without a checklist the criteria take one model call, and `spec` leads bac
   expect(world.specPull(goal)).toBeDefined();
 });
 
-test("a clear, small issue is offered the short path, whose approval closes the spec; an edit voids it", async () => {
+test("approval of the short path closes the spec; an edit voids it", async () => {
   const world = await createWorld();
   const goal = await world.start(ONE_TASK_ISSUE);
-  expect(world.said(goal)).toContain("`/tl quick`");
   await world.writer.comment(goal, "/tl quick");
   await world.writer.comment(goal, "/tl approve");
   const pull = await world.propose(`Closes #${goal}`, "push-1");

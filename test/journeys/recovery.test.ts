@@ -28,13 +28,13 @@ const sameWay = (times) => Array.from({ length: times }, () => attempt(2));
 const amendmentIn = (world) => world.repo.issues.findLast(({ pull }) => pull?.head.branch === "throughline/amend-1");
 
 test.each([
-  ["oscillation", "Simplicity", () => [attempt(1), attempt(2), attempt(1)], /At `COMMIT`, AC-1 was not failing/],
+  ["oscillation", "Simplicity", () => [attempt(1), attempt(2), attempt(1)], /At `COMMIT`, AC-1.1 was not failing/],
   ["no drift", "Reification", () => sameWay(3), /`AC-1.2 holds` also passes.*line of `src\/orders.js`/s],
   [
     "diminishing returns",
     "Invariance",
     () => [{ ...attempt(1, 2), ".npmrc": "\n" }, { ...attempt(1, 2), ".npmrc": null }, attempt(2)],
-    /Copy what met AC-1, .* of AC-2/,
+    /Copy what met AC-1.1, .* of AC-1.2/,
   ],
   [
     "spinning",
@@ -45,7 +45,7 @@ test.each([
 ])("%s brings %s, and an offer that halts nothing", async (pattern, persona, attempts, specifics) => {
   const { world, pull, push } = await stalled(await underContract(), attempts());
   expect(world.said(pull, "advice")).toMatch(
-    new RegExp(`\\(${persona}, attempt 3\\).*Attempts so far: ${pattern}`, "s"),
+    new RegExp(`\\(attempt 3\\).*Attempts so far: ${pattern}.*${persona}`, "s"),
   );
   expect(world.said(pull, "advice")).toMatch(specifics);
   expect([world.keys(pull), world.labels(pull)]).toEqual([["verdict", "advice", "escalation-1"], [":stuck"]]);
@@ -82,7 +82,7 @@ test("without a model, a correct push goes green even while a person is awaited"
 
 const advise =
   (amendment = "") =>
-  ({ attempts }) => ({ observation: "AC-2 fails.", move: `Move ${attempts.length}.`, amendment });
+  ({ attempts }) => ({ observation: "AC-1.2 fails.", move: `Move ${attempts.length}.`, amendment });
 
 test("with a model, nothing is spent until someone answers, and then the correct push goes green", async () => {
   const model = await withModel({ advisor: advise(), "lateral-thinker": advise() });

@@ -51,7 +51,7 @@ test("a failing step is shown with its output, and costs no model call", async (
     "src/orders.js": (await sampleFiles("push-1"))["src/orders.js"],
   });
   expect(world.check(pull)).toMatchObject({ state: "failure", title: "The test step fails" });
-  expect(world.said(pull)).toMatch(/❌ failed \| \*\*AC-2[\s\S]*Output of the test step[\s\S]*id,customer,total/);
+  expect(world.said(pull)).toMatch(/❌ failed \| \*\*AC-1.2[\s\S]*Output of the test step[\s\S]*id,customer,total/);
   expect(provider.calls).toEqual([]);
 });
 

@@ -37,6 +37,7 @@ export async function playStuck(github: LocalGitHub, terminal: Terminal): Promis
     await maintainer.label(number, LABEL.tracked);
     return number;
   });
+  await scene("The maintainer wants a spec, which can be amended later", () => maintainer.comment(goal, "/tl spec"));
   await scene("The maintainer merges the spec", () => maintainer.merge(newestPull("a spec pull request")));
 
   const files = await sampleFiles("push-1");

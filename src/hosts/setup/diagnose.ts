@@ -6,7 +6,9 @@ import { CONFIG_PATH } from "../../config/schema.ts";
 import { readMapping } from "../../config/yaml.ts";
 import { describeProblem } from "../../core/problem.ts";
 import type { Repo } from "../../core/repo.ts";
+import { OVERRIDES_FOLDER } from "../../core/role.ts";
 import { EVIDENCE_ARTIFACT } from "../../evidence/evidence.ts";
+import { shippedFiles } from "../../model/shipped.ts";
 import { git } from "../../runner/git.ts";
 import { actionFiles } from "./action-files.ts";
 import type { Lock } from "./lock.ts";
@@ -66,7 +68,16 @@ export async function diagnoseFiles(root: string, repo: Repo, lock: Lock | undef
     ...(checks ? checksFindings(checks) : []),
     ...(bot ? botFindings(bot, [checks, relay]) : []),
     ...(isCopied ? await copyFindings(root, repo, lock) : []),
+    ...(await unusedSkills(repo)),
   ];
+}
+
+async function unusedSkills(repo: Repo): Promise<Finding[]> {
+  const shipped = Object.keys(await shippedFiles()).map((path) => `${OVERRIDES_FOLDER}/${path}`);
+  return (await repo.paths())
+    .filter((path) => path.startsWith(`${OVERRIDES_FOLDER}/skills/`) && path.endsWith("/SKILL.md"))
+    .filter((path) => !shipped.includes(path))
+    .map((path) => ({ fault: `no step reads ${path}`, remedy: "Give it the name of a skill that ships." }));
 }
 
 function checksFindings(workflow: Workflow): Finding[] {

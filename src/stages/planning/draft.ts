@@ -63,7 +63,7 @@ export async function draftSpecFolder(issue: number, brief: Brief, thread: Threa
   const mayAsk = !brief.isCutShort && earlierQuestions.length < MAX_LATE_QUESTIONS;
   const { questions, ...analysis } = await ask(analysisStep, {
     spec,
-    code: await explore(spec, codebase, paths, ask),
+    code: await explore(spec, codebase, ask),
     guides: showGuides(codebase.guides, codebase.query, FOR_GUIDES),
     named: filesNamedIn(spec.title, cuesIn(brief), sourceFiles(paths)),
     likeliest: codebase.ranked.filter(({ name }) => name !== undefined).slice(0, MAX_POINTED_TO),

@@ -67,8 +67,8 @@ export function evidenceBlockers(found: EvidenceState, config: Config): Found[] 
   return [{ id: "evidence", text: found.reason, next: found.next, isWaiting: found.state === "waiting" }];
 }
 
-/** What fails on the base too, and the tests that gave no result. Neither blocks. */
-export function notesOn({ checks, tests, gaps = [], unparsed = [] }: Evidence, isProved: boolean): string[] {
+/** What fails on the base too, and the tests that gave no result. Neither blocks, and the latter matter only where no other test has told anything. */
+export function notesOn({ checks, tests, gaps = [], unparsed = [] }: Evidence, hasAResult: boolean): string[] {
   const names = tests.filter(({ failsAtBase }) => failsAtBase).map((test) => ({ path: clip(nameOf(test), 120) }));
   const flaky = tests.filter(({ isFlaky }) => isFlaky).map((test) => ({ path: clip(nameOf(test), 120) }));
   const steps = checks
@@ -82,7 +82,7 @@ export function notesOn({ checks, tests, gaps = [], unparsed = [] }: Evidence, i
     ...steps,
     ...(names.length > 0 ? [`Already failing without this change: ${namesOf(names)}`] : []),
     ...(flaky.length > 0 ? [`Both passed and failed on the same code: ${namesOf(flaky)}`] : []),
-    ...(isProved || checks.some(isBlocking) ? [] : gaps),
+    ...(hasAResult || checks.some(isBlocking) ? [] : gaps),
     ...(unparsed.length > 0
       ? [
           `There is no grammar for ${namesOf(unparsed.map((path) => ({ path })))}, so no run altered the code there. For a language that is new here, run \`throughline init\` again`,

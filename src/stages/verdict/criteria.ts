@@ -68,11 +68,11 @@ export async function judgeCriteria(submission: Submission, review: Review, { co
       isMet: tested.result === "proved",
       place: test && placeOf(test, files),
     };
-    return withReadings(
-      byTests,
-      cited.filter((reading) => reading.about === criterion.tag),
-      acceptsSupport,
-    );
+    const readings = cited.filter((reading) => reading.about === criterion.tag);
+    const judgement = withReadings(byTests, readings, acceptsSupport);
+    if (judgement.isMet) return judgement;
+    const { provedBy } = testResultFor(criterion, { ...proof, ties: [...proof.ties, ...tagged] });
+    return { ...judgement, doubtedProof: provedBy };
   });
 }
 

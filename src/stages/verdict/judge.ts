@@ -32,25 +32,26 @@ export async function judge(submission: Submission, ports: Ports): Promise<Verdi
   const judged = review ? await judgeCriteria(submission, review, ports) : unjudged(submission);
   const appraised = contract && review && appraise(contract, evidence, diffs, review, ports);
   const regression = await guardEarlierProof(submission, ports);
-  const old = guardOldTests(isJudged ? (evidence?.oldTests ?? []) : [], judged);
-  const unchallenged = [
-    ...structural,
-    ...leave,
-    ...old.blockers,
+  const oldTests = isJudged ? (evidence?.oldTests ?? []) : [];
+  const old = guardOldTests(oldTests, judged);
+  const guarding = [
     ...regression.blockers,
     ...(await protectedPathsBlockers(submission, ports)),
     ...(appraised?.blockers ?? []),
   ];
+  const unchallenged = [...structural, ...leave, ...old.blockers, ...guarding];
 
   const signed = (some: readonly Judgement[]) =>
     some.map((one) => signedOff(one, acceptanceOf(acceptances, one.tag, wordingOf(one))));
   const satisfies = (some: readonly Judgement[]) => satisfiesContract(some, ports.config.verdict.successThreshold);
-  const wouldPass = satisfies(signed(judged)) && settled(unchallenged, acceptances).blockers.length === 0;
+  // Where only a model's reading is against a change, a test that fails would tell its author more.
+  const trusted = signed(judged).map(onItsTests);
+  const others = [...structural, ...leave, ...guardOldTests(oldTests, trusted).blockers, ...guarding];
   const standing = {
-    criteria: judged,
+    criteria: trusted,
     findings: appraised?.appraisal.findings ?? [],
     sources: review?.sources ?? [],
-    wouldPass,
+    wouldPass: satisfies(trusted) && settled(others, acceptances).blockers.length === 0,
   };
   const challenged = review && (await challenge(submission, standing, ports));
   const criteria = signed(judged.map((one) => withChallenges(one, challenged)));
@@ -97,6 +98,11 @@ function stateOf(blockers: readonly Blocker[], isSatisfied: boolean | undefined)
 function signedOff(judgement: Judgement, acceptance: Acceptance | undefined): Judgement {
   if (!acceptance || judgement.isMet) return judgement;
   return { ...judgement, result: "accepted", isMet: true, basis: describeAcceptance(acceptance), next: undefined };
+}
+
+function onItsTests(judgement: Judgement): Judgement {
+  const { doubtedProof: provedBy, isMet } = judgement;
+  return provedBy && !isMet ? { ...judgement, result: "proved", isMet: true, provedBy } : judgement;
 }
 
 function awaitingVerify({ changes }: Submission): Blocker {

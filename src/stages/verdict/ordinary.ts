@@ -40,7 +40,10 @@ export async function judgeOrdinary(submission: Submission, ordinary: Ordinary, 
       evidence: ordinary.evidence,
       failures: isBinding || ordinary.mustPassChecks ? [] : failures,
       concerns: isBinding ? [] : [...silenced, ...untested],
-      notes: [...(evidence ? notesOn(evidence, listingOf(evidence).redToGreen.length > 0) : []), ...old.warnings],
+      notes: [
+        ...(evidence ? notesOn(evidence, listingOf(evidence).redToGreen.length + silenced.length > 0) : []),
+        ...old.warnings,
+      ],
       advice: isSound ? await adviceOn(submission, ordinary, ports) : [],
     },
   };

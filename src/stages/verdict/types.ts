@@ -90,6 +90,8 @@ export type Judgement = Due & {
   readonly next?: string;
   readonly place?: Place;
   readonly provedBy?: readonly ProvingTest[];
+  /** The tests that would prove it, but for what a model has read. */
+  readonly doubtedProof?: readonly ProvingTest[];
   readonly isUntied?: boolean;
   readonly tiedBy?: string;
 };

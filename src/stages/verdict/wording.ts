@@ -54,13 +54,15 @@ export function verdictText(verdict: Verdict, setting: Setting): Markdown {
   const { criteria, blockers, warnings, waivers, appraisal, mutants, report } = verdict;
   const evidence = report?.evidence.state === "found" ? report.evidence.evidence : undefined;
   const obstacles = [...blockers, ...(report?.failures ?? [])];
+  // The headline and the report say all of a broken old test.
+  const concerns = report?.concerns.filter(({ diff }) => !diff) ?? [];
   const isJudged = criteria.some(({ isMet, next }) => isMet || next !== undefined);
   const majors = appraisal?.findings.filter(({ isMajor }) => isMajor).slice(0, MAX_MAJORS_SHOWN) ?? [];
   const rest = appraisal?.findings.filter((finding) => !majors.includes(finding)) ?? [];
   // The next step comes before anything of unbounded length, so that it survives a cut.
   return blocks(
     md`### ${headline(verdict, setting.commit)}`,
-    list([...obstacles, ...(report?.concerns ?? [])].map(({ text }) => `${text}.`)),
+    list([...obstacles, ...concerns].map(({ text }) => `${text}.`)),
     isJudged && criteria.length <= 12 && criteriaTable(criteria),
     nextStep(verdict, setting),
     offerToTie(criteria, verdict, setting),

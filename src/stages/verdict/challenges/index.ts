@@ -20,7 +20,7 @@ type Standing = {
   readonly criteria: readonly Judgement[];
   readonly findings: readonly Finding[];
   readonly sources: readonly Diff[];
-  /** Nothing else stands in the way. Until then, new challenges would only cost a call and a run. */
+  /** By its tests alone. Until then, new challenges would only cost a call and a run. */
   readonly wouldPass: boolean;
 };
 
@@ -57,7 +57,12 @@ export async function challenge(
   const firstNumber = Math.max(0, ...earlier.list.map(({ number }) => number)) + 1;
   const written =
     claims.length > 0
-      ? await writeChallenges(claims, firstNumber, { head, sources, examples: challenging.examples }, ports)
+      ? await writeChallenges(
+          claims,
+          firstNumber,
+          { head, changed: changes.map(({ path }) => path), sources, examples: challenging.examples },
+          ports,
+        )
       : [];
   const list = [
     ...kept.filter((one) => !(isLost(one) && claims.some(({ subject }) => subject === one.subject))),
@@ -98,9 +103,9 @@ function claimsIn({ criteria, findings }: Standing, { probes = [] }: Evidence, u
     !!exampleIn(text) &&
     probes.some(({ names, defined }) => defined.length > 0 && names.join() === namesIn(text).join());
   const proved = criteria.flatMap((criterion) => {
-    const { tag, text, kind, result, provedBy: [beside] = [] } = criterion;
+    const { tag, text, kind, result, basis, doubtedProof, provedBy: [beside] = [] } = criterion;
     const isOpen = beside && kind === "new" && result === "proved" && (usesModel || callsTheProduct(text));
-    return isOpen ? [{ subject: subjectOf(criterion), tag, claim: text, beside }] : [];
+    return isOpen ? [{ subject: subjectOf(criterion), tag, claim: text, doubt: doubtedProof && basis, beside }] : [];
   });
   const [beside] = criteria.flatMap(({ provedBy = [] }) => provedBy);
   const suspected = findings.filter(({ axis, isMajor, isGating }) => axis === "functional" && isMajor && !isGating);

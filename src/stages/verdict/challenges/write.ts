@@ -21,14 +21,23 @@ const MAX_CODE = 2_000;
 const [MAX_OPENING, MAX_STYLE, MAX_SIGNATURES] = [1_500, 1_500, 20];
 
 /** A criterion or a reviewer's finding, and a test beside which its challenges can stand. */
-export type Claim = Pick<Challenge, "subject" | "tag" | "claim"> & { readonly beside: ProvingTest };
+export type Claim = Pick<Challenge, "subject" | "tag" | "claim"> & {
+  readonly beside: ProvingTest;
+  readonly doubt?: string;
+};
 
-type Material = { readonly head: Repo; readonly sources: readonly Diff[]; readonly examples: readonly string[] };
+type Material = {
+  readonly head: Repo;
+  readonly changed: readonly string[];
+  readonly sources: readonly Diff[];
+  readonly examples: readonly string[];
+};
 type Input = {
   readonly claims: readonly {
     number: number;
     text: string;
     isSuspicion: boolean;
+    doubt?: string;
     file: string;
     test: string;
     suites: readonly string[];
@@ -71,26 +80,29 @@ export async function writeChallenges(
   material: Material,
   ports: Ports,
 ): Promise<Challenge[]> {
-  const paths = [...new Set(all.flatMap(({ beside }) => beside.file ?? []))].filter(
+  const isTestFile = testFileMatcher(ports.config.checks.testFiles);
+  const paths = [...new Set(all.flatMap(({ beside }) => beside.file ?? material.changed.filter(isTestFile)))].filter(
     (path) => !path.split("/").includes(".."),
   );
   const files = await Promise.all((await readFiles(material.head, paths)).map(withItsTests));
   const placed = all.flatMap((claim) => {
-    const file = files.find(({ path }) => path === claim.beside.file);
-    const test = file && declarationOf(file, claim.beside.titles);
-    // An example in the docs has no file of tests to add to.
-    return file && test?.checks ? [{ ...claim, path: file.path, test }] : [];
+    // Some runners name no file, and then the test's name must tell it.
+    const { file: named, titles } = claim.beside;
+    const file = files.find(({ path, text }) => (named ? path === named : text.includes(titles.at(-1) ?? "")));
+    const test = file && exampleOfStyle(file, claim.beside, isTestFile(file.path));
+    return file && test ? [{ ...claim, path: file.path, test }] : [];
   });
   if (placed.length === 0) return [];
   const query = queryOf("", placed.map(({ claim }) => claim).join("\n"));
-  const isTestFile = testFileMatcher(ports.config.checks.testFiles);
   const { tests } = await ports.ask(challengerStep, {
-    claims: placed.map(({ claim: text, tag, path: file, test }, number) => ({
-      ...{ number, text, file, isSuspicion: tag === undefined },
+    claims: placed.map(({ claim: text, tag, doubt, path: file, test }, number) => ({
+      ...{ number, text, file, isSuspicion: tag === undefined, doubt },
       ...{ test: excerptOf(test.text, query, MAX_STYLE), suites: test.within },
     })),
     openings: Object.fromEntries(
-      files.map((file) => [file.path, excerptOf(openingOf(file, isTestFile(file.path)), query, MAX_OPENING)]),
+      files
+        .filter(({ path }) => placed.some((one) => one.path === path))
+        .map((file) => [file.path, excerptOf(openingOf(file, isTestFile(file.path)), query, MAX_OPENING)]),
     ),
     signatures: ports.usesModel ? await signaturesFor(placed, material) : [],
     examples: material.examples,
@@ -101,6 +113,13 @@ export async function writeChallenges(
     if (subject === undefined || claim === undefined || path === undefined) return [];
     return [{ id: hashOf([path, code]), number: firstNumber + place, subject, tag, claim, path, code }];
   });
+}
+
+/** A test that a helper or a loop makes has no declaration of its own. An example in the docs has no file of tests to add to. */
+function exampleOfStyle(file: TestFile, { titles }: ProvingTest, isTestFile: boolean) {
+  const test = declarationOf(file, titles);
+  if (test?.checks) return test;
+  return isTestFile ? { text: excerptOf(file.text, queryOf(titles.join(" "), ""), MAX_STYLE), within: [] } : undefined;
 }
 
 /** Where tests stand in the product's own file, all but its imports would give the new code away. */
