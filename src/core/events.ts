@@ -55,6 +55,8 @@ const challenge = z.object({
   /** The test file that `code` is added to. */
   path: text,
   code: text,
+  /** What it showed when it last failed fairly. That stands until it is seen to pass. */
+  found: z.object({ input: text, expected: text, actual: text }).optional(),
 });
 
 export type Challenge = z.infer<typeof challenge>;
@@ -168,7 +170,7 @@ const FIELDS = {
   /** The criteria of an ordinary issue that a report shows, and those that an `approve` has made binding. */
   offered: { criteria: listedCriterion.array() },
   adopted: { criteria: listedCriterion.array(), comment: number },
-  tied: { subject: text, tag: text, test: text, comment: number },
+  tied: { subject: text, tag: text, wording: text, test: text, comment: number },
   accepted: { subject: text, fingerprint: text, reason: text, commit: text, comment: number },
   /** The failed tries since it was last green, or a person last decided. Only the latest event counts. */
   attempts: {

@@ -11,6 +11,7 @@ const eventSchema = z.union([
     id: z.string().optional(),
     outcome: z.enum(["passed", "failed", "skipped"]),
     error: z.string().optional(),
+    detail: z.string().optional(),
     milliseconds: z.number().optional(),
     isWholeFile: z.boolean().optional(),
     wasRetried: z.boolean().optional(),

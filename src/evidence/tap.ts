@@ -4,6 +4,9 @@ import type { Report, TestCase } from "./test-case.ts";
 
 const DEEP_SUBTEST = new RegExp(`^ {${4 * MAX_NESTING},}(?:(?:not )?ok\\b|# Subtest|\\d+\\.\\.\\d|TAP version)`, "m");
 
+/** Where tap, tape and ava put what an assertion compared. */
+const VALUES = ["expected", "wanted", "actual", "found", "diff", "details"];
+
 /** Deeper than `testDepth`, a line with no subtests of its own is an assertion of the test around it. */
 export function readTap(text: string, { testDepth = MAX_NESTING } = {}): Report {
   if (DEEP_SUBTEST.test(text)) return { cases: [], problem: TOO_DEEP };
@@ -40,7 +43,7 @@ function collect(parser: Parser, keepsLeaves: (depth: number) => boolean, depth 
     const isTest = children !== undefined || keepsLeaves(depth);
     const cause = inner?.failures.find((failure): failure is Result => "ok" in failure);
     if (isTest && (failsAlone || (!children?.length && result.diag?.type !== "suite")))
-      cases.push(failsAlone && cause && !own.error ? { ...own, error: caseFrom(cause).error } : own);
+      cases.push(failsAlone && cause && !own.error ? { ...caseFrom(cause), titles: own.titles } : own);
     [children, inner] = [undefined, undefined];
   });
   return cases;
@@ -55,7 +58,8 @@ function caseFrom({ name, ok, skip, todo, diag }: Result): TestCase {
     diag?.code,
     diag?.error ?? diag?.message ?? (diag && name),
   ].filter((part) => typeof part === "string");
-  return { titles: [name], outcome: "failed", error: error.join(": ") };
+  const values = VALUES.flatMap((key) => (diag?.[key] === undefined ? [] : [`${key}: ${JSON.stringify(diag[key])}`]));
+  return { titles: [name], outcome: "failed", error: error.join(": "), detail: values.join("\n") || undefined };
 }
 
 function faultIn({ bailout, plan, count, failures }: FinalResults, cases: readonly TestCase[]): string | undefined {

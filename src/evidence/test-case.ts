@@ -11,6 +11,8 @@ export type TestCase = {
   readonly outcome: Outcome;
   /** The kind and the message of its failure. */
   readonly error?: string;
+  /** What else it showed, such as the values that differ. Nothing is decided by it. */
+  readonly detail?: string;
   readonly milliseconds?: number;
   /** It stands for a file that failed outside any test: it could not load, or its process died. */
   readonly isWholeFile?: boolean;

@@ -39,10 +39,10 @@ export function issueReader(access: Access, at: GitHub["at"]): ReadIssue {
   };
 }
 
-/** A person's comment could otherwise put code into the checks. */
-export async function botCommentsOn(access: Access, at: GitHub["at"], number: number): Promise<string[]> {
+/** A person's comment could otherwise put code into the checks. Nothing, if they cannot be read. */
+export async function botCommentsOn(access: Access, at: GitHub["at"], number: number): Promise<string[] | undefined> {
   const octokit = createOctokit(access);
   const query = { ...at, issue_number: number, per_page: 100 };
-  const comments = await octokit.paginate(octokit.rest.issues.listComments, query).catch(() => []);
-  return comments.filter(({ user }) => user?.type === "Bot").map(({ body = "" }) => body);
+  const comments = await octokit.paginate(octokit.rest.issues.listComments, query).catch(() => undefined);
+  return comments?.filter(({ user }) => user?.type === "Bot").map(({ body = "" }) => body);
 }

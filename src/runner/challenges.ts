@@ -83,7 +83,7 @@ function resultOf(challenge: Challenge, run: SuiteRun | undefined, { root }: Tri
   const failed = cases.filter(({ outcome }) => outcome === "failed");
   const output = fitToShow(
     failed
-      .map(({ error = "" }) => error)
+      .flatMap(({ error, detail }) => [error ?? [], detail ?? []].flat())
       .join("\n")
       .slice(0, MAX_OUTPUT),
     root,

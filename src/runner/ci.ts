@@ -3,8 +3,9 @@ import type { Config } from "../config/schema.ts";
 import { UserError } from "../core/errors.ts";
 import { tagsIn } from "../core/tags.ts";
 import type { Evidence } from "../evidence/evidence.ts";
-import { challengesIn } from "../spec/challenges.ts";
+import { askedOfTheChecks } from "../spec/challenges.ts";
 import { likelyCriteriaOf, type ReadIssue } from "../spec/likely-criteria.ts";
+import { isPowerless } from "./fit-workflow.ts";
 import { gatherEvidence } from "./gather.ts";
 import { commitOf, git, gitWith } from "./git.ts";
 import { repoAt } from "./local-repo.ts";
@@ -18,7 +19,7 @@ type CiRun = Pick<Gathering, "root" | "onProgress" | "onOutput"> & {
   readonly readIssue: ReadIssue;
   /** The file of the workflow that this runs in, and what bots have said on the pull request. */
   readonly workflow?: string;
-  readBotComments?(): Promise<readonly string[]>;
+  readBotComments?(): Promise<readonly string[] | undefined>;
   readonly environment: Environment;
   /** For fetching what a shallow clone lacks. */
   readonly token?: string;
@@ -44,12 +45,15 @@ export async function gatherInCi({
   // The bot reports a config that cannot be read, and holds the verdict until it is mended.
   const base = repoAt(root, before);
   const config = (await configIn(base, environment)).value ?? DEFAULT_CONFIG;
-  const criteria = await likelyCriteriaOf(
+  const comments = await readBotComments?.();
+  const asked = comments && askedOfTheChecks(comments);
+  const likely = await likelyCriteriaOf(
     [...new Set([...issues, ...(await goalsInTags(root, before))])],
     base,
     readIssue,
     { withListed: config.pullReport !== "off" },
   );
+  const criteria = [...(asked?.adopted ?? []), ...likely];
   const isWanted = criteria.length > 0 || config.pullReport !== "off";
   // In a job of the user's this step stands in for their tests, so those still run.
   if (!isWanted && config.checks.workflow === DEFAULT_CONFIG.checks.workflow) return undefined;
@@ -60,20 +64,22 @@ export async function gatherInCi({
     commits,
     config,
     criteria: criteria.length > 0 ? criteria : undefined,
-    challenges:
-      readBotComments && (await mayChallenge(root, workflow, config))
-        ? challengesIn(await readBotComments())
-        : undefined,
+    challenges: (await mayChallenge(root, workflow, config, environment)) ? asked?.challenges : undefined,
     ...listeners,
   });
 }
 
-/** A challenge is code from a model that has read strangers' text. It runs only in our own workflow, while that has no secret, no right to write, and no runner of the user's. */
-async function mayChallenge(root: string, workflow: string | undefined, config: Config): Promise<boolean> {
+/** A challenge is code from a model that has read strangers' text. It runs only in our own workflow, and on no runner of the user's. */
+async function mayChallenge(
+  root: string,
+  workflow: string | undefined,
+  config: Config,
+  environment: Environment,
+): Promise<boolean> {
   const own = DEFAULT_CONFIG.checks.workflow;
-  const text = (await repoAt(root, "HEAD").read(`.github/workflows/${own}`)) ?? "";
-  const hasMore = /\$\{\{[^}]*\bsecrets\b|:\s*write(?:-all)?\b|self-hosted/.test(text);
-  return config.verdict.challenges && workflow === own && config.checks.workflow === own && !hasMore;
+  const isOurs = workflow === own && config.checks.workflow === own && environment.RUNNER_ENVIRONMENT !== "self-hosted";
+  const text = await repoAt(root, "HEAD").read(`.github/workflows/${own}`);
+  return config.verdict.challenges && isOurs && isPowerless(text ?? "");
 }
 
 /** The keyword may be put into the body only after the checks have run, but the tags are there from the start. */

@@ -85,9 +85,14 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
       changesProduct: trial.rework.changesProduct,
       oldTests: oldTestsIn(trial, old, base),
       challenges:
-        challenges && (await runChallenges(trial, snapshot, measured.checks.some(isBlocking) ? [] : challenges)),
+        challenges && (await runChallenges(trial, snapshot, measured.checks.some(isBroken) ? [] : challenges)),
     };
   });
+}
+
+/** A failing lint may be accepted, and keeps no test from running. */
+function isBroken(check: CheckRun): boolean {
+  return isBlocking(check) && check.name !== "lint";
 }
 
 /** For a change whose other evidence is at hand. */

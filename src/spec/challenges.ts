@@ -1,4 +1,4 @@
-import { type Challenge, readEvent } from "../core/events.ts";
+import { readEvent } from "../core/events.ts";
 import { descendantsOf, parseMarkdown } from "../thread/markdown.ts";
 import { readRecord } from "../thread/record.ts";
 import { VERDICT } from "./outcome.ts";
@@ -6,10 +6,14 @@ import { VERDICT } from "./outcome.ts";
 const MAX_EXAMPLES = 3;
 const MAX_EXAMPLE = 800;
 
-/** The challenges in the first of these comments that holds a verdict. */
-export function challengesIn(comments: readonly string[]): readonly Challenge[] {
+/** What the first of these comments that holds a verdict asks the checks to measure. */
+export function askedOfTheChecks(comments: readonly string[]) {
   const record = comments.map((body) => readRecord(body)?.record).find((one) => one?.key === VERDICT);
-  return record?.events.flatMap((event) => readEvent("challenges", event) ?? []).at(-1)?.list ?? [];
+  const events = record?.events ?? [];
+  return {
+    challenges: events.flatMap((event) => readEvent("challenges", event) ?? []).at(-1)?.list ?? [],
+    adopted: events.flatMap((event) => readEvent("adopted", event) ?? []).at(-1)?.criteria ?? [],
+  };
 }
 
 /** An issue's short blocks of code. */

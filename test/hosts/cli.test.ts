@@ -10,7 +10,7 @@ const stored = (name) => readFileSync(new URL(`../fixtures/format-1/${name}`, im
 test("the stuck demo goes through every persona and both labels, and on to a merge", async () => {
   const { stdout } = await execa("node", [CLI, "demo", "--scenario", "stuck"], { cwd: scratch().root });
   expect(stdout).toMatch(
-    /Reification.*throughline:stuck.*Simplicity.*Invariance.*Multistability.*throughline:needs-human.*tl choose 2.*throughline:done/s,
+    /missing piece.*throughline:stuck.*Cut down.*Repeat what.*another angle.*throughline:needs-human.*tl choose 2.*throughline:done/s,
   );
 });
 

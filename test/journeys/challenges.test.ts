@@ -6,6 +6,7 @@ import { note, SENSIBLE } from "../support/scripted-model.js";
 import { withModel } from "../support/under-contract.ts";
 import { createWorld } from "../support/world.ts";
 
+const TESTS = "test/spreadsheet.test.js";
 const honest = await sampleFiles("push-2");
 
 test("a change that is fitted to its test is stopped with a counterexample, which is run again on the next push", async () => {
@@ -53,14 +54,52 @@ test.each([
 });
 
 test("a test that a helper declares is challenged too", async () => {
-  const path = "test/spreadsheet.test.js";
   const files = await fitted();
-  const text = files[path]
+  const text = files[TESTS]
     .replaceAll('\ntest("', '\ncheck("')
     .replace("\ncheck(", "\nconst check = (title, body) => test(title, body);\ncheck(");
   const reviewer = (prompt) => SENSIBLE.reviewer(prompt.replaceAll('+check("', '+test("'));
   const { world, closes } = await withModel({ ...CHALLENGING, reviewer });
-  expect(world.said(await world.propose(closes, { ...files, [path]: text }), "verdict")).toContain("gives `it bare`");
+  expect(world.said(await world.propose(closes, { ...files, [TESTS]: text }), "verdict")).toContain("gives `it bare`");
+});
+
+test.each([
+  ["renames its file", (text) => ({ [TESTS]: null, "test/renamed.test.js": text }), "gives `it bare`"],
+  [
+    "takes away a name that it uses",
+    (text) => ({ [TESTS]: text.replace(/\btest\b(?=\(| \}| from)/g, "it") }),
+    "no longer runs",
+  ],
+])("a counterexample outlasts a push that %s", async (_, filesOf, words) => {
+  const { world, provider, closes } = await withModel(CHALLENGING);
+  const files = await fitted();
+  const pull = await world.propose(closes, files, "work");
+  provider.script.challenger = () => ({ tests: [] });
+  provider.script.reviewer = (prompt) => SENSIBLE.reviewer(prompt.replaceAll('+it("', '+test("'));
+  await world.implementer.push("work", filesOf(files[TESTS]));
+  expect([world.check(pull).state, world.said(pull, "verdict")]).toEqual(["failure", expect.stringContaining(words)]);
+  await world.expectSettled();
+});
+
+test("each claim keeps a challenge when too many are written", async () => {
+  const tests = Array.from({ length: 13 }, (_, index) => ({
+    claim: index < 12 ? 0 : 1,
+    code: index < 12 ? `test("challenge ${index + 1}", () => {});` : challengeOf(13).code,
+  }));
+  const { world, closes } = await withModel({ ...CHALLENGING, challenger: () => ({ tests }) });
+  expect(world.said(await world.propose(closes, await fitted()), "verdict")).toContain("1 failed, 11 passed");
+});
+
+test("challenges that the checks leave unrun are no pass", async () => {
+  const { world, closes } = await withModel(CHALLENGING);
+  const job = world.repo.jobs.get("throughline-checks.yml");
+  let first;
+  world.repo.jobs.set("throughline-checks.yml", async (event) => (first ??= await job(event)));
+  const pull = await world.propose(closes, await fitted());
+  expect([world.check(pull).state, world.said(pull)]).toEqual([
+    "failure",
+    expect.stringContaining("accept unchallenged"),
+  ]);
 });
 
 test("`accept` overrules a challenge", async () => {
@@ -81,7 +120,7 @@ test("one that asks for more than the criterion, or that does not load, stops no
   const pull = await world.propose(closes, honest);
   expect([world.check(pull).state, world.said(pull)]).toEqual([
     "success",
-    expect.stringContaining("1 passed, 1 asked for more than the criteria say, 1 did not load"),
+    expect.stringContaining("1 passed, 1 failed in a way that the criteria do not decide, 1 did not load"),
   ]);
 });
 

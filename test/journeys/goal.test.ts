@@ -25,10 +25,10 @@ test("a goal goes from its spec, through linked sub-issues, to a closing report,
 
     | Result | Criterion | Evidence |
     |---|---|---|
-    | ✅ proved | **AC-1** \`exportOrders\` puts a customer name that holds a comma in double quotes. | \`AC-1.1 quotes a name with a comma\` failed before, passes now |
-    | ⚠️ unproven | **AC-2** \`exportOrders([])\` returns only the header line. | \`AC-1.2 handles no orders\` also passes without this change |
+    | ✅ proved | **AC-1.1** \`exportOrders\` puts a customer name that holds a comma in double quotes. | \`AC-1.1 quotes a name with a comma\` failed before, passes now |
+    | ⚠️ unproven | **AC-1.2** \`exportOrders([])\` returns only the header line. | \`AC-1.2 handles no orders\` also passes without this change |
 
-    **Next:** make \`AC-1.2 handles no orders\` assert what only this change does, or have a maintainer comment \`/tl accept AC-2 REASON\`.
+    **Next:** make \`AC-1.2 handles no orders\` assert what only this change does, or have a maintainer comment \`/tl accept AC-1.2 REASON\`.
 
     No model was used, so each tag is its author's claim: read the test to see that it fits its criterion.
 

@@ -148,6 +148,23 @@ describe("the criteria of an ordinary issue", () => {
     await world.expectSettled();
   });
 
+  test("can be paused and released once they bind, and their author cannot tie a test", async () => {
+    const { world, propose } = await closing();
+    const pull = await propose();
+    await world.admin.comment(pull, "/tl approve");
+    await world.implementer.comment(pull, "/tl tie AC-1");
+    expect([world.check(pull).state, world.said(pull)]).toEqual([
+      "failure",
+      expect.stringContaining("only as an admin"),
+    ]);
+    await world.admin.comment(pull, "/tl stop");
+    expect(world.check(pull).state).toBe("pending");
+    await world.admin.comment(pull, "/tl start");
+    await world.admin.comment(pull, "/tl accept contract it was approved by mistake");
+    expect(world.check(pull).state).toBe("neutral");
+    await world.expectSettled();
+  });
+
   test("cost no model call on an outsider's pull request", async () => {
     const provider = scriptedModel();
     const { world, issue } = await closing({ provider });

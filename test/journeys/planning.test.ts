@@ -46,7 +46,7 @@ test("each step sees its own inputs, and none sees another's reasoning", async (
     ...new Set(provider.calls.filter(({ prompt }) => prompt.includes(word)).map(({ skill }) => skill)),
   ];
   expect(seeing("REASONING")).toEqual([]);
-  expect(seeing("BRIEF")).toEqual(["interviewer", "product-manager"]);
+  expect(seeing("BRIEF")).toEqual(["interviewer", "product-manager", "explorer"]);
   expect(seeing("What does an empty export hold?")).toEqual(["interviewer", "product-manager"]);
   expect(seeing("GUIDE")).toEqual(["interviewer", "product-manager", "tech-lead"]);
   expect(seeing("orders.map(")).toEqual(["interviewer", "product-manager", "tech-lead"]);
@@ -146,7 +146,7 @@ test("the explorer gets three rounds at most", async () => {
   });
   const { provider } = await planned({ explorer });
   const inputsOf = (name) => provider.calls.filter(({ skill }) => skill === name).map(({ input }) => input);
-  expect(inputsOf("explorer").map(({ notFound }) => notFound?.includes("invented.js"))).toEqual([
+  expect(inputsOf("explorer").map(({ notFound }) => notFound?.includes("the name invented.js"))).toEqual([
     undefined,
     false,
     true,

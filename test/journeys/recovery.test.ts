@@ -64,8 +64,8 @@ test("without a model, a correct push goes green even while a person is awaited"
 
     @admin: 7 attempts have failed, and no angle is left to try. No model is asked until someone answers.
 
-    - Still failing: AC-2
-    - Tried: Reification, Simplicity, Invariance, Multistability
+    - Still failing: AC-1.2
+    - Tried: fill in the missing piece; cut down and converge; repeat what worked; see it from another angle
     - Best score: 0.50
 
     **Next:** someone with write access comments \`/tl choose N\`.

@@ -5,6 +5,7 @@ const TARGET =
 const STARTED = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (.*)$/s;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/;
 const TARGET_FAILED = /^error: (?:doc)?test failed, to rerun/;
+const PRINTED = /^---- (.+) stdout ----\n+((?:(?!note: run with|stack backtrace).+\n){1,12})/gm;
 const OUTCOMES: { readonly [word: string]: Outcome } = { ok: "passed", FAILED: "failed", ignored: "skipped" };
 
 type Target = { readonly name: string; readonly path: string; readonly lines: string[] };
@@ -47,8 +48,12 @@ function readTarget(target: Target): { cases: TestCase[]; isWhole: boolean } {
   const cases: TestCase[] = [];
   let batch: { readonly announced: number; readonly outcomes: [string, Outcome][]; failures: string[] } | undefined;
   let running: string | undefined;
+  const printed = new Map(
+    Array.from(target.lines.join("\n").matchAll(PRINTED), ([, name, text]) => [name, text?.trim()]),
+  );
   const close = (outcomes: readonly [string, Outcome][]) => {
-    for (const [name, outcome] of outcomes) cases.push({ ...subjectOf(name, target), outcome });
+    for (const [name, outcome] of outcomes)
+      cases.push({ ...subjectOf(name, target), outcome, detail: printed.get(name) });
     batch = running = undefined;
   };
   for (const line of target.lines) {

@@ -3,6 +3,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Evidence, isBlocking, readEvidence } from "../../evidence/evidence.ts";
 import { makeAnswersFolder } from "../../model/passthrough.ts";
+import { git } from "../../runner/git.ts";
 import { changesSince } from "../../runner/local-repo.ts";
 import type { Gathering } from "../../runner/trial.ts";
 import { hashOf } from "../../thread/hash.ts";
@@ -38,9 +39,12 @@ export async function keyOf({ root, commits, config, criteria }: Gathering): Pro
     const bytes = await readFile(join(root, path)).catch(() => "");
     contents.push([path, createHash("sha256").update(bytes).digest("hex")]);
   }
-  return hashOf([commits, config, criteria, contents]);
+  // The list of changes leaves submodules out.
+  const submodules = await git(root, "diff", "--no-ext-diff", "--submodule=diff", "--diff-filter=M", "HEAD");
+  return hashOf([commits, config, criteria, contents, submodules]);
 }
 
-export function isWorthKeeping({ checks }: Evidence): boolean {
-  return checks.every((check) => !isBlocking(check) && !check.remedy);
+export function isWorthKeeping({ checks, tools, tests }: Evidence): boolean {
+  const hasFailed = checks.some((check) => isBlocking(check) || check.failsAtBase || check.remedy);
+  return !hasFailed && !tools.some(({ failure }) => failure) && !tests.some(({ isFlaky }) => isFlaky);
 }

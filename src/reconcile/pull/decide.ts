@@ -6,6 +6,7 @@ import { AGAIN, type Wanted } from "../../core/wanted.ts";
 import { EXHAUSTED } from "../../spec/attempts.ts";
 import { type RecordedVerdict, VERDICT } from "../../spec/outcome.ts";
 import { recovered, standDown } from "../../stages/recovery/index.ts";
+import { adoptedIn } from "../../stages/verdict/adoption.ts";
 import { openEscalation } from "../../thread/escalations.ts";
 import { blocks, md } from "../../thread/safe-text.ts";
 import { postWithKey } from "../../thread/thread.ts";
@@ -27,7 +28,8 @@ export async function decidePull(facts: PullFacts, means: Means): Promise<Wanted
       ...facts.sharing.map(({ number }): Wanted => ({ kind: "wake", item: number })),
       ...endOfNotice(thread),
     ];
-  if (bindings.length === 0) return pull.state === "open" ? guardOnly(facts, means) : ending;
+  if (bindings.length === 0 && pull.state !== "open") return ending;
+  if (bindings.length === 0 && adoptedIn(thread).length === 0) return guardOnly(facts, means);
 
   const issues = bindings.map(({ issue }) => issue);
   if (issues.join() !== recordedIssues(thread).join())

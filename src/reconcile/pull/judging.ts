@@ -92,7 +92,7 @@ function submissionOf(facts: PullFacts): Submission {
   return {
     ...{ changes, head, start },
     contract: evidence && isBound ? { ...work, due: [...work.due, ...adopted], evidence } : undefined,
-    ties: tiesIn(thread),
+    ties: tiesIn(thread, pull.author?.login),
     reviewing: { earlier: latestEvent(thread, "reviewed"), freshTries: acknowledged(thread, "verify").length },
     challenging: facts.settings.config.verdict.challenges
       ? {

@@ -7,6 +7,7 @@ import type { Command } from "../../thread/commands.ts";
 import { clip } from "../../thread/markdown.ts";
 import { hasRole } from "../../thread/rights.ts";
 import { eventsIn, type Remark, type Thread, timedEventsIn } from "../../thread/thread.ts";
+import { adoptedIn } from "./adoption.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import type { Acceptance } from "./types.ts";
 
@@ -46,6 +47,11 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
     comment: remark.id,
   } as const;
   if (target.toLowerCase() === RELEASE) {
+    if (facts.bound.length === 0 && adoptedIn(facts.thread).length > 0)
+      return [
+        { ...common, subject: RELEASE, fingerprint: "" },
+        { type: "adopted", criteria: [], comment: remark.id },
+      ];
     if (facts.bound.length === facts.closed.length)
       return "Take the closing keyword out of the pull request's body first, or the issue out of its sidebar.";
     return [
@@ -79,7 +85,7 @@ export function describeAcceptance({ by, commit, reason }: Acceptance): string {
   return `accepted by \`${by}\` at \`${commit.slice(0, 7)}\`: ${reason}`;
 }
 
-function mayAccept(remark: Remark, author: string | undefined): boolean {
+export function mayAccept(remark: Remark, author: string | undefined): boolean {
   return hasRole(remark.role, remark.author === author ? "admin" : "write");
 }
 

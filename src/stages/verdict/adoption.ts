@@ -15,8 +15,8 @@ export function adopt(remark: Remark, thread: Thread): Event[] | string {
   return [{ type: "adopted", criteria: offer.criteria, comment: remark.id }];
 }
 
-/** The criteria of an ordinary issue that a writer has made binding on a pull request. */
+/** The criteria of an ordinary issue that a writer has made binding on a pull request, and not released it from. */
 export function adoptedIn(thread: Thread): readonly Due[] {
-  const approvals = commentsThatRan(thread, "approve").map(({ id }) => id);
+  const approvals = [...commentsThatRan(thread, "approve"), ...commentsThatRan(thread, "accept")].map(({ id }) => id);
   return eventsIn(thread, "adopted").findLast(({ comment }) => approvals.includes(comment))?.criteria ?? [];
 }

@@ -3,6 +3,7 @@ import { type File, readFiles } from "../../core/repo.ts";
 import { tagsIn } from "../../core/tags.ts";
 import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
 import { type Evidence, nameOf, type TestRun } from "../../evidence/evidence.ts";
+import { wordingOf } from "../../spec/criteria.ts";
 import { clip } from "../../thread/markdown.ts";
 import { findInFile } from "./citations.ts";
 import { type Proof, testResultFor } from "./results.ts";
@@ -44,9 +45,11 @@ export async function judgeCriteria(submission: Submission, review: Review, { co
     if (place) cited.push({ ...note, place });
   }
 
-  const byHand = (submission.ties ?? []).flatMap(({ tag, test: name, by }) =>
-    evidence.tests.filter((test) => nameOf(test) === name).map((test) => ({ tag, test, by })),
-  );
+  const byHand = (submission.ties ?? [])
+    .filter(({ tag, wording }) => due.some((one) => one.tag === tag && wordingOf(one) === wording))
+    .flatMap(({ tag, test: name, by }) =>
+      evidence.tests.filter((test) => nameOf(test) === name).map((test) => ({ tag, test, by })),
+    );
   // A model may turn down a tagged test that passes, but it cannot overlook one that does not.
   const found = usesModel
     ? [...review.ties, ...tagged.filter(({ test }) => test.after !== "passed" || test.isFlaky)]

@@ -42,7 +42,7 @@ export type Tie = { readonly tag: string; readonly test: TestRun };
 export type Note = EventOf<"reviewed">["notes"][number];
 
 /** A test that a writer has tied to a criterion by command. */
-export type ManualTie = { readonly tag: string; readonly test: string; readonly by: string };
+export type ManualTie = { readonly tag: string; readonly wording: string; readonly test: string; readonly by: string };
 
 /** What there is to report on, where no contract applies. */
 export type Ordinary = {
@@ -148,18 +148,21 @@ export type Verdict = {
   readonly reviewed?: EventOf<"reviewed">;
 };
 
-export type Counterexample = Pick<Challenge, "id" | "tag" | "subject" | "path" | "code"> & {
-  readonly input: string;
-  readonly expected: string;
-  readonly actual: string;
-};
+export type Counterexample = Pick<Challenge, "id" | "tag" | "subject" | "path" | "code"> &
+  NonNullable<Challenge["found"]> & {
+    /** It failed on an earlier push, and gives no result on this one. */
+    readonly isStale?: boolean;
+  };
 
 export type Challenged = {
   readonly record: EventOf<"challenges">;
   readonly counterexamples: readonly Counterexample[];
   /** Those that are still to be run. */
   readonly awaited: readonly Challenge[];
-  readonly tally: { readonly [fate in "passed" | "unfair" | "unloaded" | "unrun"]: number };
+  /** Those that a run was started for, and that it did not run. */
+  readonly missed: readonly Challenge[];
+  /** `untried` counts the claims that have no challenge. */
+  readonly tally: { readonly [fate in "passed" | "unfair" | "unloaded" | "untried"]: number };
 };
 
 /** None of it blocks. */

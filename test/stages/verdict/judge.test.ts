@@ -401,3 +401,16 @@ test("advice spells a tag as the change's language allows", async () => {
   const { submission, ports } = setUp({ change: { "a.go": "", "a_test.go": "", "b.go": "" }, tests: [earlierRun] });
   expect((await judge(submission, ports)).criteria[0].next).toBe("add a test with `AC9_1` in its name");
 });
+
+test("when one of two tests that prove a criterion together goes, the other is read again", async () => {
+  const other = "test/more.test.js";
+  const both = setUp({
+    change: { [other]: 'test("AC-9.1 adds more", () => assert.equal(sum(2, 2), 4));\n' },
+    tests: [run(), run({ titles: ["AC-9.1 adds more"], file: other })],
+    model: {},
+  });
+  const { reviewed } = await judge(both.submission, both.ports);
+  const { submission, ports, provider } = setUp({ model: reviewing({ ties: [] }) });
+  const { state } = await judge({ ...submission, reviewing: { earlier: reviewed, freshTries: undefined } }, ports);
+  expect([state, provider.calls[0].prompt.match(/^=== \S+/gm)]).toEqual(["failure", [`=== ${TEST_FILE}`]]);
+});

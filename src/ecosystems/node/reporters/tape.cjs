@@ -1,3 +1,4 @@
+const { inspect } = require("node:util");
 const { begin, callingFile, end, installed, isSelected, now, record, watchRequiring } = require("./events.cjs");
 
 const Results = installed("tape/lib/results");
@@ -7,6 +8,7 @@ let harness;
 function watch(test, file, titles) {
   let started;
   let failure;
+  let detail;
   let hasOwnResult = true;
   test.once("prerun", () => {
     started = now();
@@ -16,14 +18,23 @@ function watch(test, file, titles) {
     watch(child, file, [...titles, child.name]);
   });
   test.on("result", (result) => {
-    if (typeof result === "object" && !result.ok && !result.todo && !result.skip)
-      failure = failure ?? result.error ?? result.name;
+    if (typeof result !== "object" || result.ok || result.todo || result.skip) return;
+    failure = failure ?? result.error ?? result.name;
+    detail = detail ?? inspect({ expected: result.expected, actual: result.actual }).slice(0, 2000);
   });
   test.once("end", () => {
     // When the process ends early, tape fails the tests that it never began.
     if (started === undefined || (!hasOwnResult && failure === undefined)) return;
     const outcome = failure !== undefined ? "failed" : test._skip || test._todo ? "skipped" : "passed";
-    record({ file, titles, selector: titles.slice(0, 1), outcome, error: failure, milliseconds: now() - started });
+    record({
+      file,
+      titles,
+      selector: titles.slice(0, 1),
+      outcome,
+      error: failure,
+      detail,
+      milliseconds: now() - started,
+    });
   });
 }
 

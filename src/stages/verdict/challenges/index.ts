@@ -1,20 +1,17 @@
 import type { Ports } from "../../../config/ports.ts";
-import type { Challenge, EventOf } from "../../../core/events.ts";
+import type { Challenge } from "../../../core/events.ts";
 import type { Evidence } from "../../../evidence/evidence.ts";
 import { namesIn } from "../../../spec/code-names.ts";
 import { wordingOf } from "../../../spec/criteria.ts";
 import { hashOf } from "../../../thread/hash.ts";
-import { inBackticks } from "../../../thread/markdown.ts";
 import type { Diff } from "../diffs.ts";
 import { fingerprintOf } from "../fingerprint.ts";
-import type { Blocker, Challenged, Counterexample, Finding, Judgement, Submission } from "../types.ts";
+import type { Challenged, Finding, Judgement, Submission } from "../types.ts";
 import { exampleIn } from "./literal.ts";
 import { counterexamplesAmong } from "./rule.ts";
 import { type Claim, writeChallenges } from "./write.ts";
 
 const MAX_KEPT = 24;
-
-type Record = EventOf<"challenges">;
 
 type Standing = {
   readonly criteria: readonly Judgement[];
@@ -35,58 +32,82 @@ export async function challenge(
   const { evidence, run } = contract.evidence;
   const { criteria, sources } = standing;
   const earlier = challenging.earlier ?? { type: "challenges", asked: {}, list: [] };
-  const outcomeOf = ({ id }: Challenge) => evidence.challenges?.find((one) => one.id === id);
-  const kept = earlier.list.filter(({ tag, subject }) => !tag || criteria.some((one) => subjectOf(one) === subject));
+  const runOf = ({ id }: Challenge) => evidence.challenges?.find((one) => one.id === id);
+  const outcomeOf = (one: Challenge) => runOf(one)?.outcome;
+  const kept = earlier.list
+    .filter(({ tag, subject }) => !tag || criteria.some((one) => subjectOf(one) === subject))
+    .map((one) => (one.found && outcomeOf(one) === "unloaded" ? besideItsProof(one, criteria) : one));
   const failures = kept.flatMap((one) =>
-    outcomeOf(one)?.outcome === "failed" ? [{ ...one, output: outcomeOf(one)?.output ?? "" }] : [],
+    outcomeOf(one) === "failed" ? [{ ...one, output: runOf(one)?.output ?? "" }] : [],
   );
-  const counterexamples = await counterexamplesAmong(
+  const fair = await counterexamplesAmong(
     failures,
     criteria.map(({ text }) => text),
     ports.ask,
   );
+  const hasResult = (one: Challenge) => outcomeOf(one) === "passed" || outcomeOf(one) === "failed";
+  const ruled = kept.map((one) => (hasResult(one) ? { ...one, found: fair.get(one.id) } : one));
 
   // A push that keeps a challenge from loading does not get rid of it: its claim is challenged anew.
   const diff = fingerprintOf(changes);
-  const isLost = (one: Challenge) => outcomeOf(one)?.outcome === "unloaded" && earlier.asked[one.subject] !== diff;
-  const mayWrite =
-    standing.wouldPass && challenging.mayRun && evidence.challenges !== undefined && counterexamples.length === 0;
-  const claims = (mayWrite ? claimsIn(standing, evidence, ports.usesModel) : []).filter(
-    ({ subject }) => earlier.asked[subject] === undefined || kept.some((one) => one.subject === subject && isLost(one)),
+  const isLost = (one: Challenge) => !one.found && outcomeOf(one) === "unloaded" && earlier.asked[one.subject] !== diff;
+  const mayRun = standing.wouldPass && challenging.mayRun && evidence.challenges !== undefined;
+  const all = mayRun ? claimsIn(standing, evidence, ports.usesModel) : [];
+  const claims = all.filter(
+    ({ subject }) =>
+      earlier.asked[subject] === undefined || ruled.some((one) => one.subject === subject && isLost(one)),
   );
   const firstNumber = Math.max(0, ...earlier.list.map(({ number }) => number)) + 1;
-  const written =
-    claims.length > 0
-      ? await writeChallenges(
-          claims,
-          firstNumber,
-          { head, changed: changes.map(({ path }) => path), sources, examples: challenging.examples },
-          ports,
-        )
-      : [];
-  const list = [
-    ...kept.filter((one) => !(isLost(one) && claims.some(({ subject }) => subject === one.subject))),
+  const material = { head, changed: changes.map(({ path }) => path), sources, examples: challenging.examples };
+  const written = claims.length > 0 ? await writeChallenges(claims, firstNumber, material, ports) : [];
+  const list = newestOf([
+    ...ruled.filter((one) => !(isLost(one) && claims.some(({ subject }) => subject === one.subject))),
     ...written,
-  ].slice(-MAX_KEPT);
+  ]);
 
-  // A run that was started again for them, and still has not run them, never will.
-  const unrun = list.filter((one) => !outcomeOf(one));
-  const wasTried = written.length === 0 && !!run && earlier.after?.id === run.id && earlier.after.attempt < run.attempt;
-  const awaited = mayWrite && !wasTried ? unrun : [];
-  const record: Record = {
-    ...{ type: "challenges", list, after: awaited.length > 0 ? run : earlier.after },
-    asked: { ...earlier.asked, ...Object.fromEntries(claims.map(({ subject }) => [subject, diff])) },
-  };
-  const count = (outcome: string) => list.filter((one) => outcomeOf(one)?.outcome === outcome).length;
+  const unrun = mayRun ? list.filter((one) => !outcomeOf(one)) : [];
+  const wasTried =
+    unrun.every(({ id }) => earlier.list.some((one) => one.id === id)) &&
+    !!run &&
+    earlier.after?.id === run.id &&
+    earlier.after.attempt < run.attempt;
+  const awaited = wasTried ? [] : unrun;
+  const count = (outcome: string) => list.filter((one) => outcomeOf(one) === outcome).length;
   return {
-    ...{ record, counterexamples, awaited },
+    record: {
+      ...{ type: "challenges", list, after: awaited.length > 0 ? run : earlier.after },
+      asked: { ...earlier.asked, ...Object.fromEntries(claims.map(({ subject }) => [subject, diff])) },
+    },
+    counterexamples: list.flatMap((one) => {
+      const { id, tag, subject, path, code, found } = one;
+      const isStale = !hasResult(one) || undefined;
+      return found && !awaited.includes(one) ? [{ id, tag, subject, path, code, ...found, isStale }] : [];
+    }),
+    awaited,
+    missed: wasTried ? unrun : [],
     tally: {
       passed: count("passed"),
-      unfair: failures.length - counterexamples.length,
+      unfair: failures.length - fair.size,
       unloaded: count("unloaded"),
-      unrun: unrun.length - awaited.length,
+      untried: all.filter(({ subject }) => !list.some((one) => one.subject === subject)).length,
     },
   };
+}
+
+/** Its file may have been renamed. */
+function besideItsProof(challenge: Challenge, criteria: readonly Judgement[]): Challenge {
+  const own = criteria.filter(({ tag }) => tag === (challenge.tag ?? tag));
+  const files = own.flatMap(({ provedBy = [] }) => provedBy.flatMap(({ file }) => file ?? []));
+  const [path] = files;
+  return path === undefined || files.includes(challenge.path)
+    ? challenge
+    : { ...challenge, path, id: hashOf([path, challenge.code]) };
+}
+
+/** A record has room for only so many. One that has found a fault is never the one to go. */
+function newestOf(list: readonly Challenge[]): Challenge[] {
+  const surplus = list.filter(({ found }) => !found).slice(0, Math.max(0, list.length - MAX_KEPT));
+  return list.filter((one) => !surplus.includes(one));
 }
 
 function subjectOf(criterion: Judgement): string {
@@ -113,44 +134,4 @@ function claimsIn({ criteria, findings }: Standing, { probes = [] }: Evidence, u
     ...proved,
     ...(beside ? suspected.map((one) => ({ subject: subjectOfFinding(one), claim: one.message, beside })) : []),
   ];
-}
-
-export function withChallenges(criterion: Judgement, challenged: Challenged | undefined): Judgement {
-  const found = challenged?.counterexamples.find(({ tag }) => tag === criterion.tag);
-  if (!found) return criterion;
-  const next = `make ${inBackticks(found.input)} give ${inBackticks(found.expected)}`;
-  return { ...criterion, result: "failed", isMet: false, basis: describe(found), next, provedBy: undefined };
-}
-
-export function blockersOf({ counterexamples, awaited }: Challenged): Blocker[] {
-  const reproduced = counterexamples.filter(({ tag }) => tag === undefined);
-  const [first] = reproduced;
-  const text = "The change passes its own tests, and is now being put to some that its author did not write";
-  return [
-    ...(first
-      ? [
-          {
-            id: "finding",
-            text: `A test reproduces the review's major finding: ${describe(first)}`,
-            next: "mend that",
-            fingerprint: hashOf(reproduced.map(({ id }) => id)),
-          },
-        ]
-      : []),
-    ...(awaited.length > 0
-      ? [
-          {
-            id: "challenges",
-            text,
-            next: "wait for the checks to run again",
-            isWaiting: true,
-            fingerprint: hashOf(awaited.map(({ id }) => id)),
-          },
-        ]
-      : []),
-  ];
-}
-
-function describe({ input, expected, actual }: Counterexample): string {
-  return `${inBackticks(input)} gives ${inBackticks(actual)}, and not ${inBackticks(expected)}`;
 }

@@ -14,11 +14,8 @@ export function exampleIn(criterion: string): { call: string; value: string } | 
   return call === undefined || value === undefined ? undefined : { call, value };
 }
 
-/** A criterion that is itself an example, as a test. Nothing if `proof`, the test that proves it, has those very values. */
+/** A criterion that is itself an example, as a test in the style of `proof`. */
 export function literalTestFor(criterion: string, proof: File, number: number): string | undefined {
   const example = exampleIn(criterion);
-  const bare = (text: string) => text.replace(/\s/g, "").replaceAll("'", '"');
-  if (!example || [example.call, example.value].every((part) => bare(proof.text).includes(bare(part))))
-    return undefined;
-  return languageOf(proof.path)?.exampleTest({ ...example, number, like: proof.text });
+  return example && languageOf(proof.path)?.exampleTest({ ...example, number, like: proof.text });
 }

@@ -3,10 +3,11 @@ import type { Challenge } from "../../../core/events.ts";
 import type { Ask, Step } from "../../../core/step.ts";
 import { GAVE } from "../../../ecosystems/ecosystem.ts";
 import { clip, oneLine } from "../../../thread/markdown.ts";
-import type { Counterexample } from "../types.ts";
 import { exampleIn } from "./literal.ts";
 
 const MIN_QUOTE = 4;
+/** A runner may also print the line of the test that says it, which goes on to name `actual`. */
+const RESULT = new RegExp(`${GAVE}(?!.*\\bactual\\b)(.*)`);
 
 export type Failed = Challenge & { readonly output: string };
 
@@ -46,7 +47,7 @@ const judgeStep: Step<Input, z.infer<typeof schema>> = {
   // Only the test's own comparison says this, so no mistake in making the test can pass for a wrong result.
   byRules: ({ failures }) => ({
     rulings: failures.map(({ number, claim, output }) => {
-      const [example, actual] = [exampleIn(claim), new RegExp(`${GAVE}(?![$%{"])(.*)`).exec(output)?.[1]];
+      const [example, actual] = [exampleIn(claim), RESULT.exec(output)?.[1]];
       const isFair = example !== undefined && actual !== undefined;
       return {
         number,
@@ -60,20 +61,21 @@ const judgeStep: Step<Input, z.infer<typeof schema>> = {
   }),
 };
 
-/** A challenge that fails counts only if what it expects follows from quoted words. */
+/** By their ids. A challenge that fails counts only if what it expects follows from quoted words. */
 export async function counterexamplesAmong(
   failures: readonly Failed[],
   criteria: readonly string[],
   ask: Ask,
-): Promise<Counterexample[]> {
-  if (failures.length === 0) return [];
+): Promise<Map<string, Challenge["found"]>> {
+  if (failures.length === 0) return new Map();
   const { rulings } = await ask(judgeStep, { failures, criteria });
-  return failures.flatMap(({ id, number, tag, subject, path, code }) => {
+  const fair = failures.flatMap(({ id, number }) => {
     const ruling = rulings.find((one) => one.number === number);
     if (!ruling?.isFair) return [];
     const [input = "", expected = "", actual = ""] = [ruling.input, ruling.expected, ruling.actual].map((value) =>
       clip(oneLine(value), 120),
     );
-    return [{ id, tag, subject, path, code, input, expected, actual }];
+    return [[id, { input, expected, actual }] as const];
   });
+  return new Map(fair);
 }

@@ -11,9 +11,9 @@ export function challengesText(challenged: Challenged | undefined, criteria: rea
   const counts = [
     counterexamples.length > 0 && `${counterexamples.length} failed`,
     tally.passed > 0 && `${tally.passed} passed`,
-    tally.unfair > 0 && `${tally.unfair} asked for more than the criteria say`,
+    tally.unfair > 0 && `${tally.unfair} failed in a way that the criteria do not decide`,
     tally.unloaded > 0 && `${tally.unloaded} did not load`,
-    tally.unrun > 0 && `${tally.unrun} were not run`,
+    tally.untried > 0 && `none could be written for ${tally.untried} of the criteria and findings`,
   ];
   return blocks(
     ...open

@@ -108,9 +108,12 @@ export async function writeChallenges(
     examples: material.examples,
     firstNumber,
   });
-  return tests.slice(0, MAX_WRITTEN).flatMap(({ claim: index, code }, place) => {
+  // Past the limit each claim gives up its last tests, so that none goes without.
+  const turnOf = (place: number) => tests.slice(0, place).filter(({ claim }) => claim === tests[place]?.claim).length;
+  const taken = [...tests.keys()].sort((a, b) => turnOf(a) - turnOf(b)).slice(0, MAX_WRITTEN);
+  return tests.flatMap(({ claim: index, code }, place) => {
     const { subject, tag, claim, path } = placed[index] ?? {};
-    if (subject === undefined || claim === undefined || path === undefined) return [];
+    if (subject === undefined || claim === undefined || path === undefined || !taken.includes(place)) return [];
     return [{ id: hashOf([path, code]), number: firstNumber + place, subject, tag, claim, path, code }];
   });
 }

@@ -44,7 +44,11 @@ export async function reviewChange(
   const basis = hashOf([goal, due, guardrails, ontology, plannedFiles, reviewing?.freshTries]);
   const files = Object.fromEntries(all.map(({ path, patch }) => [path, hashOf(patch.replace(/^@@.*/gm, ""))]));
   const earlier = reviewing?.earlier?.basis === basis ? reviewing.earlier : undefined;
-  const stale = stalePaths(earlier, files);
+  const changed = stalePaths(earlier, files);
+  // Several tests may prove a criterion only together, so when one changes, all are read again.
+  const tied = (earlier?.ties ?? []).map(({ path }) => path);
+  const holdsTests = (path: string) => isTestFile(path) || tied.includes(path);
+  const stale = changed.some(holdsTests) ? [...changed, ...tied, ...Object.keys(files).filter(holdsTests)] : changed;
   const diffs = all.filter(({ path, patch }) => stale.includes(path) && patch !== "");
   const ties = (earlier?.ties ?? []).filter(({ path }) => !stale.includes(path));
   const notes = (earlier?.notes ?? []).filter(({ path }) => !stale.includes(path));
