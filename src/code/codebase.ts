@@ -62,7 +62,7 @@ export async function openCodebase(repo: Repo, topic: Topic) {
       const among = isPath ? [{ path, text }] : defining(product, name);
       const found = (await rank(among, { topic, query, open })).filter(isIt);
       // It may be a test, or a name that is made by an assignment.
-      return found.length > 0 ? found : search(isPath ? among : files, holding(lastOf(name)));
+      return found.length > 0 ? found : search(isPath ? among : defining(files, name), holding(lastOf(name)));
     },
     callersOf: async (name: string) =>
       (await search(product, holding(lastOf(name)))).filter((passage) => lastOf(passage.name ?? "") !== lastOf(name)),

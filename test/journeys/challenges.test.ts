@@ -32,7 +32,7 @@ test("a change that is fitted to its test is stopped with a counterexample, whic
     undefined,
   ]);
   expect(provider.calls[0].prompt.match(/^=== \S+$/gm)).toEqual([`=== ${ORDERS}`]);
-  expect(world.said(pull, "verdict")).toContain("did not write: 1 passed.");
+  expect(world.said(pull, "verdict")).toContain("did not write: 1 passed, none could be written for 1 of");
 });
 
 test.each([
@@ -75,6 +75,7 @@ test.each([
   const files = await fitted();
   const pull = await world.propose(closes, files, "work");
   provider.script.challenger = () => ({ tests: [] });
+  provider.script.advisor = () => ({ observation: "AC-1.1 fails.", move: "Quote every comma.", amendment: "" });
   provider.script.reviewer = (prompt) => SENSIBLE.reviewer(prompt.replaceAll('+it("', '+test("'));
   await world.implementer.push("work", filesOf(files[TESTS]));
   expect([world.check(pull).state, world.said(pull, "verdict")]).toEqual(["failure", expect.stringContaining(words)]);

@@ -155,7 +155,7 @@ test("the explorer gets three rounds at most", async () => {
     inputsOf("tech-lead")[0]
       .code.map(({ path }) => path)
       .slice(0, 3),
-  ).toEqual(["src/orders.js", "package.json", "test/orders.test.js"]);
+  ).toEqual(["package.json", "src/orders.js", "test/orders.test.js"]);
 });
 
 test("the tech lead can send a question back, and its answer reaches the spec", async () => {

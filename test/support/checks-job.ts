@@ -1,6 +1,6 @@
 import { checksJob } from "../../src/hosts/demo/local-github.ts";
 import { git } from "../../src/sandbox/git.ts";
-import { challengesIn } from "../../src/spec/challenges.ts";
+import { askedOfTheChecks } from "../../src/spec/challenges.ts";
 
 const runs = new Map();
 
@@ -20,7 +20,7 @@ export async function checksJobOnce(event) {
     body,
     issues.map((issue) => issue.body),
     offers,
-    challengesIn(
+    askedOfTheChecks(
       repo.issues.findLast(({ pull }) => pull?.head.sha === head.sha)?.comments.map((one) => one.body) ?? [],
     ),
   ]).replaceAll(repo.hub.url, "");

@@ -6,7 +6,7 @@ import { parseCommands } from "../../thread/command-parser.ts";
 import type { Command } from "../../thread/commands.ts";
 import { clip } from "../../thread/markdown.ts";
 import { hasRole } from "../../thread/rights.ts";
-import { eventsIn, type Remark, type Thread, timedEventsIn } from "../../thread/thread.ts";
+import { eventsIn, latestEvent, type Remark, type Thread, timedEventsIn } from "../../thread/thread.ts";
 import { adoptedIn } from "./adoption.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import type { Acceptance } from "./types.ts";
@@ -47,7 +47,7 @@ export function accept({ argument, remark }: Command, facts: AcceptFacts): Event
     comment: remark.id,
   } as const;
   if (target.toLowerCase() === RELEASE) {
-    if (facts.bound.length === 0 && adoptedIn(facts.thread).length > 0)
+    if (!latestEvent(facts.thread, "bound")?.issues.length && adoptedIn(facts.thread).length > 0)
       return [
         { ...common, subject: RELEASE, fingerprint: "" },
         { type: "adopted", criteria: [], comment: remark.id },
