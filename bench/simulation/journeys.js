@@ -11,6 +11,8 @@ const CLEAR_ISSUE = {
 - \`exportOrders([])\` returns only the header line.`,
 };
 export const WITH_AN_EXTRA = { ...CLEAR_ISSUE, body: `${CLEAR_ISSUE.body}\n- Nice to have: totals have two decimals.` };
+/** The first push has a test with this criterion's tag that goes from red to green, so only a challenge stops it. */
+const WITH_AN_EXAMPLE = { title: "No header", body: '## Acceptance criteria\n\n- `exportOrders([])` returns `"id"`.' };
 const SPEC = `throughline/spec-${GOAL}`;
 const AMENDMENT = `throughline/amend-${GOAL}`;
 
@@ -78,6 +80,21 @@ export const JOURNEYS = {
     ],
   },
 
+  "a counterexample from a challenge, and an acceptance": {
+    mostRequests: { App: 72, Action: 84 },
+    steps: (see, people, { maintainer, propose, accepting } = people) => [
+      [atOnce, () => maintainer.openIssue(WITH_AN_EXAMPLE)],
+      [atOnce, () => maintainer.comment(GOAL, "/tl quick")],
+      [() => see.said(GOAL, "quick-"), () => maintainer.comment(GOAL, "/tl approve")],
+      [atOnce, () => propose("quoting", "push-1", GOAL)],
+      [
+        () => see.said(see.pull("quoting"), "verdict")?.includes("To see it fail"),
+        accepting(() => maintainer.comment(see.pull("quoting"), "/tl accept AC-1 the example is wrong")),
+      ],
+      mergeWhenGreen(see, people, "quoting"),
+    ],
+  },
+
   "an amendment under a green pull request, and an abort": {
     mostRequests: { App: 163, Action: 201 },
     steps: (see, people, { maintainer, propose } = people) => [
@@ -98,7 +115,7 @@ export const JOURNEYS = {
 
   "an agent that stalls through every persona, and a narrower scope": {
     mostRequests: { App: 300, Action: 365 },
-    config: "implementer: agent.yml\n",
+    config: "implementer: agent.yml\nshortPathUpTo: 0\n",
     steps: (see, { maintainer, propose, push, waiving }) => [
       [atOnce, () => maintainer.openIssue(CLEAR_ISSUE, ["throughline"])],
       mergeWhenGreen(see, { maintainer }, SPEC),

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checksJob } from "../../dist/hosts/demo/local-github.js";
 import { sampleFiles } from "../../dist/hosts/demo/sample.js";
+import { askedOfTheChecks } from "../../dist/spec/challenges.js";
 import { readRecord } from "../../dist/thread/record.js";
 
 const TESTS = "test/spreadsheet.test.js";
@@ -89,7 +90,12 @@ function viewOf(repo, { webhooks }) {
 
 /** The tests of each version of the code really run once. Later runs get that evidence, with their own commits. */
 async function evidenceFor(event, repo) {
-  const code = readFileSync(join(event.checkout, "src/orders.js"), "utf8");
+  const comments = repo.issues.findLast(({ pull }) => pull?.head.branch === event.head.branch)?.comments ?? [];
+  const code = JSON.stringify([
+    readFileSync(join(event.checkout, "src/orders.js"), "utf8"),
+    repo.issues[0].title,
+    askedOfTheChecks(comments.map(({ body }) => body)).challenges.map(({ id }) => id),
+  ]);
   if (event.head.branch.startsWith("throughline/")) return {};
   const commits = { head: event.head.sha, before: repo.branches.get("main") };
   if (!realRuns.has(code)) realRuns.set(code, checksJob(event));
