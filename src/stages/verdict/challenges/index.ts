@@ -12,6 +12,8 @@ import { counterexamplesAmong } from "./rule.ts";
 import { type Claim, writeChallenges } from "./write.ts";
 
 const MAX_KEPT = 24;
+/** The first may have begun before the challenges could be read. */
+const MAX_RERUNS = 2;
 
 type Standing = {
   readonly criteria: readonly Judgement[];
@@ -66,16 +68,15 @@ export async function challenge(
   ]);
 
   const unrun = mayRun ? list.filter((one) => !outcomeOf(one)) : [];
-  const wasTried =
-    unrun.every(({ id }) => earlier.list.some((one) => one.id === id)) &&
-    !!run &&
-    earlier.after?.id === run.id &&
-    earlier.after.attempt < run.attempt;
+  const isAskedAgain =
+    earlier.after?.id === run?.id && unrun.every(({ id }) => earlier.list.some((one) => one.id === id));
+  const after = isAskedAgain || unrun.length === 0 ? earlier.after : run;
+  const wasTried = !!run && !!after && run.attempt - after.attempt >= MAX_RERUNS;
   const awaited = wasTried ? [] : unrun;
   const count = (outcome: string) => list.filter((one) => outcomeOf(one) === outcome).length;
   return {
     record: {
-      ...{ type: "challenges", list, after: awaited.length > 0 ? run : earlier.after },
+      ...{ type: "challenges", list, after },
       asked: { ...earlier.asked, ...Object.fromEntries(claims.map(({ subject }) => [subject, diff])) },
     },
     counterexamples: list.flatMap((one) => {
