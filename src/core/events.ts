@@ -199,7 +199,7 @@ const FIELDS = {
     /** For each subject, the diff at which challenges were asked for. */
     asked: z.record(text, text),
     list: challenge.array(),
-    /** The run of the checks that is to be repeated with them. */
+    /** The run of the checks, as it was when it was first repeated for them. */
     after: z.object({ id: number, attempt: number }).optional(),
   },
   findings: { ids: text.array() },

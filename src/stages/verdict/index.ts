@@ -101,6 +101,6 @@ export async function verdict(
     check,
     review: reviewOf(judged, submission.changes, commit),
     failure: failureIn(judged),
-    rerun: isAwaiting ? record?.after : undefined,
+    rerun: isAwaiting ? challenged?.run : undefined,
   };
 }

@@ -159,6 +159,8 @@ export type Challenged = {
   readonly counterexamples: readonly Counterexample[];
   /** Those that are still to be run. */
   readonly awaited: readonly Challenge[];
+  /** The run of the checks to repeat for them. */
+  readonly run: EventOf<"challenges">["after"];
   /** Those that a run was started for, and that it did not run. */
   readonly missed: readonly Challenge[];
   /** `untried` counts the claims that have no challenge. */

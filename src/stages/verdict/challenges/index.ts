@@ -85,6 +85,7 @@ export async function challenge(
       return found && !awaited.includes(one) ? [{ id, tag, subject, path, code, ...found, isStale }] : [];
     }),
     awaited,
+    run,
     missed: wasTried ? unrun : [],
     tally: {
       passed: count("passed"),
