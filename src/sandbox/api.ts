@@ -176,7 +176,11 @@ export function createApi(hub: Hub, tokens: Tokens, wire: Wire): Hono {
   api.route("/", createGitServer(hub, tokens));
   api.get("/downloads/:id", ({ req }) => {
     const bytes = downloads.get(req.param("id"));
-    return new Response(bytes, { status: bytes ? 200 : 404, headers: { "content-type": "application/zip" } });
+    // Node 20 refuses a body whose buffer can be resized, as that of a command's output can.
+    return new Response(bytes && new Uint8Array(bytes), {
+      status: bytes ? 200 : 404,
+      headers: { "content-type": "application/zip" },
+    });
   });
   api.notFound(({ req }) => {
     throw new Error(`The sandbox has no route ${req.method} ${req.path}`);
