@@ -58,6 +58,8 @@ export type Language = {
   readonly nothing: string;
   /** A test in the style of the test `like`, that a call gives a value. If it does not, it fails with `GAVE` and the result. */
   exampleTest(example: { call: string; value: string; number: number; like: string }): string;
+  /** A running test can get at a function's text only by opening its file. */
+  readonly hidesSource?: boolean;
   /** Where in a test file another test can go, if not at its end. */
   endOfTests?(text: string): number;
   /** Whether a source file goes to the users by its place alone, although the repository may never import it. */

@@ -1,3 +1,4 @@
+import { extname } from "node:path";
 import { type File, readFiles } from "../core/repo.ts";
 import { tagsIn } from "../core/tags.ts";
 import type { Definition } from "../ecosystems/ecosystem.ts";
@@ -9,6 +10,7 @@ import {
   languageOf,
   withItsTests,
 } from "../ecosystems/languages.ts";
+import { isProse } from "../ecosystems/test-files.ts";
 import { nameOf, type Probe, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
@@ -101,9 +103,18 @@ function nameSetsFor(
   return [...new Map(sets.filter((names) => names.length > 0).map((names) => [names.join(), names])).values()];
 }
 
-/** If so, the before run was itself a run with only these functions altered, and a test that failed there goes through them. */
-async function isWholeChange(targets: readonly Target[], { rework, changes }: Trial): Promise<boolean> {
-  if (changes.some(({ isRemoved }) => isRemoved)) return false;
+/**
+ * If so, the before run was itself a run with only these functions altered. A test that failed there goes through them,
+ * unless it can read their text.
+ */
+async function isWholeChange(
+  targets: readonly Target[],
+  { rework, changes, focus, isTestFile }: Trial,
+): Promise<boolean> {
+  const isUnseen = ({ path }: Target) =>
+    languageOf(path)?.hidesSource && !focus.changed.some(({ text }) => text.includes(`${extname(path)}"`));
+  const isKnown = (path: string) => isTestFile(path) || isProse(path) || rework.files.some((one) => one.path === path);
+  if (!targets.every(isUnseen) || changes.some(({ path, isRemoved }) => isRemoved || !isKnown(path))) return false;
   for (const file of rework.files) {
     const named = targets.find(({ path }) => path === file.path)?.functions ?? [];
     const altered = file.definitions.filter(({ start }) => named.some((one) => one.start === start));

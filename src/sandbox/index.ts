@@ -106,6 +106,7 @@ export async function startSandbox(permissions: Permissions) {
         statuses: [],
         secrets: new Map(),
         mayActionsOpenPulls: false,
+        isFork: parent !== undefined,
       };
       const repo = { ...state, hub, id, owner: account(owner, "Organization"), name, defaultBranch, gitDir };
       hub.repositories.push(repo);

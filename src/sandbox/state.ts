@@ -148,6 +148,7 @@ export type Repository = {
   readonly secrets: Map<string, string>;
   /** Off in a new repository, as on GitHub. */
   mayActionsOpenPulls: boolean;
+  readonly isFork: boolean;
 };
 
 export type App = {

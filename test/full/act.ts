@@ -60,7 +60,14 @@ export function enableActions(sandbox, repo, { agent = "" } = {}) {
     const token = tokens.issue({ actor: hub.actionsBot, owner: repo.owner, permissions });
     const secrets = [["GITHUB_TOKEN", token], ...(isFork ? [] : repo.secrets)];
     const dispatched = repo.runs.find((one) => one.file === file && one.event === event && one.conclusion === null);
-    const details = { file, name: workflow.name, event, head, actor: hub.users.get(payload.sender.login) };
+    const details = {
+      file,
+      name: workflow.name,
+      title: workflow["run-name"] && isFork ? String(payload.pull_request.number) : undefined,
+      event,
+      head,
+      actor: hub.users.get(payload.sender.login),
+    };
     const run = dispatched ? Object.assign(dispatched, { name: workflow.name }) : startRun(repo, details);
 
     deliveries.set(run, delivery);

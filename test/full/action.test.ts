@@ -201,6 +201,7 @@ test("a challenge runs in the job that has no secret, and stops a change", TEN_M
   const { world, runs } = await installed();
   const body = '## Acceptance criteria\n\n- `exportOrders([])` returns `"id,name"`.';
   const goal = await world.start({ title: "No header", body });
+  await world.admin.comment(goal, "/tl quick");
   await world.admin.comment(goal, "/tl approve");
   const pull = await world.propose(`Closes #${goal}`, "push-2");
   expect([world.status(pull).state, world.said(pull, "verdict")]).toEqual([

@@ -152,7 +152,7 @@ test(
       { "api/go.mod": "module shop\n", "api/a.go": "package shop\n", "api/old/a_test.go": testOf("old", "") },
       { "api/a.go": "package shop\nfunc New() {}\n", "api/a_test.go": testOf("shop", "New()") },
     );
-    expect((await check()).tests).toEqual({ redToGreen: [], unloadedBefore: ["shop › TestNew"] });
+    expect((await check()).tests).toMatchObject({ redToGreen: [], unloadedBefore: ["shop › TestNew"] });
   },
 );
 

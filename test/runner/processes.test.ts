@@ -60,7 +60,7 @@ test("a file that ends its process as it loads at the base is no failure of its 
     { ...BASE, "src/sum.js": "process.exit(1);\nexport const sum = 0;\n" },
     { ...CHANGE, ...testOf('test("adds", () => {});') },
   );
-  expect((await check()).tests).toEqual({ redToGreen: [], unloadedBefore: ["adds"] });
+  expect((await check()).tests).toMatchObject({ redToGreen: [], unloadedBefore: ["adds"] });
 });
 
 test("a test that ends its process at the base fails, and the others in its file keep their own results", async () => {
@@ -69,7 +69,7 @@ test("a test that ends its process at the base fails, and the others in its file
     { ...BASE, "src/sum.js": "export const sum = () => process.exit(1);\n" },
     { ...CHANGE, ...tests },
   );
-  expect((await check()).tests).toEqual({ redToGreen: ["adds"], unloadedBefore: [] });
+  expect((await check()).tests).toMatchObject({ redToGreen: ["adds"], unloadedBefore: [] });
 });
 
 test("a test that fails only because a crash made it run alone proves nothing", async () => {

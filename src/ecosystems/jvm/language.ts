@@ -31,5 +31,6 @@ public void challenge${number}() throws Exception {
       : ("" + actual).equals("" + ${value});
   if (!isSame) throw new AssertionError("${GAVE}" + actual);
 }`,
+  hidesSource: true,
   endOfTests: (text) => text.lastIndexOf("}"),
 };

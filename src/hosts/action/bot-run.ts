@@ -34,9 +34,8 @@ export async function runBot(host: Host, run: Run) {
   const { event, item, workflow } = run;
   const result = item === undefined ? undefined : await passUntilThrough(host, item, run);
   const snapshot = result?.snapshot ?? snapshotOf(host.github);
-  const onSameBranch = listedPulls(event)
-    .slice(1)
-    .filter((number) => number !== undefined);
+  const onBranch = result && pullInTitle(event) ? await itemsOf(event, snapshot) : listedPulls(event);
+  const onSameBranch = onBranch.filter((number) => number !== undefined).filter((number) => number !== item);
   const woken = result ? [...result.wakes, ...onSameBranch] : await itemsOf(event, snapshot);
   const isSweep = !result && event.name !== "push" && !event.workflow_run;
   const acts = await unsettled(host, woken, { snapshot, quotaKept: isSweep ? QUOTA_KEPT : 0 });
@@ -84,7 +83,15 @@ export function ownItem(event: ActionEvent, given: string): number | undefined {
   if (given !== "" && !/^[1-9]\d*$/.test(given))
     throw new UserError(`\`item\` must be a number such as 12, not "${given}".`);
   if (given !== "") return Number(given);
-  return event.issue?.number ?? (event.workflow_run?.event === "merge_group" ? undefined : listedPulls(event)[0]);
+  if (event.workflow_run?.event === "merge_group") return undefined;
+  return event.issue?.number ?? listedPulls(event)[0] ?? pullInTitle(event);
+}
+
+/** A fork may give its run any title, so this only says which item to look at first. */
+function pullInTitle({ workflow_run: run }: ActionEvent): number | undefined {
+  return run?.head_repository?.fork && /^[1-9]\d{0,8}$/.test(run.display_title ?? "")
+    ? Number(run.display_title)
+    : undefined;
 }
 
 /** A run also lists pull requests from its branch into other repositories, whose numbers mean nothing here. */

@@ -22,7 +22,7 @@ const eventSchema = z.object({
       display_title: z.string().optional(),
       head_sha: z.string(),
       head_branch: z.string().nullable(),
-      head_repository: z.object({ owner: z.object({ login: z.string() }) }).nullable(),
+      head_repository: z.object({ owner: z.object({ login: z.string() }), fork: z.boolean().optional() }).nullable(),
       repository: withId,
       pull_requests: z.array(numbered.extend({ base: z.object({ repo: withId }) })),
     })

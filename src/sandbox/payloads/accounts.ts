@@ -77,7 +77,7 @@ export function repositoryJson(repo: Repository) {
     default_branch: repo.defaultBranch,
     visibility: "public",
     topics: [],
-    ...{ private: false, fork: false, archived: false, disabled: false },
+    ...{ private: false, fork: repo.isFork, archived: false, disabled: false },
     ...{
       has_issues: true,
       has_projects: false,

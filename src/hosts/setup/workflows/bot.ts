@@ -56,7 +56,8 @@ export function botWorkflow({ provider, action, defaultBranch }: Setup, { hasImp
 `;
   const pull = "github.event.workflow_run.pull_requests[0]";
   const ownPull = `(${pull}.base.repo.id == github.event.repository.id && ${pull}.number)`;
-  const item = `github.event.issue.number || inputs.item || ${ownPull} || github.run_id`;
+  const forksPull = "(github.event.workflow_run.head_repository.fork && github.event.workflow_run.display_title)";
+  const item = `github.event.issue.number || inputs.item || ${ownPull} || ${forksPull} || github.run_id`;
   return `# The bot. It holds the secrets, runs only from the default branch, and never runs a pull request's code.
 ${KEEP_LAYOUT}name: Throughline
 

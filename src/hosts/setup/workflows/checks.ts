@@ -7,6 +7,7 @@ import {
   indented,
   jobIf,
   jobSettings,
+  NAMED_FOR_A_FORK,
   NAMES,
   type Setup,
   setUpSteps,
@@ -16,7 +17,7 @@ import {
 export function checksWorkflow({ action, job }: Setup): string {
   return `# Runs a pull request's code, and the change's tests without the change. It gets no secret and cannot write.
 ${KEEP_LAYOUT}name: ${NAMES.checks}
-
+${NAMED_FOR_A_FORK}
 on:
   pull_request:
 

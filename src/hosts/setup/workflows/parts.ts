@@ -76,3 +76,8 @@ export function indented(value: unknown, spaces: number): string {
 export function usesOf(action: string | undefined): string {
   return action ? action.replace(/^([^/]+\/[^/]+)@/, "$1/action@") : `./${ACTION_FOLDER}`;
 }
+
+/** The end of a fork's run lists no pull request. Its title can tell the bot which, and that saves a job. */
+export const NAMED_FOR_A_FORK = `# For a fork, this tells the bot which pull request the run was for.
+run-name: ${expression("github.event.pull_request.head.repo.fork && github.event.pull_request.number || ''")}
+`;

@@ -1,7 +1,7 @@
 import { LABEL } from "../../../core/labels.ts";
 import { PULL_ACTIONS } from "../../relevance.ts";
 import { KEEP_LAYOUT } from "../names.ts";
-import { allOf, anyOf, containsAny, holdsCommand, IS_OUR_PULL, jobIf, NAMES } from "./parts.ts";
+import { allOf, anyOf, containsAny, holdsCommand, IS_OUR_PULL, jobIf, NAMED_FOR_A_FORK, NAMES } from "./parts.ts";
 
 const PUSHES = ["opened", "reopened", "synchronize"];
 
@@ -20,7 +20,7 @@ export function relayWorkflow({ areChecksFiltered = false } = {}): string {
   ]);
   return `# Does nothing. These events run a pull request's own copy of a workflow, so the bot listens for this one to end.
 ${KEEP_LAYOUT}name: ${NAMES.relay}
-
+${NAMED_FOR_A_FORK}
 on:
   pull_request:
     types: [${PULL_ACTIONS.join(", ")}]
