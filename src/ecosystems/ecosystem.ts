@@ -56,7 +56,7 @@ export type Language = {
   never(condition: string): string;
   /** A statement that does nothing. */
   readonly nothing: string;
-  /** A test in the style of the test `like`, that a call gives a value. If it does not, it fails with `GAVE` and the result. */
+  /** A test in the style of the test `like`, that a call gives a value. If it does not, it fails with `gave` of the result. */
   exampleTest(example: { call: string; value: string; number: number; like: string }): string;
   /** A running test can get at a function's text only by opening its file. */
   readonly hidesSource?: boolean;
@@ -75,7 +75,10 @@ export type Edit = { readonly start: number; readonly end: number; readonly text
 /** What a function that is made to throw says. */
 export const THROWN = "Throughline made this throw";
 
-export const GAVE = "The example gave ";
+/** What the test of an example says as it fails. Runners put their own text on both sides of it. */
+export function gave(result: string): string {
+  return `The example gave ${result} instead`;
+}
 
 export type Parameters = {
   /** What a caller must match: each parameter without its default value, and the type of the result. */

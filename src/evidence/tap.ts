@@ -43,10 +43,14 @@ function collect(parser: Parser, keepsLeaves: (depth: number) => boolean, depth 
     const isTest = children !== undefined || keepsLeaves(depth);
     const cause = inner?.failures.find((failure): failure is Result => "ok" in failure);
     if (isTest && (failsAlone || (!children?.length && result.diag?.type !== "suite")))
-      cases.push(failsAlone && cause && !own.error ? { ...caseFrom(cause), titles: own.titles } : own);
+      cases.push(failsAlone && cause ? withCause(own, caseFrom(cause)) : own);
     [children, inner] = [undefined, undefined];
   });
   return cases;
+}
+
+function withCause(test: TestCase, { error, detail }: TestCase): TestCase {
+  return test.error ? { ...test, detail: [error, detail].filter(Boolean).join("\n") } : { ...test, error, detail };
 }
 
 function caseFrom({ name, ok, skip, todo, diag }: Result): TestCase {

@@ -1,5 +1,5 @@
 import { checksIn } from "../checks.ts";
-import { GAVE, type Language } from "../ecosystem.ts";
+import { gave, type Language } from "../ecosystem.ts";
 import { inCamelCase } from "../spelling.ts";
 import { childrenOf, nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -28,7 +28,7 @@ export const language: Language = {
   nothing: "{}",
   exampleTest: ({ call, value, number }) => `func TestChallenge${number}(t *testing.T) {
 \tif actual := ${call}; actual != ${value} {
-\t\tt.Fatalf("${GAVE}%#v", actual)
+\t\tt.Fatalf("${gave("%#v")}", actual)
 \t}
 }`,
   ships: (path) => !/(?:^|\/)(?:internal\/|_)|test[^/]*\//.test(path),

@@ -1,5 +1,5 @@
 import { checksIn } from "../checks.ts";
-import { GAVE, type Language } from "../ecosystem.ts";
+import { gave, type Language } from "../ecosystem.ts";
 import { inCamelCase } from "../spelling.ts";
 import { childrenOf, descendantsOf, nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -29,7 +29,7 @@ public void challenge${number}() throws Exception {
   boolean isSame = actual instanceof Number
       ? Double.valueOf("" + actual).equals(Double.valueOf("" + ${value}))
       : ("" + actual).equals("" + ${value});
-  if (!isSame) throw new AssertionError("${GAVE}" + actual);
+  if (!isSame) throw new AssertionError("${gave('" + actual + "')}");
 }`,
   hidesSource: true,
   endOfTests: (text) => text.lastIndexOf("}"),

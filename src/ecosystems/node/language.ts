@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { checksIn } from "../checks.ts";
-import { type DeclaredTest, GAVE, type Language } from "../ecosystem.ts";
+import { type DeclaredTest, gave, type Language } from "../ecosystem.ts";
 import { ancestorsOf, childrenOf, descendantsOf } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
 
@@ -29,7 +29,7 @@ export const language: Language = {
     const hasPass = /\bt\.(?:is|deepEqual|true)\(/.test(like);
     return `${/^(?:it|specify|tape|t\.test|tap\.test)\b/.exec(like)?.[0] ?? "test"}("challenge ${number}", async (${hasPass ? "t" : ""}) => {
   const actual = JSON.stringify(await ${call});
-  if (actual !== JSON.stringify(${value})) throw new Error(\`${GAVE}\${actual}\`);${hasPass ? "\n  t.pass?.();" : ""}
+  if (actual !== JSON.stringify(${value})) throw new Error(\`${gave(`\${actual}`)}\`);${hasPass ? "\n  t.pass?.();" : ""}
 });`;
   },
 };

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { checksIn } from "../checks.ts";
-import { type DeclaredTest, type Edit, GAVE, type Language } from "../ecosystem.ts";
+import { type DeclaredTest, type Edit, gave, type Language } from "../ecosystem.ts";
 import { inSnakeCase } from "../spelling.ts";
 import { ancestorsOf, childrenOf, descendantsOf, nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -22,7 +22,7 @@ export const language: Language = {
     def test_challenge_${number}(self):
         actual = ${call}
         if actual != ${value}:
-            self.fail(f"${GAVE}{actual!r}")`,
+            self.fail(f"${gave("{actual!r}")}")`,
   ships: (path, paths) => !/test[^/]*\//.test(path) && paths.includes(posix.join(posix.dirname(path), "__init__.py")),
   inline: { sign: />>>/, graft },
 };

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { checksIn } from "../checks.ts";
-import { type DeclaredTest, GAVE, type Language, type TestFile } from "../ecosystem.ts";
+import { type DeclaredTest, gave, type Language, type TestFile } from "../ecosystem.ts";
 import { inSnakeCase } from "../spelling.ts";
 import { nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
@@ -19,7 +19,7 @@ export const language: Language = {
   exampleTest: ({ call, value, number }) => `#[test]
 fn challenge_${number}() {
     let actual = ${call};
-    assert!(actual == ${value}, "${GAVE}{:?}", actual);
+    assert!(actual == ${value}, "${gave("{:?}")}", actual);
 }`,
   holds,
   inline: { sign: /#\[[^\]]*test|```/, graft },

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { Challenge } from "../../../core/events.ts";
 import type { Ask, Step } from "../../../core/step.ts";
-import { GAVE } from "../../../ecosystems/ecosystem.ts";
+import { gave } from "../../../ecosystems/ecosystem.ts";
 import { clip, oneLine } from "../../../thread/markdown.ts";
 import { exampleIn } from "./literal.ts";
 
 const MIN_QUOTE = 4;
 /** A runner may also print the line of the test that says it, which goes on to name `actual`. */
-const RESULT = new RegExp(`${GAVE}(?!.*\\bactual\\b)(.*)`);
+const RESULT = new RegExp(gave("(?!.*\\bactual\\b)(.*)"));
 
 export type Failed = Challenge & { readonly output: string };
 
