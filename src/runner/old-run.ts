@@ -38,7 +38,9 @@ export async function runOldTests(trial: Trial, snapshot: Snapshot, results: rea
     );
     if (isEdited || !now) return true;
     const ran = suites.flatMap(({ run }) => run.cases.filter(({ file }) => file === old.path));
-    return isSilenced(old, now, ran) || (!inline.includes(old.path) && hasOtherSetUp(old, now));
+    if (inline.includes(old.path)) return isSilenced(old, now, ran);
+    // Most runners never collect the examples in a test file's docstrings, and only its set-up could change that.
+    return isSilenced({ ...old, tests: old.tests.filter(({ checks }) => checks) }, now, ran) || hasOtherSetUp(old, now);
   };
   const disturbed = files.filter(isDisturbed).map(({ path }) => path);
   // New data bears on no old test. New code may: a conftest.py, a mock, a test marked `only`.

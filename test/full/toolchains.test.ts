@@ -280,3 +280,14 @@ test("in Python, an old test that a namesake shadows is still run", SLOW, async 
   const { blockers } = await check("--contract", "issue.md", "--issue", "9");
   expect(blockers).toMatchObject([{ id: "old-tests" }]);
 });
+
+test("an example in a test file's docstring, which never ran, starts no run of the old tests", SLOW, async () => {
+  const old =
+    'from app import sum\ndef helper():\n    """\n    >>> 1\n    1\n    """\ndef test_old():\n    assert sum(0, 0) == 0\n';
+  const { run } = await project(
+    { "pyproject.toml": "", "app.py": SUM("a - b"), "tests/test_a.py": old },
+    { "app.py": SUM("a + b"), "tests/test_a.py": old + PROOF },
+  );
+  const { stdout, stderr } = await run("check", "--base", "main");
+  expect([stdout.includes("1 test fails without"), stderr.includes("old tests")]).toEqual([true, false]);
+});
