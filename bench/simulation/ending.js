@@ -17,7 +17,7 @@ export async function endingOf(repo) {
     const { record, text } = readRecord(body);
     // A reply tells how things stood at the time, and a notice that is over says only that.
     if (record.key.startsWith("reply-")) return "a reply";
-    return record.key === "notice" && text.includes("is gone") ? [] : steady(`${record.key}: ${text}`);
+    return record.key === "notice" && text.includes("is working again") ? [] : steady(`${record.key}: ${text}`);
   };
   const itemOf = ({ title, body, stateReason, closedAt, labels, parent, blockedBy, comments, pull }) => ({
     title,
