@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { checksJob } from "../../dist/hosts/demo/local-github.js";
+import { runChecks } from "../../dist/hosts/demo/local-github.js";
 import { sampleFiles } from "../../dist/hosts/demo/sample.js";
 import { askedOfTheChecks } from "../../dist/spec/challenges.js";
 import { readRecord } from "../../dist/thread/record.js";
@@ -98,7 +98,7 @@ async function evidenceFor(event, repo) {
   ]);
   if (event.head.branch.startsWith("throughline/")) return {};
   const commits = { head: event.head.sha, before: repo.branches.get("main") };
-  if (!realRuns.has(code)) realRuns.set(code, checksJob(event));
+  if (!realRuns.has(code)) realRuns.set(code, runChecks(event, "throughline-checks.yml"));
   const evidence = JSON.parse((await realRuns.get(code))["throughline-evidence"]["evidence.json"]);
   return { "throughline-evidence": { "evidence.json": JSON.stringify({ ...evidence, commits }) } };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { checksJob } from "../../src/hosts/demo/local-github.ts";
 import { sampleFiles } from "../../src/hosts/demo/sample.ts";
 import { appendEvents, emptyRecord, writeRecord } from "../../src/thread/record.ts";
 import { CHALLENGING, challengeOf, fitted, ORDERS } from "../support/challenges.ts";
@@ -182,6 +183,13 @@ test.each([
 ])("none is written or run where %s", async (_, options) => {
   const { world, provider, closes } = await withModel(CHALLENGING, options);
   world.repo.jobs.set("ci.yml", world.repo.jobs.get("throughline-checks.yml"));
+  const pull = await world.propose(closes, await fitted());
+  expect([world.check(pull).state, provider.skills()]).toEqual(["success", ["reviewer"]]);
+});
+
+test("none is written or run by the demo or the sandbox page, which are on a person's machine", async () => {
+  const { world, provider, closes } = await withModel(CHALLENGING);
+  world.repo.jobs.set("throughline-checks.yml", checksJob);
   const pull = await world.propose(closes, await fitted());
   expect([world.check(pull).state, provider.skills()]).toEqual(["success", ["reviewer"]]);
 });

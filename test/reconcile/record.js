@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { WITH_AN_EXTRA } from "../../bench/simulation/journeys.js";
 import { connect } from "../../dist/github/client.js";
 import { snapshotOf } from "../../dist/github/snapshot.js";
-import { checksJob, startLocalGitHub } from "../../dist/hosts/demo/local-github.js";
+import { runChecks, startLocalGitHub } from "../../dist/hosts/demo/local-github.js";
 import { sampleFiles } from "../../dist/hosts/demo/sample.js";
 import { observe } from "../../dist/reconcile/observe.js";
 import { settingsOf } from "../../dist/reconcile/settings.js";
@@ -37,7 +37,7 @@ await admin.push("main", {
   "package.json": '{ "type": "module" }',
   ".github/throughline.yml": "checks:\n  test: node --test\n  mutants: 0\n",
 });
-repo.jobs.set("throughline-checks.yml", checksJob);
+repo.jobs.set("throughline-checks.yml", (event) => runChecks(event, "throughline-checks.yml"));
 await record("goal-labelled", 1, () => admin.openIssue(WITH_AN_EXTRA, ["throughline"]));
 await record("spec-merged", 1, () => admin.merge(2));
 await admin.push("work", await sampleFiles("push-1"));

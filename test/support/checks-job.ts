@@ -1,4 +1,4 @@
-import { checksJob } from "../../src/hosts/demo/local-github.ts";
+import { runChecks } from "../../src/hosts/demo/local-github.ts";
 import { git } from "../../src/sandbox/git.ts";
 import { askedOfTheChecks } from "../../src/spec/challenges.ts";
 
@@ -7,7 +7,7 @@ const runs = new Map();
 /** The checks workflow. The same code under the same criteria really runs once in a test file, and then lends its evidence. */
 export async function checksJobOnce(event) {
   const { checkout, head, body, repo } = event;
-  if (head.branch.startsWith("throughline/")) return checksJob(event);
+  if (head.branch.startsWith("throughline/")) return runChecks(event, "throughline-checks.yml");
   const trees = await Promise.all(["HEAD", "HEAD^"].map((commit) => git(checkout, ["ls-tree", commit])));
   const contracts = await git(checkout, ["grep", "-h", "AC-", "HEAD^", "--", "specs"]).catch(() => "");
   const issues = repo.issues.filter(({ pull }) => !pull);
@@ -24,7 +24,7 @@ export async function checksJobOnce(event) {
       repo.issues.findLast(({ pull }) => pull?.head.sha === head.sha)?.comments.map((one) => one.body) ?? [],
     ),
   ]).replaceAll(repo.hub.url, "");
-  if (!runs.has(key)) runs.set(key, checksJob(event));
+  if (!runs.has(key)) runs.set(key, runChecks(event, "throughline-checks.yml"));
   const text = (await runs.get(key))["throughline-evidence"]?.["evidence.json"];
   if (text === undefined) return {};
   const evidence = JSON.parse(text);

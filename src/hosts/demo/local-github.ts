@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
-import { DEFAULT_CONFIG, type Environment } from "../../config/read.ts";
+import type { Environment } from "../../config/read.ts";
 import { EVIDENCE_ARTIFACT, EVIDENCE_FILE } from "../../evidence/evidence.ts";
 import type { Provider } from "../../model/provider.ts";
 import { gatherInCi } from "../../runner/ci.ts";
@@ -45,8 +45,14 @@ export async function startLocalGitHub(provider: Provider | undefined, environme
   };
 }
 
-/** What the checks workflow does on a runner. */
-export const checksJob: Job = async ({ checkout, head, body, repo }): ReturnType<Job> => {
+/** The demo and the sandbox page run on a person's machine, which is no workflow, so no challenge is run there. */
+export const checksJob: Job = (event) => runChecks(event, undefined);
+
+/** What the checks step does on a runner, as a part of `workflow`. */
+export async function runChecks(
+  { checkout, head, body, repo }: Parameters<Job>[0],
+  workflow: string | undefined,
+): ReturnType<Job> {
   if (goalOfBranch(head.branch) !== undefined) return {};
   const readIssue = async (number: number) => {
     const issue = repo.issues.find((one) => one.number === number);
@@ -63,8 +69,8 @@ export const checksJob: Job = async ({ checkout, head, body, repo }): ReturnType
     issues,
     readIssue,
     readBotComments,
-    workflow: DEFAULT_CONFIG.checks.workflow,
+    workflow,
     environment: {},
   });
   return evidence ? { [EVIDENCE_ARTIFACT]: { [EVIDENCE_FILE]: JSON.stringify(evidence) } } : {};
-};
+}
