@@ -18,14 +18,18 @@ export type Topic = { readonly title: string; readonly text: string };
 /** A repository's code as seen from one topic. Each answer has the best passage first. */
 export type Codebase = Awaited<ReturnType<typeof openCodebase>>;
 
+function isCode(path: string): boolean {
+  return SOURCE.test(path) && !BESIDE.test(path);
+}
+
 export function sourceFiles(paths: readonly string[]): string[] {
-  return paths.filter((path) => SOURCE.test(path) && !BESIDE.test(path) && !isTest(path));
+  return paths.filter((path) => isCode(path) && !isTest(path));
 }
 
 export async function openCodebase(repo: Repo, topic: Topic) {
   const paths = await repo.paths();
   const query = queryOf(topic.title, topic.text);
-  const code = paths.filter((path) => SOURCE.test(path) && !BESIDE.test(path));
+  const code = paths.filter(isCode);
   const pathScores = relevanceOf(code, query);
   const likely = byScore(code, (path, index) => (pathScores[index] ?? 0) - Number(isTest(path)));
   const all = await readMany(repo, [...paths.filter(isGuide), ...likely.slice(0, MAX_FILES)]);
@@ -33,21 +37,24 @@ export async function openCodebase(repo: Repo, topic: Topic) {
   const product = files.filter(({ path }) => !isTest(path));
 
   const parsed = new Map<string, Promise<Passage[]>>();
-  const open = (file: File) => parsed.get(file.path) ?? parsed.set(file.path, passagesOf(file)).get(file.path) ?? [];
+  const open = (file: File) => {
+    const passages = parsed.get(file.path) ?? passagesOf(file);
+    parsed.set(file.path, passages);
+    return passages;
+  };
+  const ranking = (among: readonly File[]) => rank(scoresOf(among, topic, query), { topic, query, open });
+  const productScores = scoresOf(product, topic, query);
   const search = (among: readonly File[], holds: (text: string) => boolean) =>
-    rank(
-      among.filter(({ text }) => holds(text)),
-      { topic, query, open },
-    ).then((found) => found.filter(({ text }) => holds(text)));
+    ranking(among.filter(({ text }) => holds(text))).then((found) => found.filter(({ text }) => holds(text)));
   const holding = (name: string) => (text: string) => text.includes(name) && wordsOf(text).includes(name);
 
   return {
     topic,
     query,
     guides: all.filter(({ path }) => isGuide(path)),
-    ranked: await rank(product, { topic, query, open }),
+    ranked: await rank(productScores, { topic, query, open }),
     /** The product's files. */
-    paths: () => [...scoresOf(product, topic, query).keys()].map(({ path }) => path),
+    paths: () => [...productScores.keys()].map(({ path }) => path),
     /** What `path`, `path#name`, `path#LINE` or a bare name stands for. */
     async find(reference: string): Promise<Passage[]> {
       const [, path = "", wanted = ""] = /^([^#]*)#?(.*)$/.exec(reference) ?? [];
@@ -60,7 +67,7 @@ export async function openCodebase(repo: Repo, topic: Topic) {
         isAt(passage, Number(name));
       const text = isPath ? (files.find((file) => file.path === path)?.text ?? (await repo.read(path)) ?? "") : "";
       const among = isPath ? [{ path, text }] : defining(product, name);
-      const found = (await rank(among, { topic, query, open })).filter(isIt);
+      const found = (await ranking(among)).filter(isIt);
       // It may be a test, or a name that is made by an assignment.
       return found.length > 0 ? found : search(isPath ? among : defining(files, name), holding(lastOf(name)));
     },
@@ -94,7 +101,7 @@ function defining(files: readonly File[], name: string): File[] {
   return users.length > MAX_OPENED && sure.length > 0 ? sure : users;
 }
 
-type View = { readonly topic: Topic; readonly query: Query; open(file: File): Promise<Passage[]> | Passage[] };
+type View = { readonly topic: Topic; readonly query: Query; open(file: File): Promise<Passage[]> };
 
 function wordingOf({ title, text }: Topic): string {
   return `${title}\n${text}`.replaceAll("\\", "/");
@@ -115,9 +122,9 @@ function scoresOf(files: readonly File[], topic: Topic, query: Query): Map<File,
 }
 
 /** Files are ranked first, and then the passages of the best. Being named counts for more than sharing words. */
-async function rank(files: readonly File[], { topic, query, open }: View): Promise<Passage[]> {
+async function rank(files: ReadonlyMap<File, number>, { topic, query, open }: View): Promise<Passage[]> {
   const passages: { passage: Passage; fileScore: number }[] = [];
-  for (const [file, fileScore] of [...scoresOf(files, topic, query)].slice(0, MAX_OPENED))
+  for (const [file, fileScore] of [...files].slice(0, MAX_OPENED))
     for (const passage of await open(file)) passages.push({ passage, fileScore });
 
   const said = wordingOf(topic);

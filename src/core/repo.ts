@@ -22,6 +22,14 @@ export async function readFiles(repo: Repo, paths: readonly string[]): Promise<F
   return files;
 }
 
+/** Each of these once. A pull request's code wrote the report that names them, so none may lead out of the repository. */
+export function readReported(repo: Repo, paths: readonly string[]): Promise<File[]> {
+  return readFiles(
+    repo,
+    [...new Set(paths)].filter((path) => !path.split("/").includes("..")),
+  );
+}
+
 export function readMany(repo: Repo, paths: readonly string[]): Promise<File[]> {
   return repo.readMany?.(paths) ?? readFiles(repo, paths);
 }

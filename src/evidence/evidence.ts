@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AXES } from "../core/axes.ts";
 import type { Reading } from "../core/problem.ts";
+import type { RunAttempt } from "../core/wanted.ts";
 import { parseJson } from "./json.ts";
 
 export const EVIDENCE_ARTIFACT = "throughline-evidence";
@@ -147,7 +148,7 @@ export type EvidenceState =
   | {
       readonly state: "found";
       readonly evidence: Evidence;
-      readonly run?: { readonly id: number; readonly attempt: number };
+      readonly run?: RunAttempt;
     }
   /** `waiting` may still come right by itself; `refused` needs somebody to act. */
   | { readonly state: "waiting" | "refused"; readonly reason: string; readonly next: string };

@@ -1,5 +1,5 @@
 import type { Ports } from "../../config/ports.ts";
-import { type File, readFiles } from "../../core/repo.ts";
+import { type File, readReported } from "../../core/repo.ts";
 import { tagsIn } from "../../core/tags.ts";
 import { isProse, testFileMatcher } from "../../ecosystems/test-files.ts";
 import { type Evidence, nameOf, type TestRun } from "../../evidence/evidence.ts";
@@ -29,10 +29,9 @@ export async function judgeCriteria(submission: Submission, review: Review, { co
   const evidence = evidenceOf(submission);
   const tagged = tieByTags(due, evidence.tests);
   const usesModel = review.by === "model";
-  const paths = [...new Set([...review.ties, ...tagged].flatMap(({ test }) => test.file ?? []))];
-  const files = await readFiles(
+  const files = await readReported(
     head,
-    paths.filter((path) => !path.split("/").includes("..")),
+    [...review.ties, ...tagged].flatMap(({ test }) => test.file ?? []),
   );
 
   const cited: Cited[] = [];

@@ -2,7 +2,7 @@ import type { Axis } from "../../core/axes.ts";
 import type { Change } from "../../core/change.ts";
 import type { Challenge, EventOf } from "../../core/events.ts";
 import type { Repo } from "../../core/repo.ts";
-import type { CheckState } from "../../core/wanted.ts";
+import type { CheckState, RunAttempt } from "../../core/wanted.ts";
 import type { EvidenceState, Mutants, TestRun } from "../../evidence/evidence.ts";
 import type { ProvingTest } from "../../spec/outcome.ts";
 import type { Result } from "../../spec/score.ts";
@@ -160,7 +160,7 @@ export type Challenged = {
   /** Those that are still to be run. */
   readonly awaited: readonly Challenge[];
   /** The run of the checks to repeat for them. */
-  readonly run: EventOf<"challenges">["after"];
+  readonly run: RunAttempt | undefined;
   /** Those that a run was started for, and that it did not run. */
   readonly missed: readonly Challenge[];
   /** `untried` counts the claims that have no challenge. */

@@ -3,7 +3,7 @@ import { excerptOf } from "../../../code/excerpt.ts";
 import { queryOf } from "../../../code/relevance.ts";
 import type { Ports } from "../../../config/ports.ts";
 import type { Challenge } from "../../../core/events.ts";
-import { type Repo, readFiles } from "../../../core/repo.ts";
+import { type Repo, readFiles, readReported } from "../../../core/repo.ts";
 import type { Step } from "../../../core/step.ts";
 import type { TestFile } from "../../../ecosystems/ecosystem.ts";
 import { declarationOf, definitionsOf, withItsTests } from "../../../ecosystems/languages.ts";
@@ -81,10 +81,8 @@ export async function writeChallenges(
   ports: Ports,
 ): Promise<Challenge[]> {
   const isTestFile = testFileMatcher(ports.config.checks.testFiles);
-  const paths = [...new Set(all.flatMap(({ beside }) => beside.file ?? material.changed.filter(isTestFile)))].filter(
-    (path) => !path.split("/").includes(".."),
-  );
-  const files = await Promise.all((await readFiles(material.head, paths)).map(withItsTests));
+  const paths = all.flatMap(({ beside }) => beside.file ?? material.changed.filter(isTestFile));
+  const files = await Promise.all((await readReported(material.head, paths)).map(withItsTests));
   const placed = all.flatMap((claim) => {
     // Some runners name no file, and then the test's name must tell it.
     const { file: named, titles } = claim.beside;

@@ -1,4 +1,4 @@
-import { type File, type Repo, readFiles } from "../../../core/repo.ts";
+import { type File, type Repo, readReported } from "../../../core/repo.ts";
 import { tagsIn } from "../../../core/tags.ts";
 import { declarationOf, withItsTests } from "../../../ecosystems/languages.ts";
 import { nameOf, type TestRun } from "../../../evidence/evidence.ts";
@@ -29,8 +29,7 @@ export async function readTests(
   const paths = runs.flatMap((run) =>
     isPointedTo(run) || diffs.some(({ path }) => path === run.file) ? (run.file ?? []) : [],
   );
-  const safe = [...new Set(paths)].filter((path) => !path.split("/").includes(".."));
-  const files = await Promise.all((await readFiles(head, safe)).map(withItsTests));
+  const files = await Promise.all((await readReported(head, paths)).map(withItsTests));
   const shown = new Map(diffs.map(({ path, patch }) => [path, patch.replace(/^(?:-.*\n|[ +])/gm, "")]));
   return runs.map((run) => {
     const file = files.find(({ path }) => path === run.file);
