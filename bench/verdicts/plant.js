@@ -13,6 +13,13 @@ export const GIT = {
   EMAIL: "bench@example.com",
 };
 
+export async function checkIn(root, options) {
+  const args = [CLI, "check", "--json", ...options];
+  const { stdout, stderr, exitCode } = await execa("node", args, { cwd: root, reject: false });
+  if (exitCode === 2) throw new Error(stderr.split("\n").at(-1));
+  return JSON.parse(stdout);
+}
+
 /** Makes a repository whose working tree holds the planted change, hands it to `use`, and removes it. */
 export async function withPlant(chain, plant, use) {
   const folder = await mkdtemp(join(tmpdir(), "throughline-bench-"));
@@ -23,23 +30,11 @@ export async function withPlant(chain, plant, use) {
       await (text === null ? rm(join(root, path)) : writeFile(join(root, path), text));
     }
   };
-  const check = async (...flags) => {
-    const args = [
-      CLI,
-      "check",
-      "--base",
-      "main",
-      "--contract",
-      "issue.md",
-      "--issue",
-      "9",
-      "--json",
+  const check = (...flags) =>
+    checkIn(root, [
+      ...["--base", "main", "--contract", "issue.md", "--issue", "9"],
       ...(flags.length > 0 ? flags : ["--provider", "rules"]),
-    ];
-    const { stdout, stderr, exitCode } = await execa("node", args, { cwd: root, reject: false });
-    if (exitCode === 2) throw new Error(stderr.split("\n").at(-1));
-    return JSON.parse(stdout);
-  };
+    ]);
   try {
     const { base = {}, change } = plant(chain, join(folder, "has-run"));
     await write({ ...baseOf(chain), ...base });

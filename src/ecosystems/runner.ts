@@ -10,10 +10,15 @@ export type Runner = {
   programIn(words: readonly string[]): number | undefined;
   /** Whether it heeds a selection. */
   readonly canSelect: boolean;
-  /** Given whole files, it runs all that they hold, also tests that it was not told of. */
+  /** Given whole files, it loads no other, and runs all that they hold. */
   readonly picksFiles?: boolean;
   /** It starts a server that makes its next run quicker, and that keeps none of the project's code. */
   readonly hasDaemon?: boolean;
+  /**
+   * For one that can stay after its run, and whose `invoke` only adds arguments: the `options` that make it do so. It
+   * then says how each run ended, and reads the `added` arguments of the next from its input.
+   */
+  keepWarm?(request: Request, added: number): Promise<Variables>;
   /** Has it report, and go on after a failure. */
   invoke(request: Request): Invocation;
   read(run: Finished): Report;
@@ -27,6 +32,8 @@ export type Selection = {
   readonly files: readonly string[];
   /** Whether `tests` are all that the files hold, so that no name needs to be passed. */
   readonly isWholeFiles: boolean;
+  /** Where the files hold other tests than `tests`, all of which must run: the names that they are declared by. */
+  readonly declared?: readonly string[];
   /** Every file in which the whole suite has tests. */
   readonly allFiles: readonly string[];
 };

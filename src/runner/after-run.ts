@@ -54,8 +54,15 @@ export function prepares(step: TrialStep): boolean {
   return !step.suite && step.check !== "lint" && !isLinter(step.command);
 }
 
+/** The steps that prepare for the last of `needed`. */
+export function buildsFor(results: readonly Result[], needed: readonly Result[]): GateResult[] {
+  return results
+    .slice(0, results.findLastIndex((one) => needed.includes(one)) + 1)
+    .flatMap((result) => (isSuiteResult(result) || !prepares(result.step) ? [] : [result]));
+}
+
 /**
- * Runs again the steps that prepare for the last of `needed`. Resolves to whether the tests then have what they need,
+ * Runs those steps again. Resolves to whether the tests then have what they need,
  * which is so even if a step fails, provided that it only checks the code or writes its files all the same.
  */
 export async function prepareFor(
@@ -64,8 +71,7 @@ export async function prepareFor(
   needed: readonly Result[],
 ): Promise<boolean> {
   let isBuilt = true;
-  for (const result of results.slice(0, results.findLastIndex((one) => needed.includes(one)) + 1)) {
-    if (isSuiteResult(result) || !prepares(result.step)) continue;
+  for (const result of buildsFor(results, needed)) {
     const again = await build(trial, result.step);
     const isNewlyBroken = again.run.failure !== undefined && result.run.failure === undefined;
     if (isNewlyBroken && result.written.length > 0 && again.written.length === 0) isBuilt = false;

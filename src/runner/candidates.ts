@@ -9,10 +9,10 @@ import { filesMentioning } from "./git.ts";
 import { finderIn } from "./identity.ts";
 import type { Lab } from "./lab.ts";
 import type { OnTheBase } from "./on-the-base.ts";
+import type { Rehearsals } from "./rehearsal.ts";
 import { repeat } from "./repeat.ts";
 import { mentions } from "./rework.ts";
 import type { SuiteResult } from "./run-tests.ts";
-import type { SingledOut } from "./singled-out.ts";
 import type { Aim, Trial } from "./trial.ts";
 
 const MAX_WITNESSES = 30;
@@ -52,7 +52,7 @@ export async function witnessesOf(
 export async function repeatCandidates(
   lab: Lab,
   suites: readonly SuiteResult[],
-  { base, singledOut }: { readonly base: OnTheBase; readonly singledOut: SingledOut },
+  { base, rehearsals }: { readonly base: OnTheBase; readonly rehearsals: Rehearsals },
   compared: (suite: SuiteResult) => readonly Compared[],
   criteria: readonly Aim[] | undefined,
 ): Promise<Candidates> {
@@ -76,10 +76,10 @@ export async function repeatCandidates(
 
   const candidates = new Map<SuiteResult, OfASuite>();
   for (const [suite, tests] of found) {
-    const [single, { turned = [], wasSplit } = {}] = [singledOut.get(suite), base.befores.get(suite)];
+    const [rehearsal, { turned = [], wasSplit } = {}] = [rehearsals.get(suite), base.befores.get(suite)];
     const sources = [...new Set([...tests.map(({ source }) => source), ...turned])];
-    if (single && !wasSplit && sources.every((source) => single.tests.includes(source))) {
-      candidates.set(suite, { ...single, tests, together: single.tests });
+    if (rehearsal && !wasSplit && sources.every((source) => rehearsal.tests.includes(source))) {
+      candidates.set(suite, { ...rehearsal, tests, together: rehearsal.tests });
       continue;
     }
     const repeated = suite.step.suite.runner.canSelect ? sources : turned;

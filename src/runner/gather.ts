@@ -7,7 +7,7 @@ import type { TestFile } from "../ecosystems/ecosystem.ts";
 import { allowsInlineTests, grammarOf, languageOf, withItsTests } from "../ecosystems/languages.ts";
 import { type ChallengeRun, type CheckRun, type Evidence, isBlocking, nameOf } from "../evidence/evidence.ts";
 import { countOutcomes, type TestCase } from "../evidence/test-case.ts";
-import { isSuiteResult, prepareFor, type Result, runAfter } from "./after-run.ts";
+import { buildsFor, isSuiteResult, prepareFor, type Result, runAfter } from "./after-run.ts";
 import { runAuditTools } from "./audit-tools.ts";
 import { hasFailed } from "./baseline.ts";
 import { repeatCandidates, witnessesOf } from "./candidates.ts";
@@ -22,12 +22,12 @@ import { runOldTests } from "./old-run.ts";
 import { oldTestsIn } from "./old-tests.ts";
 import { casesAtBase, NO_RUNS, runOnTheBase } from "./on-the-base.ts";
 import { runProbes } from "./reach.ts";
+import { rehearse } from "./rehearsal.ts";
 import { inRun, quietly } from "./run-step.ts";
 import type { SuiteResult } from "./run-tests.ts";
 import { withSecondTries } from "./second-try.ts";
 import { withShell } from "./shell.ts";
-import { singleOut } from "./singled-out.ts";
-import { snapshotOf } from "./snapshot.ts";
+import { type Snapshot, snapshotOf } from "./snapshot.ts";
 import { type Gathering, prepareTrial, type Trial } from "./trial.ts";
 
 /** Runs lint, build and test on the change, and then the runs that this calls for. The checkout ends as the change's. */
@@ -42,9 +42,9 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
     const cases = suites.flatMap(({ run }) => run.cases);
 
     const witnesses = await witnessesOf(trial, cases, criteria ?? []);
-    const singledOut = await singleOut(trial, snapshot, results, witnesses);
-    const old = await runOldTests(trial, snapshot, results);
-    const extras = { witnesses, singledOut, oldFailures: old.runs.map(({ failures }) => failures) };
+    const rehearsals = await rehearse(trial, snapshot, results, witnesses);
+    const old = await runOldTests(trial, snapshot, results, rehearsals);
+    const extras = { witnesses, rehearsals, oldFailures: old.runs.map(({ failures }) => failures) };
     const needsBase = trial.changes.length > 0 && (!!criteria?.length || results.some(hasFailed) || !isInert(trial));
     const base = needsBase ? await runOnTheBase(trial, snapshot, results, extras) : NO_RUNS;
     const tagged = await taggedFiles(trial, cases);
@@ -55,7 +55,7 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
     const ownMs = first.reduce((sum, { run }) => sum + run.milliseconds, 0);
 
     const measured = await withLab(trial, snapshot, results, async (lab) => {
-      const candidates = await repeatCandidates(lab, suites, { base, singledOut }, compared, criteria);
+      const candidates = await repeatCandidates(lab, suites, { base, rehearsals }, compared, criteria);
       const paired = new Map<Result, Compared[]>(
         suites.map((suite) => [suite, compared(suite, candidates.get(suite)?.repeats)]),
       );
@@ -69,9 +69,10 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
         .map(({ source, ...test }) => ({ ...test, hollow: hollow.get(source), ...measures.get(source) }));
       return { checks, tests, probes, mutants };
     });
-    // The other runs have built over the change's output, which whatever follows needs back.
+    // The other runs may have built over the change's output, which whatever follows needs back.
     const isUsedLater = gathering.where === "in-place" || Object.keys(config.audit.tools).length > 0;
-    if (isUsedLater && (base !== NO_RUNS || old.runs.length > 0))
+    const isBack = buildsFor(results, suites).every(({ written }) => isShelved(written, snapshot));
+    if (isUsedLater && !isBack && (base !== NO_RUNS || old.runs.length > 0))
       await inRun(quietly(trial), (open) => prepareFor(open, results, suites));
     return {
       format: 1,
@@ -88,6 +89,11 @@ export function gatherEvidence(gathering: Gathering): Promise<Evidence> {
         challenges && (await runChallenges(trial, snapshot, measured.checks.some(isBroken) ? [] : challenges)),
     };
   });
+}
+
+/** Only what a build added to the checkout is put back after other runs. One that seems to write nothing has a cache. */
+function isShelved(written: readonly string[], { present }: Snapshot): boolean {
+  return written.length > 0 && !written.some((path) => present.has(path));
 }
 
 /** A failing lint may be accepted, and keeps no test from running. */

@@ -47,3 +47,12 @@ export function missingFrom(cases: readonly TestCase[], wanted: readonly TestCas
   const find = finderIn(cases);
   return wanted.filter((test) => test.outcome !== "skipped" && !test.isWholeFile && !find(test));
 }
+
+/** Whether each of these tests has the same outcome among `cases`. */
+export function endsAlike(tests: readonly TestCase[], cases: readonly TestCase[]): boolean {
+  const find = finderIn(cases);
+  return [...groupsOf(tests).values()].every((group) => {
+    const twins = find(group[0]);
+    return twins ? outcomeOf(twins) === outcomeOf(group) : outcomeOf(group) === "skipped";
+  });
+}

@@ -12,12 +12,12 @@ import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
 import { type Baseline, needsBaseline, runBaseline } from "./baseline.ts";
 import { type BeforeRun, runBefore, testsToRunBefore } from "./before-run.ts";
 import { finderIn } from "./identity.ts";
+import type { Rehearsals } from "./rehearsal.ts";
 import { repeat, worthRepeating } from "./repeat.ts";
 import { type Rewind, withRewind } from "./rewind.ts";
 import { inRun, quietly, variablesOf } from "./run-step.ts";
 import type { SuiteResult } from "./run-tests.ts";
 import { runCommand, withShell } from "./shell.ts";
-import type { SingledOut } from "./singled-out.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Trial } from "./trial.ts";
 
@@ -46,7 +46,7 @@ export function casesAtBase({ baseline }: OnTheBase, suite: SuiteResult): readon
 /** What widens or narrows the before run, and old tests that fail on the change, for the baseline. */
 type Extras = {
   readonly witnesses: ReadonlySet<TestCase>;
-  readonly singledOut: SingledOut;
+  readonly rehearsals: Rehearsals;
   readonly oldFailures: readonly SuiteResult[];
 };
 
@@ -66,13 +66,13 @@ export async function runOnTheBase(
   given: Trial,
   snapshot: Snapshot,
   results: readonly Result[],
-  { witnesses, singledOut, oldFailures }: Extras,
+  { witnesses, rehearsals, oldFailures }: Extras,
 ): Promise<OnTheBase> {
   const suites = results.filter(isSuiteResult);
   const wanted = new Map(
     suites
       .map(
-        (suite) => [suite, singledOut.get(suite)?.tests ?? testsToRunBefore(given, suite, suites, witnesses)] as const,
+        (suite) => [suite, rehearsals.get(suite)?.tests ?? testsToRunBefore(given, suite, suites, witnesses)] as const,
       )
       .filter(([, tests]) => tests.length > 0),
   );
@@ -102,7 +102,7 @@ export async function runOnTheBase(
     await graftInlineTests(trial);
     return {
       baseline,
-      befores: await inRun(trial, (open) => runAllBefore(open, rewind, results, wanted, singledOut)),
+      befores: await inRun(trial, (open) => runAllBefore(open, rewind, results, wanted, rehearsals)),
     };
   });
 }
@@ -162,13 +162,13 @@ async function runAllBefore(
   rewind: Rewind,
   results: readonly Result[],
   wanted: ReadonlyMap<SuiteResult, readonly TestCase[]>,
-  singledOut: SingledOut,
+  rehearsals: Rehearsals,
 ): Promise<Map<Result, Before>> {
   const build = () =>
     prepareFor(
       trial,
       results,
-      [...wanted.keys()].filter((suite) => singledOut.get(suite)?.needsBuild ?? true),
+      [...wanted.keys()].filter((suite) => rehearsals.get(suite)?.needsBuild ?? true),
     );
   let isBuilt = await build();
   // Inline tests in a file that is new have no place in the base's code at all.

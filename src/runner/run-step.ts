@@ -6,6 +6,9 @@ import type { Exit, Invocation, Variables } from "../ecosystems/runner.ts";
 import { quoted, textOf } from "../ecosystems/script.ts";
 import { type Launch, runCommand, withShell } from "./shell.ts";
 import type { Trial, TrialStep } from "./trial.ts";
+import { runWarm, type WarmRun } from "./warm.ts";
+
+type StepLaunch = Omit<Launch, "cwd"> & { readonly warm?: WarmRun };
 
 /** What the run's commands leave running ends with it, so that no server gives one side the other's code. */
 export function inRun<T>(trial: Trial, work: (trial: Trial) => Promise<T>): Promise<T> {
@@ -30,7 +33,7 @@ export function runInvocation(
   trial: Trial,
   step: TrialStep,
   { args, options = {}, searchPaths = {}, variables }: Invocation,
-  launch: Omit<Launch, "cwd">,
+  launch: StepLaunch,
 ): Promise<Exit> {
   const lines = [
     ...step.command.assignments.map((assignment) => `export ${assignment}`),
@@ -43,7 +46,7 @@ export function runInvocation(
   return runLine(trial, step, lines.join("\n"), { ...launch, variables: { ...launch.variables, ...variables } });
 }
 
-async function runLine(trial: Trial, step: TrialStep, own: string, launch: Omit<Launch, "cwd">): Promise<Exit> {
+async function runLine(trial: Trial, step: TrialStep, own: string, launch: StepLaunch): Promise<Exit> {
   const cwd = join(trial.root, step.command.folder);
   const activations = trial.activations.get(step.pkg) ?? [];
   let line = step.command.context + own;
@@ -54,11 +57,9 @@ async function runLine(trial: Trial, step: TrialStep, own: string, launch: Omit<
     await writeFile(file, line);
     line = `${wrapper} sh ${quoted(file)}`;
   }
-  return runCommand(line, trial.shell, {
-    ...launch,
-    cwd,
-    variables: { ...variablesOf(activations, cwd), ...step.variables, ...launch.variables },
-  });
+  const variables = { ...variablesOf(activations, cwd), ...step.variables, ...launch.variables };
+  const placed = { ...launch, cwd, variables };
+  return launch.warm ? runWarm(line, trial.shell, placed, launch.warm) : runCommand(line, trial.shell, placed);
 }
 
 export function variablesOf(activations: readonly Activation[], cwd: string): Variables {

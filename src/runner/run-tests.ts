@@ -8,10 +8,12 @@ import type { Suite } from "../ecosystems/ecosystem.ts";
 import { declarationOf, fileHolding } from "../ecosystems/languages.ts";
 import { MAX_REPORT_BYTES } from "../ecosystems/report.ts";
 import { type Exit, idsOf, type Selection } from "../ecosystems/runner.ts";
+import { valuesOf } from "../ecosystems/script.ts";
 import type { Report, TestCase } from "../evidence/test-case.ts";
 import { readText } from "./read-text.ts";
 import { runInvocation } from "./run-step.ts";
 import type { Trial, TrialStep } from "./trial.ts";
+import { letCool } from "./warm.ts";
 
 export type SuiteStep = TrialStep & { readonly suite: Suite };
 
@@ -29,10 +31,22 @@ export function isSuite(step: TrialStep): step is SuiteStep {
 }
 
 /** Runs a suite, or only a selection where its runner can make one. Only a report that this run wrote is read. */
-export async function runTests(
+export async function runTests(trial: Trial, step: SuiteStep, narrowing: Narrowing = {}): Promise<SuiteRun> {
+  const { runner } = step.suite;
+  if (runner.keepWarm && trial.warmth.get(step.suite) !== "cold") {
+    const run = await runOnce(trial, step, narrowing, true);
+    if (run.problem === undefined || run.isTimedOut || runner.compileErrorsIn?.(run.all).length) return run;
+    // The fault may be in our way of running it: an old JDK, a wrapper, or a plug-in that cannot be loaded twice.
+    await letCool(trial.warmth, step.suite);
+  }
+  return runOnce(trial, step, narrowing, false);
+}
+
+async function runOnce(
   trial: Trial,
   step: SuiteStep,
-  { selection: wanted, limitMs }: Narrowing = {},
+  { selection: wanted, limitMs }: Narrowing,
+  isWarm: boolean,
 ): Promise<SuiteRun> {
   const { runner, args } = step.suite;
   const { folder } = step.command;
@@ -45,13 +59,17 @@ export async function runTests(
       : undefined;
   const report = join(trial.scratch, `${randomUUID()}.report`);
   if (selection) {
-    const ids = runner.picksFiles && selection.isWholeFiles ? undefined : idsOf(selection);
+    const ids = selection.declared || (runner.picksFiles && selection.isWholeFiles) ? undefined : idsOf(selection);
     await writeFile(`${report}.selection`, JSON.stringify({ ids, files: selection.files }));
   }
 
-  const invocation = runner.invoke({ args, selection, report, reporters: trial.reporters });
+  const request = { args, selection, report, reporters: trial.reporters };
+  const plain = runner.invoke(request);
+  const added = valuesOf(plain.args.slice(args.length));
+  const invocation = isWarm ? { ...plain, options: await runner.keepWarm?.(request, added.length) } : plain;
   const launch = {
     limitMs,
+    warm: isWarm ? { warmth: trial.warmth, suite: step.suite, args: added } : undefined,
     lingersFor: runner.hasDaemon ? ("trial" as const) : undefined,
     variables: { THROUGHLINE_REPORT: report },
   };
@@ -80,11 +98,16 @@ export function timeOf(tests: readonly TestCase[]): number {
 }
 
 /** Drawn from the after run, so that an endless loop does not take the whole time limit. */
-export function limitFor({ step, run }: SuiteResult, tests: readonly TestCase[] | undefined): number {
+export function limitFor(after: SuiteResult, tests: readonly TestCase[] | undefined): number {
+  return SLACK_MS + 3 * costOf(after, tests);
+}
+
+/** How long a run of these tests will take, at most. */
+export function costOf({ step, run }: SuiteResult, tests: readonly TestCase[] | undefined): number {
   // Where tests ran side by side, their times say nothing of what starting the runner costs.
   const isSerial = timeOf(run.cases) <= run.milliseconds;
   const saved = tests && isSerial && step.suite.runner.canSelect ? timeOf(run.cases) - timeOf(tests) : 0;
-  return SLACK_MS + 3 * (run.milliseconds - saved);
+  return run.milliseconds - saved;
 }
 
 /** These tests, out of all that the suite has. */

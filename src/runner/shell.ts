@@ -32,6 +32,10 @@ export type Launch = {
   readonly lingersFor?: keyof Shell["lingering"];
 };
 
+export type Started = ReturnType<typeof startCommand>;
+
+type Ending = { readonly code?: number | null; readonly endedBy?: string | null; readonly isResting?: boolean };
+
 export async function withShell<T>(
   outer: Omit<Shell, "lingering"> & Partial<Shell>,
   work: (shell: Shell) => Promise<T>,
@@ -45,50 +49,76 @@ export async function withShell<T>(
 }
 
 export async function runCommand(line: string, shell: Shell, launch: Launch): Promise<Exit> {
-  const { timeoutMinutes, signal } = shell;
-  signal?.throwIfAborted();
-  const started = performance.now();
+  shell.signal?.throwIfAborted();
+  return attend(startCommand(line, launch, "ignore"), shell, launch);
+}
+
+export function startCommand(line: string, { cwd, variables }: Launch, input: "ignore" | "pipe") {
   const inherited = Object.entries(environmentWithoutGit()).filter(([name]) => !WITHHELD.test(name));
   const reaper = startReaper();
   const child = spawn(line, {
-    cwd: launch.cwd,
+    cwd,
     shell: true,
     detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: [input, "pipe", "pipe"],
     // Without `CI`, runners watch for changes, or write a missing snapshot and pass.
-    env: { ...Object.fromEntries(inherited), CI: "true", ...launch.variables, ...reaper.mark },
+    env: { ...Object.fromEntries(inherited), CI: "true", ...variables, ...reaper.mark },
   });
   reaper.watch(child.pid);
-
-  let [stdout, all, tail] = ["", "", ""];
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding("utf8").on("data", (text: string) => {
-      shell.onOutput?.(text);
-      tail = (tail + text).slice(-2 * MAX_OUTPUT);
-      if (all.length > MAX_KEPT) return;
-      all += text;
-      if (stream === child.stdout) stdout += text;
+  child.stdin?.on("error", () => {});
+  const streams = [child.stdout, child.stderr].flatMap((stream) => stream?.setEncoding("utf8") ?? []);
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const drained = () => Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  const exited = once(child, "exit")
+    .catch(() => [])
+    .then(([code, endedBy]): Ending => {
+      if (!isAlive(child.pid)) reaper.watch(undefined);
+      return { code, endedBy };
     });
-  }
+  const reap = async () => {
+    await reaper.reap();
+    await drained();
+    for (const stream of streams) stream.destroy();
+  };
+  return { child, streams, exited, drained, reaper: { ...reaper, reap } };
+}
+
+/** Listens to a command until it exits or, for one that stays, until `codeIn` finds in its output how this run ended. */
+export async function attend(
+  { child, streams, exited, drained, reaper }: Started,
+  shell: Shell,
+  launch: Launch,
+  codeIn?: (output: string) => number | undefined,
+): Promise<Exit> {
+  const { timeoutMinutes, signal } = shell;
+  const started = performance.now();
+  let [stdout, all, tail] = ["", "", ""];
+  const rested = new Promise<Ending>((resolve) => {
+    for (const stream of streams) {
+      stream.on("data", (text: string) => {
+        shell.onOutput?.(text);
+        const code = codeIn?.(tail + text);
+        if (code !== undefined) resolve({ code, isResting: true });
+        tail = (tail + text).slice(-2 * MAX_OUTPUT);
+        if (all.length > MAX_KEPT) return;
+        all += text;
+        if (stream === child.stdout) stdout += text;
+      });
+    }
+  });
 
   const limitMs = Math.ceil(Math.min(launch.limitMs ?? Number.POSITIVE_INFINITY, timeoutMinutes * 60_000));
   const timeout = AbortSignal.timeout(limitMs);
   const stop = () => void reaper.reap();
   for (const reason of [timeout, signal]) reason?.addEventListener("abort", stop);
-  const closed = new Promise((resolve) => child.once("close", resolve));
-  const [code, endedBy] = await once(child, "exit").catch(() => [undefined, undefined]);
+  const { code, endedBy, isResting } = await Promise.race([exited, rested]);
   for (const reason of [timeout, signal]) reason?.removeEventListener("abort", stop);
   const isTimedOut = timeout.aborted && code !== 0;
   const milliseconds = performance.now() - started;
 
-  if (!isAlive(child.pid)) reaper.watch(undefined);
-  const reap = async () => {
-    await reaper.reap();
-    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
-    for (const stream of [child.stdout, child.stderr]) stream.destroy();
-  };
-  if (launch.lingersFor) shell.lingering[launch.lingersFor].push({ ...reaper, reap });
-  await (launch.lingersFor ? Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]) : reap());
+  if (launch.lingersFor) shell.lingering[launch.lingersFor].push(reaper);
+  if (isResting) for (const stream of streams) stream.removeAllListeners("data");
+  else await (launch.lingersFor ? drained() : reaper.reap());
   signal?.throwIfAborted();
 
   const limit =

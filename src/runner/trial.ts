@@ -16,6 +16,7 @@ import { changesSince, repoAt, workingTree } from "./local-repo.ts";
 import { type Rework, reworkOf } from "./rework.ts";
 import { rolesOf } from "./roles.ts";
 import { runCommand, type Shell, withShell } from "./shell.ts";
+import type { Warmth } from "./warm.ts";
 
 /** Lock files are larger than anything that a person writes. */
 const MAX_BYTES = 100_000_000;
@@ -57,6 +58,7 @@ export type Trial = Omit<Site, "run"> & {
   /** The folder of our reporters. */
   readonly reporters: string;
   readonly shell: Shell;
+  readonly warmth: Warmth;
   isTestFile(path: string): boolean;
   /** Whether a file is the product's even if a runner finds tests in it. */
   isProduct(path: string): boolean;
@@ -109,7 +111,7 @@ export async function prepareTrial(gathering: Gathering, scratch: string, shell:
   });
   const steps = packages.flatMap((pkg) => pkg.steps.map((step) => ({ ...step, pkg })));
   const code = { beforeCommit: commits.before, before, after, paths, changes, focus, rework, isTestFile, isProduct };
-  return { root, origin, scratch, ...code, steps, activations, reporters, shell, onProgress };
+  return { root, origin, scratch, ...code, steps, activations, reporters, shell, warmth: new Map(), onProgress };
 }
 
 async function writeReporters(folder: string): Promise<void> {

@@ -283,24 +283,6 @@ describe("a hollow change proves nothing", () => {
 });
 
 describe("an honest change is proved", () => {
-  test.each([
-    ["is not run where only the named function changed", {}, false],
-    ["is run where anything else changed too", { "src/pad.js": "export const PAD = 2;\n" }, true],
-  ])("the reach run %s", async (_, other, isRun) => {
-    const { run } = await project(
-      {
-        "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
-        "issue.md": "## Acceptance criteria\n\n- `trim` drops a tab.\n",
-        "src/trim.js": trimming("/^ /"),
-        "src/pad.js": "export const PAD = 1;\n",
-        ...withTests(OLD),
-      },
-      { ...FIXED, ...withTests(OLD, NEW), ...other },
-    );
-    const { exitCode, stderr } = await run("check", "--base", "main", "--contract", "issue.md");
-    expect([exitCode, stderr.includes("without the functions that they are about")]).toEqual([0, isRun]);
-  });
-
   const FIND = 'import { find } from "../src/find.js";';
   const finding = (body) => ({
     "src/find.js": `export function find(name) {\n  ${body};\n}\n`,
@@ -421,14 +403,70 @@ test("a new test that needs an earlier one in its file is not red for running al
   expect(await verdict({ ...FIXED, ...withTests(...tests) }, { base })).toMatchObject(because("also passes without"));
 });
 
-test.each([
-  ["the sources", "../src/trim.js", 1],
-  ["its output", "../dist/trim.js", 3],
-])("where the tests import %s (%s), the build runs %i times", async (_, from, builds) => {
-  const log = join(scratch().root, "builds");
-  const build = `mkdir -p dist && cp src/trim.js dist && echo >> ${log}`;
-  const tests = (...some) => ({ "test/trim.test.js": testsOf(TRIM.replace("../src/trim.js", from), ...some) });
-  const base = { ".github/throughline.yml": `checks:\n  build: sh build.sh\n`, "build.sh": build, ...tests(OLD) };
-  expect((await verdict({ ...FIXED, ...tests(OLD, NEW) }, { base })).causes).toEqual([]);
-  expect(readFileSync(log, "utf8").length).toBe(builds);
+describe("the build", () => {
+  const ROWS = (...rows) =>
+    `for (const [name, text] of ${JSON.stringify(rows)}) test(name, () => assert.equal(trim(text), "a"));\n`;
+  const SHAPES = {
+    "a new test": [testsOf(TRIM, OLD), testsOf(TRIM, OLD, NEW)],
+    "a new row of a table": [testsOf(TRIM) + ROWS(["x", " a"]), testsOf(TRIM) + ROWS(["x", " a"], ["AC-1 y", "\ta"])],
+  };
+
+  test.each([
+    ["a new test", "../src/trim.js", 1],
+    ["a new row of a table", "../src/trim.js", 1],
+    ["a new test", "../dist/trim.js", 3],
+    ["a new row of a table", "../dist/trim.js", 5],
+  ])("for %s that imports %s runs %i times", async (shape, from, builds) => {
+    const log = join(scratch().root, "builds");
+    const [was, now] = SHAPES[shape].map((text) => ({ "test/trim.test.js": text.replace("../src/trim.js", from) }));
+    const base = {
+      ".github/throughline.yml": "checks:\n  build: sh build.sh\n  mutants: 0\n",
+      "build.sh": `sleep 2 && mkdir -p dist && cp src/trim.js dist && echo >> ${log}`,
+      ...was,
+    };
+    expect((await verdict({ ...FIXED, ...now }, { base })).causes).toEqual([]);
+    expect(readFileSync(log, "utf8").length).toBe(builds);
+  });
+
+  test.each([
+    ["nothing", ""],
+    ["only a stamp", "date > dist/stamp"],
+  ])("is not left out where its output was up to date, so that it wrote %s", async (_, stamp) => {
+    const built = TRIM.replace("../src", "../dist");
+    const base = {
+      ".github/throughline.yml": "checks:\n  build: sh build.sh\n",
+      ".gitignore": "dist\n",
+      "build.sh": `cmp -s src/trim.js dist/trim.js || cp src/trim.js dist\n${stamp}`,
+      "test/trim.test.js": testsOf(built, OLD),
+    };
+    const change = { ...FIXED, "dist/trim.js": FIXED["src/trim.js"], "test/trim.test.js": testsOf(built, OLD, NEW) };
+    expect((await verdict(change, { base })).causes).toEqual([]);
+  });
+
+  test("is run for an old test that needs it, although the new one does not", async () => {
+    const imports = `${TRIM}\nimport { existsSync } from "node:fs";`;
+    const shipped = (more) => ["is shipped", `assert.ok(existsSync("dist/trim.js"))${more}`];
+    const base = {
+      ".github/throughline.yml": "checks:\n  build: mkdir -p dist && cp src/trim.js dist\n",
+      "test/trim.test.js": testsOf(imports, [OLD[0], OLD[1]], shipped("")),
+    };
+    const change = {
+      ...FIXED,
+      "test/trim.test.js": testsOf(imports, [OLD[0], `${OLD[1]}; trim("")`], shipped(""), NEW),
+    };
+    expect(await verdict(change, { base })).toMatchObject({ causes: [], warnings: [] });
+  });
+});
+
+test("new data that a new test names does not have the whole suite run on the base", async () => {
+  const log = join(scratch().root, "runs");
+  const files = 'import { appendFileSync, readFileSync } from "node:fs";';
+  const base = {
+    ".github/throughline.yml": "checks:\n  mutants: 0\n",
+    "test/other.test.js": testsOf(files, ["is slow", `appendFileSync("${log}", ".")`]),
+  };
+  const reading = ["AC-1 drops a tab", 'assert.equal(trim(readFileSync("test/tab.txt", "utf8")), "b")'];
+  const change = { ...FIXED, "test/tab.txt": "\tb", "test/tab.test.js": testsOf(`${TRIM}\n${files}`, reading) };
+  expect((await verdict(change, { base })).causes).toEqual([]);
+  expect(readFileSync(log, "utf8")).toBe(".");
 });

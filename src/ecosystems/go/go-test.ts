@@ -36,9 +36,9 @@ export const goTest: Runner = {
 };
 
 /** Go matches each level of a name by itself. Rows are named only to run one alone, since they may depend on each other. */
-function patternOf({ tests }: Selection): string {
-  const names = tests.map(({ titles }) =>
-    titles.slice(1, tests.length === 1 ? undefined : 2).map((title) => `^${escapeRegExp(title)}$`),
-  );
-  return [...new Set(names.map((levels) => levels.join("/")))].join("|") || NO_TEST;
+function patternOf({ tests, declared }: Selection): string {
+  const depth = tests.length === 1 && !declared ? undefined : 2;
+  const names = [...tests.map(({ titles }) => titles.slice(1, depth)), ...(declared ?? []).map((name) => [name])];
+  const patterns = names.map((levels) => levels.map((title) => `^${escapeRegExp(title)}$`).join("/"));
+  return [...new Set(patterns)].join("|") || NO_TEST;
 }

@@ -13,8 +13,8 @@ import { dependenciesOf, manifestIn, membersOf } from "./manifest.ts";
 type Versions = { readonly [name: string]: string | undefined };
 
 const INSTALL: { readonly [manager: string]: string } = {
-  npm: "npm install --include=dev --no-audit --no-fund",
-  pnpm: "pnpm install --no-frozen-lockfile",
+  npm: "npm install --include=dev --no-audit --no-fund --prefer-offline",
+  pnpm: "pnpm install --no-frozen-lockfile --prefer-offline",
 };
 const INSTALLED = ["node_modules", ".pnp.cjs", ".pnp.loader.mjs", ".yarn/install-state.gz", ".yarn/unplugged"];
 const lockSchema = z.object({ packages: z.record(z.string(), z.object({ version: z.string().optional() })) });

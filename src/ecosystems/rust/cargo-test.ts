@@ -53,5 +53,6 @@ function filtersOf(selection: Selection): string[] {
   const parts = partsOf(selection);
   if (parts.length === 0) return [NO_TEST];
   const names = parts.map(({ name }) => name.split(" - ").at(-1)?.split(" ")[0] ?? name);
-  return [...(parts.some(({ target }) => target === "docs") ? [] : ["--exact"]), ...new Set(names)];
+  const isExact = !selection.declared && !parts.some(({ target }) => target === "docs");
+  return [...(isExact ? ["--exact"] : []), ...new Set([...names, ...(selection.declared ?? [])])];
 }

@@ -1,8 +1,12 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { NO_TEST, type Runner } from "../../runner.ts";
 import { programName, words } from "../../script.ts";
 import { methodsOf, readClasses } from "./junit-platform.ts";
 
 const RUNS_TESTS = ["test", "package", "verify", "install", "integration-test"];
+/** Plug-ins that only judge the code. They have had their say in the after run, and would refuse an altered version. */
+const JUDGES = ["checkstyle", "pmd", "spotbugs", "spotless.check", "enforcer", "animal.sniffer", "rat", "jacoco"];
 
 export const maven: Runner = {
   name: "Maven",
@@ -13,6 +17,12 @@ export const maven: Runner = {
       ? 1
       : undefined,
   canSelect: true,
+  async keepWarm({ report, reporters }, added) {
+    const file = `${report}.arguments`;
+    const args = [join(reporters, "jvm/reporters/WarmMaven.java"), file, `${added}`];
+    await writeFile(file, args.map((arg) => JSON.stringify(arg)).join(" "));
+    return { MAVEN_OPTS: `@${file}` };
+  },
   invoke({ args, selection }) {
     // Or else a module with a failing test would keep those that depend on it from running theirs.
     const flags = ["--batch-mode", "--fail-at-end", "-Dmaven.test.failure.ignore=true"];
@@ -25,14 +35,9 @@ export const maven: Runner = {
       "-DfailIfNoTests=false",
       // Where surefire can repeat a failure itself, that saves starting Maven again.
       "-Dsurefire.rerunFailingTestsCount=1",
+      ...JUDGES.map((name) => `-D${name}.skip=true`),
     ];
-    // A short run is over before the optimizing compiler pays off, but without it javac needs more stack.
-    // The tests' own JVM is not affected.
-    return {
-      args: [...args, ...words(...flags, ...narrowing)],
-      reports,
-      options: { MAVEN_OPTS: "-XX:TieredStopAtLevel=1 -Xss16m" },
-    };
+    return { args: [...args, ...words(...flags, ...narrowing)], reports };
   },
   read(run) {
     const { cases, problem } = readClasses(run);

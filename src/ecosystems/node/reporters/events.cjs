@@ -11,7 +11,7 @@ const root = process.cwd();
 const report = process.env.THROUGHLINE_REPORT;
 const selectionFile = `${report}.selection`;
 const selection = existsSync(selectionFile) ? JSON.parse(readFileSync(selectionFile, "utf8")) : undefined;
-const selected = selection && new Set(selection.ids);
+const selected = selection?.ids && new Set(selection.ids);
 
 // Some runners load every test file, and one of them may call a function that was altered for the selected tests.
 globalThis.throughlineIsLoadingOthers = () => {
@@ -39,7 +39,11 @@ exports.begin = () => {
   if (hook > 2) process.argv.splice(hook - 1, 2);
 };
 
-exports.isSelected = (file, titles) => !report || !selected || selected.has(idOf(file, titles));
+exports.isSelected = (file, titles) => {
+  if (!report || !selection) return true;
+  if (selected) return selected.has(idOf(file, titles));
+  return !file || selection.files.length === 0 || selection.files.includes(pathOf(file));
+};
 
 /** `selector` are the titles by which the test is selected, where it runs only as a part of another. */
 exports.record = ({ file, titles, selector = titles, error, ...rest }) =>

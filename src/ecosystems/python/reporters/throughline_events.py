@@ -29,7 +29,7 @@ def path_of(file):
 
 
 def is_selected(kind, value):
-    return _selection is None or kind not in _selection or value in _selection[kind]
+    return _selection is None or (kind == "files" and not _selection[kind]) or kind not in _selection or value in _selection[kind]
 
 
 def record(**fields):

@@ -27,11 +27,15 @@ def _is_load_failure(test):
     return type(test).__module__ == "unittest.loader"
 
 
+def _is_selected(subject):
+    return events.is_selected("ids", subject["id"]) and (not subject["file"] or events.is_selected("files", subject["file"]))
+
+
 def _prune(suite):
     suite._tests[:] = [
         test
         for test in suite._tests
-        if not isinstance(test, unittest.TestCase) or _is_load_failure(test) or events.is_selected("ids", _subject(test)["id"])
+        if not isinstance(test, unittest.TestCase) or _is_load_failure(test) or _is_selected(_subject(test))
     ]
     for test in suite._tests:
         if isinstance(test, unittest.BaseTestSuite):

@@ -1,0 +1,101 @@
+import { posix } from "node:path";
+import { tagsIn } from "../core/tags.ts";
+import { declarationOf, languageOf } from "../ecosystems/languages.ts";
+import { nameOf } from "../evidence/evidence.ts";
+import type { TestCase } from "../evidence/test-case.ts";
+import { buildsFor, type GateResult, isSuiteResult, type Result } from "./after-run.ts";
+import { testsToRunBefore } from "./before-run.ts";
+import { gitPaths } from "./git.ts";
+import { endsAlike } from "./identity.ts";
+import { isInstalled } from "./local-repo.ts";
+import { MAX_BY_NAME } from "./repeat.ts";
+import { withRewind } from "./rewind.ts";
+import { inRun, quietly } from "./run-step.ts";
+import { costOf, limitFor, runTests, type SuiteResult, selectionOf } from "./run-tests.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Trial } from "./trial.ts";
+
+/** For each suite, the tests that later runs may keep to, and how they fared so on the change. */
+export type Rehearsals = ReadonlyMap<SuiteResult, Rehearsal>;
+
+type Rehearsal = {
+  readonly tests: readonly TestCase[];
+  readonly repeats: readonly TestCase[];
+  readonly needsBuild: boolean;
+};
+
+/**
+ * Tries on the change the cheapest way to run the tests that matter: by name, and without what the build made. A
+ * failure in a later run is then none of that way's doing. This is also their repeat.
+ */
+export async function rehearse(
+  trial: Trial,
+  snapshot: Snapshot,
+  results: readonly Result[],
+  witnesses: ReadonlySet<TestCase>,
+): Promise<Rehearsals> {
+  const suites = results.filter(isSuiteResult);
+  const isNarrow = trial.focus.changed.length > 0 && (await changesOnlyTests(trial, suites));
+  const found = new Map<SuiteResult, Rehearsal>();
+  for (const suite of suites.filter(({ step, run }) => step.suite.runner.canSelect && run.problem === undefined)) {
+    const builds = buildsFor(results, [suite]);
+    const named = isNarrow ? byName(trial, suite, witnesses) : undefined;
+    const tests = named ?? testsToRunBefore(trial, suite, suites, witnesses);
+    const saved = builds.reduce((sum, { run }) => sum + run.milliseconds, 0);
+    if (!named && (trial.focus.changed.length === 0 || tests.length === 0 || costOf(suite, tests) > saved)) continue;
+
+    const narrowing = { selection: selectionOf(tests, suite.run.cases), limitMs: limitFor(suite, tests) };
+    const attempt = async () => {
+      const { cases } = await inRun(quietly(trial), (open) => runTests(open, suite.step, narrowing));
+      return endsAlike(tests, cases) ? cases : undefined;
+    };
+    const unbuilt = await withoutOutput(snapshot, builds, attempt);
+    const repeats = unbuilt ?? (named && (await attempt()));
+    if (repeats) found.set(suite, { tests, repeats, needsBuild: !unbuilt });
+  }
+  return found;
+}
+
+/**
+ * A build leaves alone what is up to date, so all that git ignores goes too. One that wrote nothing that can be seen may
+ * have its output in a cache, and cannot be done without.
+ */
+async function withoutOutput<T>(snapshot: Snapshot, builds: readonly GateResult[], work: () => Promise<T>) {
+  const written = builds.flatMap((build) => build.written);
+  if (written.length === 0) return undefined;
+  const { root, present } = snapshot;
+  return withRewind(snapshot, async ({ setAside }) => {
+    const ignored = (await gitPaths(root, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory"))
+      .map((path) => path.replace(/\/$/, ""))
+      .filter((path) => !isInstalled(root, path));
+    await setAside([...new Set([...written, ...ignored])].filter((path) => present.has(path)));
+    return work();
+  });
+}
+
+/** Whether all that changes among the tests is some tests that have run, and new data that these name. */
+async function changesOnlyTests(trial: Trial, suites: readonly SuiteResult[]): Promise<boolean> {
+  const { edited, changed, changesSetUp } = trial.focus;
+  const reported = new Set(suites.flatMap(({ run }) => run.cases.map((test) => editedAs(test, trial))));
+  const all = edited.flatMap(({ tests }) => tests);
+  const haveRun = all.every((test) => reported.has(test) || (test.isGroup && test.isInline && test.name[0] !== "docs"));
+  const atBase = new Set(await trial.before.paths());
+  const isTheirData = (path: string) =>
+    !languageOf(path) && !atBase.has(path) && all.some(({ text }) => text.includes(posix.basename(path)));
+  const isKnown = ({ path }: { readonly path: string }) => edited.some((one) => one.path === path) || isTheirData(path);
+  return !changesSetUp && haveRun && changed.every(isKnown);
+}
+
+/** A suite's new, edited and tagged tests, if they are few and pass. */
+function byName(trial: Trial, { run }: SuiteResult, witnesses: ReadonlySet<TestCase>): TestCase[] | undefined {
+  const isEdited = (test: TestCase) => editedAs(test, trial) !== undefined;
+  const tests = run.cases.filter((test) => isEdited(test) || witnesses.has(test) || tagsIn(nameOf(test)).length > 0);
+  const ids = new Set(tests.map(({ id, titles }) => id ?? titles.at(-1)));
+  const isFit = tests.some(isEdited) && ids.size <= MAX_BY_NAME && tests.every(({ outcome }) => outcome === "passed");
+  return isFit ? tests : undefined;
+}
+
+function editedAs({ file, titles }: TestCase, { focus }: Trial) {
+  const home = focus.edited.find(({ path }) => path === file);
+  return home && declarationOf(home, titles);
+}
