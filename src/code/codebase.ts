@@ -10,7 +10,7 @@ const MAX_FILES = 5_000;
 const MAX_OPENED = 20;
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|swift|c|cc|cpp|h|hpp|scala|ex|vue|svelte)$/;
 const BESIDE = /(?:^|\/)(?:docs?|examples?|bench\w*|vendor|node_modules|dist|\.[^/]+)\/|\.min\.js$/;
-const isTest = testFileMatcher([]);
+const hasTestName = testFileMatcher([]);
 
 /** What people have said of a goal. */
 export type Topic = { readonly title: string; readonly text: string };
@@ -23,10 +23,11 @@ function isCode(path: string): boolean {
 }
 
 export function sourceFiles(paths: readonly string[]): string[] {
-  return paths.filter((path) => isCode(path) && !isTest(path));
+  return paths.filter((path) => isCode(path) && !hasTestName(path));
 }
 
-export async function openCodebase(repo: Repo, topic: Topic) {
+export async function openCodebase(repo: Repo, topic: Topic, testFiles: readonly string[]) {
+  const isTest = testFileMatcher(testFiles);
   const paths = await repo.paths();
   const query = queryOf(topic.title, topic.text);
   const code = paths.filter(isCode);

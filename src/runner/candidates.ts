@@ -6,7 +6,7 @@ import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
 import type { Compared } from "./compare.ts";
 import { filesMentioning } from "./git.ts";
-import { finderIn } from "./identity.ts";
+import { finderIn, outcomeOf } from "./identity.ts";
 import type { Lab } from "./lab.ts";
 import type { OnTheBase } from "./on-the-base.ts";
 import type { Rehearsals } from "./rehearsal.ts";
@@ -26,6 +26,8 @@ type OfASuite = {
   readonly repeats: readonly TestCase[];
   readonly together: readonly TestCase[];
   readonly needsBuild: boolean;
+  /** Those that failed that run, and may only need what a test in another file leaves behind. */
+  readonly lonely: readonly TestCase[];
 };
 
 /** The tests in untouched files that name a function of a `keep` criterion. */
@@ -79,7 +81,7 @@ export async function repeatCandidates(
     const [rehearsal, { turned = [], wasSplit } = {}] = [rehearsals.get(suite), base.befores.get(suite)];
     const sources = [...new Set([...tests.map(({ source }) => source), ...turned])];
     if (rehearsal && !wasSplit && sources.every((source) => rehearsal.tests.includes(source))) {
-      candidates.set(suite, { ...rehearsal, tests, together: rehearsal.tests });
+      candidates.set(suite, { ...rehearsal, tests, together: rehearsal.tests, lonely: [] });
       continue;
     }
     const repeated = suite.step.suite.runner.canSelect ? sources : turned;
@@ -87,7 +89,9 @@ export async function repeatCandidates(
     const repeats = (repeated.length > 0 && (await lab.with([], [suite], again))) || [];
     const find = finderIn(repeats.filter(({ outcome }) => outcome !== "skipped"));
     const together = [...new Set([...sources, ...suite.run.cases.filter((test) => find(test))])];
-    candidates.set(suite, { tests, repeats, together, needsBuild: true });
+    const mayNeedOthers = !wasSplit && together.length < suite.run.cases.length;
+    const lonely = mayNeedOthers ? sources.filter((test) => outcomeOf(find(test) ?? []) === "failed") : [];
+    candidates.set(suite, { tests, repeats, together, needsBuild: true, lonely });
   }
   return candidates;
 }

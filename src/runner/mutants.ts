@@ -17,7 +17,7 @@ import { runTests, type SuiteResult, selectionOf, timeOf, withTheirFiles } from 
 import type { Trial } from "./trial.ts";
 
 type Mutant = { readonly file: ReworkedFile; readonly edit: Edit; readonly owner: string };
-type Limits = { readonly count: number; readonly until: number };
+export type Limits = { readonly count: number; readonly until: number };
 type Fate = "noticed" | "unnoticed" | "untold";
 
 const SHORT_SUITE_MS = 10_000;
@@ -37,11 +37,12 @@ export async function runMutants(
   lab: Lab,
   candidates: Candidates,
   { count, until }: Limits,
+  expectedMs: number,
 ): Promise<Mutants | undefined> {
   if (count === 0 || candidates.size === 0) return undefined;
   const mutants = spread((await Promise.all(lab.trial.rework.files.map(mutantsOf))).flat()).slice(0, count);
   const result: Mutants = { made: mutants.length, ran: 0, unnoticed: [] };
-  let lastMs = Math.min(...[...candidates.keys()].map(({ run }) => run.milliseconds - timeOf(run.cases)));
+  let lastMs = expectedMs;
   for (const mutant of mutants) {
     const startedAt = performance.now();
     if (startedAt + lastMs > until) break;

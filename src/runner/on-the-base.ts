@@ -24,6 +24,8 @@ import type { Trial } from "./trial.ts";
 export type Before = BeforeRun & {
   readonly wanted: ReadonlySet<TestCase>;
   readonly isBuilt: boolean;
+  /** With its build: what it takes to run these tests on other code. */
+  readonly milliseconds: number;
   /** The tests that went from red to green, and what became of them when they ran on the base once more. */
   readonly turned: readonly TestCase[];
   readonly repeats: readonly TestCase[];
@@ -44,7 +46,7 @@ export function casesAtBase({ baseline }: OnTheBase, suite: SuiteResult): readon
 }
 
 /** What widens or narrows the before run, and old tests that fail on the change, for the baseline. */
-type Extras = {
+export type Extras = {
   readonly witnesses: ReadonlySet<TestCase>;
   readonly rehearsals: Rehearsals;
   readonly oldFailures: readonly SuiteResult[];
@@ -170,6 +172,7 @@ async function runAllBefore(
       results,
       [...wanted.keys()].filter((suite) => rehearsals.get(suite)?.needsBuild ?? true),
     );
+  const startedAt = performance.now();
   let isBuilt = await build();
   // Inline tests in a file that is new have no place in the base's code at all.
   const files = trial.focus.addedSources.filter((path) => trial.focus.inline.has(path));
@@ -181,6 +184,7 @@ async function runAllBefore(
   const befores = new Map<Result, Before>();
   for (const [suite, tests] of wanted) {
     const before = await runBefore(trial, suite, tests, { files, add });
+    const milliseconds = performance.now() - startedAt;
     const turned = worthRepeating(suite, before);
     const find = finderIn(before.cases);
     // Those that died have run twice already, and so have those that their runner tried again.
@@ -190,6 +194,7 @@ async function runAllBefore(
       unloaded: [...files],
       wanted: new Set(tests),
       isBuilt,
+      milliseconds,
       turned,
       repeats: await repeat(trial, suite, once),
     });

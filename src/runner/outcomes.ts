@@ -47,7 +47,8 @@ export async function outcomesWith(
 async function casesOf(trial: Trial, suite: SuiteResult, tests: readonly TestCase[], selected: readonly TestCase[]) {
   const all = suite.run.cases;
   const some = selected.length > MAX_BY_NAME ? withTheirFiles(selected, all) : selected;
-  const run = await runTests(trial, suite.step, { selection: selectionOf(some, all), limitMs: limitFor(suite, some) });
+  const selection = some.length < all.length ? selectionOf(some, all) : undefined;
+  const run = await runTests(trial, suite.step, { selection, limitMs: limitFor(suite, some) });
   const missing = missingFrom(run.cases, tests);
   if (missing.length === 0 || !isCutShort(run, suite)) return run.cases;
   if (suite.step.suite.runner.compileErrorsIn?.(run.all).length) return run.cases;

@@ -5,8 +5,10 @@ import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { buildsFor, type GateResult, isSuiteResult, type Result } from "./after-run.ts";
 import { testsToRunBefore } from "./before-run.ts";
+import type { Candidates } from "./candidates.ts";
 import { gitPaths } from "./git.ts";
 import { endsAlike } from "./identity.ts";
+import type { Lab } from "./lab.ts";
 import { isInstalled } from "./local-repo.ts";
 import { MAX_BY_NAME } from "./repeat.ts";
 import { withRewind } from "./rewind.ts";
@@ -52,6 +54,18 @@ export async function rehearse(
     const unbuilt = await withoutOutput(snapshot, builds, attempt);
     const repeats = unbuilt ?? (named && (await attempt()));
     if (repeats) found.set(suite, { tests, repeats, needsBuild: !unbuilt });
+  }
+  return found;
+}
+
+/** The suites that every run must take whole, since a test that fails with only its file passes among all. */
+export async function rehearseWhole(lab: Lab, candidates: Candidates): Promise<Rehearsals> {
+  const found = new Map<SuiteResult, Rehearsal>();
+  for (const [suite, { lonely }] of [...candidates].filter(([, one]) => one.lonely.length > 0)) {
+    const limitMs = limitFor(suite, undefined);
+    const run = await lab.with([], [suite], (open) => runTests(open, suite.step, { limitMs }));
+    if (run && endsAlike(lonely, run.cases))
+      found.set(suite, { tests: suite.run.cases, repeats: run.cases, needsBuild: true });
   }
   return found;
 }

@@ -17,8 +17,8 @@ const FILES = {
   ".specify/memory/constitution.md": "Tests first.",
   ".github/copilot-instructions.md": "No floats.",
 };
-const opened = () =>
-  openCodebase(memoryRepo(FILES), { title: "Late fees are too high", text: "An invoice is charged twice." });
+const opened = (testFiles = []) =>
+  openCodebase(memoryRepo(FILES), { title: "Late fees are too high", text: "An invoice is charged twice." }, testFiles);
 const names = (passages) => passages.map(({ name }) => name);
 
 test("the function that an issue is about is shown, though it stands at line 3,600", async () => {
@@ -27,6 +27,11 @@ test("the function that an issue is about is shown, though it stands at line 3,6
     "… line 3602, Invoice.late_fee\n    @cached\n    def late_fee(self, days):\n        return",
   );
   expect(guides.map(({ text }) => text).sort()).toEqual(["A shop.", "No floats.", "Tests first.", "Use whole cents."]);
+});
+
+test("`checks.testFiles` says which files are tests", async () => {
+  const codebase = await opened(["shop/money.py", "!tests/**"]);
+  expect(codebase.paths().sort()).toEqual(["shop/big.py", "tests/test_money.py"]);
 });
 
 test.each([

@@ -108,3 +108,17 @@ describe("Maven", () => {
     expect([exitCode, stderr.includes("without the functions that they are about")]).toEqual([0, isRun]);
   });
 });
+
+test.each([
+  ["is proved", 2, ""],
+  ["and shows nothing new is not", 0, expect.stringMatching(/also passes without/)],
+])("a test that needs what one in another file leaves behind %s", SLOW, async (_, b, cause) => {
+  const verdict = await verdictOn("pytest", (chain) => ({
+    base: { "tests/test_a.py": "import calc\ndef test_sets_up():\n    calc.ONE = 1\n" },
+    change: {
+      ...HONEST.fix(chain).change,
+      "tests/test_change.py": `import calc\ndef test_ac_9_1():\n    assert calc.sum(calc.ONE, ${b}) == ${1 + b}\n`,
+    },
+  }));
+  expect(causeOf(verdict)).toEqual(cause);
+});

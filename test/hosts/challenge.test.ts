@@ -47,6 +47,12 @@ test("on a person's machine no challenge is written or run unasked", async () =>
   expect([verdict.passed, verdict.challenges, skills]).toEqual([true, undefined, ["reviewer"]]);
 });
 
+test("`--challenge` with no criteria is refused before anything runs", async () => {
+  const { run } = await project({ "a.txt": "" }, { "a.txt": "b" });
+  const { exitCode, stderr } = await run("check", "--base", "main", "--challenge");
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^[^\n]*give an issue or a contract file/)]);
+});
+
 test("`--challenge` finds the counterexample, and each run is made once while the tree stays the same", async () => {
   const { verdict, logs, check, write } = await answered("--challenge");
   expect(verdict).toMatchObject({ passed: false, challenges: { failed: [{ tag: "AC-1.1", expected: "it quoted" }] } });

@@ -27,7 +27,9 @@ export async function featuresFor(folder: string, project: Project): Promise<str
     ];
     features.push(...own.map((name) => (name.includes("/") ? name : `${manifest.package.name}/${name}`)));
   }
-  return [...new Set(features)];
+  // It would not compile on the default toolchain, and no other test would run either.
+  const hasOwnToolchain = nearest(project.paths, folder, "rust-toolchain", "rust-toolchain.toml") !== undefined;
+  return [...new Set(features)].filter((name) => hasOwnToolchain || !/\/nightly\b/.test(name));
 }
 
 function aroundTests(body: Node | null, file: TestFile): string[] {

@@ -22,7 +22,7 @@ export type Subject = {
 };
 
 export async function dueWorkFor(
-  { contract: file, issue, task, base }: Subject,
+  { contract: file, issue, task, base, challenge }: Subject,
   baseRepo: Repo,
 ): Promise<DueWork | undefined> {
   if (task !== undefined && (issue === undefined || file !== undefined))
@@ -42,6 +42,8 @@ export async function dueWorkFor(
       leftOut: describeLeftOutOf(file, leftOut),
     };
   }
+  if (issue === undefined && challenge)
+    throw new UserError("Challenges are written for criteria: give an issue or a contract file.");
   if (issue === undefined) return undefined;
   const folder = await findFolder(baseRepo, issue);
   if (folder === undefined)

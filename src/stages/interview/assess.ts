@@ -48,7 +48,9 @@ export async function assess(transcript: Transcript, { ask, repo, config, usesMo
     };
   }
 
-  const glimpse = usesModel ? glimpseOf(await openCodebase(repo, topicOf(transcript))) : undefined;
+  const glimpse = usesModel
+    ? glimpseOf(await openCodebase(repo, topicOf(transcript), config.checks.testFiles))
+    : undefined;
   const listed = listedIn(transcript);
   const input = { transcript, listed, projectType, threshold, paths, glimpse } as const;
   const assessment = await ask(assessStep, input);

@@ -40,7 +40,7 @@ export async function draftSpecFolder(issue: number, brief: Brief, thread: Threa
   const answers = answeredEscalations(thread, NO_PLAN);
   const step = specStepFor(brief);
   const paths = await ports.repo.paths();
-  const codebase = await openCodebase(ports.repo, topicOf(brief));
+  const codebase = await openCodebase(ports.repo, topicOf(brief), ports.config.checks.testFiles);
   const asked = {
     brief,
     listed: listedIn(brief),
