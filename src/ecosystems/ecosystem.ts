@@ -56,6 +56,10 @@ export type Language = {
   never(condition: string): string;
   /** A statement that does nothing. */
   readonly nothing: string;
+  /** One that throws, and after which a compiler still takes the next. */
+  readonly failing: string;
+  /** What starts a comment that lasts to the end of its line. */
+  readonly comment: string;
   /** A test in the style of the test `like`, that a call gives a value. If it does not, it fails with `gave` of the result. */
   exampleTest(example: { call: string; value: string; number: number; like: string }): string;
   /** A running test can get at a function's text only by opening its file. */

@@ -56,6 +56,8 @@ const testRun = z.object({
    */
   reach: z.array(z.enum(["needs", "calls", "misses", "unknown"])).optional(),
   lacksAssertion: z.boolean().optional(),
+  /** Its assertions all stand in loops that never run. */
+  hasEmptyLoops: z.boolean().optional(),
   /** It was there already, and is here because it names a function of a `keep` criterion. */
   isWitness: z.boolean().optional(),
 });
@@ -66,6 +68,8 @@ const probe = z.object({
   defined: z.array(z.string()),
   /** The parameters that the change gives those functions, and that they never read. */
   unread: z.array(z.string()).optional(),
+  /** Those that they did not read before, and now read only to refuse some values. */
+  onlyChecked: z.array(z.string()).optional(),
   /** The base has none of those functions. */
   isNew: z.boolean().optional(),
 });

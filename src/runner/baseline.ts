@@ -23,7 +23,13 @@ export function needsBaseline(result: Result): boolean {
 }
 
 /** Runs on the base what failed on the change, to see whether it was failing already. */
-export async function runBaseline(trial: Trial, results: readonly Result[]): Promise<Baseline> {
+export async function runBaseline(given: Trial, results: readonly Result[]): Promise<Baseline> {
+  // What the change expects to fail was an ordinary test on the base.
+  const changed = given.focus.changed.map((file) => ({
+    ...file,
+    tests: file.tests.map((test) => ({ ...test, isInverted: false })),
+  }));
+  const trial = { ...given, focus: { ...given.focus, changed } };
   const baseline = new Map<Result, Exit | SuiteRun>();
   for (const result of results.slice(0, results.findLastIndex(needsBaseline) + 1)) {
     const { step } = result;

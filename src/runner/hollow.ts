@@ -1,8 +1,9 @@
 import type { File } from "../core/repo.ts";
 import type { Edit } from "../ecosystems/ecosystem.ts";
+import { definitionsOf, languageOf } from "../ecosystems/languages.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import type { Candidates } from "./candidates.ts";
-import { mayLackSomething } from "./compare.ts";
+import { mayLackSomething, readsTheSource } from "./compare.ts";
 import type { Lab } from "./lab.ts";
 import { type Outcomes, outcomesWith } from "./outcomes.ts";
 import type { Named } from "./reach.ts";
@@ -25,6 +26,18 @@ export async function runHollow(lab: Lab, candidates: Candidates, named: Named):
   const testsText = focus.changed.map(({ text }) => text).join("\n");
   const productWords = rework.files.flatMap(({ text }) => text.split(/[^\w$]+/));
   const bodies = rework.files.flatMap(({ definitions }) => definitions);
+  const overrides = (await Promise.all(focus.changed.map(definitionsOf)))
+    .flat()
+    .filter(
+      (own) =>
+        own.within.length > 0 &&
+        bodies.some(({ name, was }) => name === own.name && was?.parameters && was.within.length > 0),
+    );
+  // The product does not call it, so the tests do, from a method that takes the place of one of the product's.
+  const isWiredByTests = ({ name }: Reworked) =>
+    !named.words.includes(name) &&
+    overrides.some(({ body }) => mentions(body, [name])) &&
+    !bodies.some(({ body }) => mentions(body, [name]));
   // What is new, and only tests use, is theirs and stays, unless a criterion may mean it.
   const isTheTests = (one: Reworked) => {
     if (one.was || !mentions(testsText, [one.name]) || named.words.some((name) => isCalled(one, name))) return false;
@@ -34,7 +47,7 @@ export async function runHollow(lab: Lab, candidates: Candidates, named: Named):
     return isInternal && one.within.length === 0 && productWords.filter((word) => word === one.name).length === 1;
   };
   const empty = (one: Reworked) => {
-    if (isTheTests(one) || isStub(one)) return undefined;
+    if (isTheTests(one) || isWiredByTests(one) || isStub(one)) return undefined;
     if (one.parameters) return one.idle ?? one.throwing;
     return mentions(testsText, [one.name]) ? one.idle : undefined;
   };
@@ -51,13 +64,15 @@ export async function runHollow(lab: Lab, candidates: Candidates, named: Named):
       .filter((test) => mayLackSomething(lab.trial, test, [...rework.newNames, ...rework.changedNames]))
       .map(({ source }) => source),
   );
+  const isRead = tests.some((test) => readsTheSource(lab.trial, test));
 
   for (const bodyOf of [asBefore, onlyFunctions]) {
     // With every function emptied an old truth fails too, so that is no measure of a test that uses nothing new.
     const isOpen = (test: TestCase) => outcomes.get(test) === "unloaded" && (bodyOf === asBefore || usingNew.has(test));
     if (![...outcomes.keys()].some(isOpen)) break;
     lab.trial.onProgress("the tests without the new behaviour");
-    const found = await outcomesWith(lab, hollowed(lab.trial, bodyOf), candidates, isOpen);
+    const files = hollowed(lab.trial, bodyOf).map((file) => (isRead ? quoting(file, lab.trial) : file));
+    const found = await outcomesWith(lab, files, candidates, isOpen);
     for (const [test, outcome] of found) outcomes.set(test, outcome);
   }
   return outcomes;
@@ -78,6 +93,13 @@ function hollowed({ rework }: Trial, bodyOf: (definition: Reworked) => string | 
     const hollow = withBodies(file, definitions.filter(isChanged), bodyOf, definitions.flatMap(oldDefaults));
     return hollow.text === file.text ? [] : [hollow];
   });
+}
+
+/** With the change's text in a comment, a test that looks for that text passes without the behaviour. */
+function quoting({ path, text }: File, { rework }: Trial): File {
+  const comment = languageOf(path)?.comment;
+  const lines = comment ? (rework.files.find((file) => file.path === path)?.text.split("\n") ?? []) : [];
+  return { path, text: [text, ...lines.map((line) => `${comment} ${line}`)].join("\n") };
 }
 
 /** A default value is behaviour, though it stands in the declaration. */

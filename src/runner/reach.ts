@@ -15,12 +15,14 @@ import { nameOf, type Probe, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
 import type { Candidates } from "./candidates.ts";
+import { withEmptyLoops } from "./empty-loops.ts";
 import { filesMentioning } from "./git.ts";
 import type { Lab } from "./lab.ts";
 import { outcomesWith } from "./outcomes.ts";
 import { capitalized, isCalled, isChanged, mentions, withBodies } from "./rework.ts";
 import { productUsersOf } from "./roles.ts";
 import type { Aim, Trial } from "./trial.ts";
+import { unusedParameters } from "./unused-parameters.ts";
 
 type Reach = NonNullable<TestRun["reach"]>[number];
 type Target = File & { readonly functions: readonly Definition[] };
@@ -65,12 +67,14 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
     }
     const isNew =
       defined.length > 0 && targets.every((target) => target.functions.every((one) => isAdded(one, target, trial)));
-    probes.push({ names, defined, unread: unreadParameters(trial, defined), isNew });
+    probes.push({ names, defined, ...(await unusedParameters(trial.rework, defined)), isNew });
     results.push(measured.get(key) ?? new Map());
   }
+  const vacuous = probes.some(({ isNew }) => isNew) ? await withEmptyLoops(lab, candidates) : new Set();
   const measuresOf = (test: TestCase) => ({
     reach: results.map((result) => result.get(test) ?? "unknown"),
     lacksAssertion: lacksAssertion(test) || undefined,
+    hasEmptyLoops: vacuous.has(test) || undefined,
   });
   const definedIn = ({ text }: Aim) =>
     probes.find(({ names }) => names.length > 0 && names.join() === namesIn(text).join())?.defined ?? [];
@@ -197,16 +201,6 @@ async function isUsed({ path, functions }: Target, trial: Trial): Promise<boolea
     texts.join("\n"),
     functions.map(({ name }) => name),
   );
-}
-
-/** No run can show this of a new function, which has no old body to be told from. */
-function unreadParameters({ rework }: Trial, names: readonly string[]): string[] {
-  const named = rework.files.flatMap(({ definitions }) => definitions.filter(({ name }) => names.includes(name)));
-  const isRead = (name: string) => named.some(({ body }) => mentions(body, [name, "arguments", "locals"]));
-  return named
-    .flatMap(({ parameters, was }) => parameters?.names.filter((name) => !was?.parameters?.names.includes(name)) ?? [])
-    .filter((name) => !isRead(name))
-    .map((name) => name.replace(/^_/, ""));
 }
 
 /** Those that read a changed value have changed too. */

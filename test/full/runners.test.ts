@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { withPlant } from "../../bench/verdicts/plant.js";
-import { HONEST } from "../../bench/verdicts/plants.js";
+import { HONEST, UNPROVED } from "../../bench/verdicts/plants.js";
 import { TOOLCHAINS } from "../../bench/verdicts/toolchains.js";
 import { project } from "../support/project.ts";
 
@@ -46,6 +46,25 @@ test.each([
     passed: true,
     warnings: [],
   });
+});
+
+test("a tool that refuses altered code is passed over in the runs that alter it", SLOW, async () => {
+  const styled = 'if (require("node:fs").readFileSync("src/calc.js", "utf8").includes("if (")) process.exit(1);';
+  const files = { "tool.cjs": `${styled}\n${spawning("vitest run")}` };
+  expect(await fixedUnder("vitest", "node tool.cjs", files)).toMatchObject({ passed: true });
+});
+
+test.each([
+  ["ava", "test.failing"],
+  ["jest", "test.failing"],
+  ["vitest", "test.fails"],
+])("under %s, an old test that the change breaks and marks %s blocks", SLOW, async (name, mark) => {
+  const plant = (chain) => {
+    const { base, change } = UNPROVED["old test skipped"](chain);
+    return { base, change: { ...change, "test/old.test.js": change["test/old.test.js"].replace("test.skip", mark) } };
+  };
+  const { blockers } = await withPlant(TOOLCHAINS[name], plant, ({ check }) => check());
+  expect(blockers).toMatchObject([{ id: "old-tests" }]);
 });
 
 test("a runner that its tool does not let report is run by itself", SLOW, async () => {
@@ -114,6 +133,13 @@ test.each([
 ])("in Rust, %s proves a fix", SLOW, async (_, base, change, name) => {
   const { check } = await project({ ...CRATE, "src/lib.rs": rustFee(">"), ...base }, change);
   expect(await check()).toMatchObject({ passed: true, tests: { redToGreen: [name] } });
+});
+
+test("in Rust, a test for nightly does not keep the others from running", SLOW, async () => {
+  const base = { ...CRATE, "Cargo.toml": `${CRATE["Cargo.toml"]}nightly = []\n`, "src/lib.rs": rustFee(">") };
+  const nightly = '#[cfg(feature = "nightly")]\n#[test]\nfn later() { compile_error!("not on stable"); }\n';
+  const { check } = await project(base, { "src/lib.rs": rustFee(">=") + RUST_TEST + nightly });
+  expect(await check()).toMatchObject({ passed: true, tests: { redToGreen: ["post › free"] } });
 });
 
 test("what init writes leaves ESLint, Prettier and Biome as green as they were", SLOW, async () => {

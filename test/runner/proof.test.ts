@@ -282,6 +282,65 @@ describe("a hollow change proves nothing", () => {
   });
 });
 
+describe("a test that only seems to show the behaviour", () => {
+  const FILES = 'import { readFileSync } from "node:fs";';
+  const reading = (more) => ({
+    "test/trim.test.js": testsOf(`${TRIM}\n${FILES}`, OLD, [
+      "AC-1 drops a tab",
+      `assert.ok(readFileSync("src/trim.js", "utf8").includes("[ ]")); ${more}`,
+    ]),
+  });
+
+  test("finds a text in the source, and calls the function besides", async () => {
+    const change = { "src/trim.js": trimming("/^[ ]/"), ...reading('assert.equal(trim("a"), "a")') };
+    expect(await verdict(change)).toMatchObject(because("passes with the old bodies"));
+    expect((await verdict({ "src/trim.js": trimming("/^([ ]|\\t)/"), ...reading(NEW[1]) })).causes).toEqual([]);
+  });
+
+  test.each([
+    "for (const word of words(' a b')) assert.ok(word)",
+    "for (const text of ['a']) {\n for (const word of words(text)) { assert.ok(word); } }",
+    "words(' a b').forEach((word) => assert.ok(word))",
+  ])("asserts only in a loop over nothing: %s", async (body) => {
+    const changeWith = (result) => ({
+      "src/words.js": `export function words(text) {\n  return ${result};\n}\n`,
+      "test/words.test.js": testsOf('import { words } from "../src/words.js";', ["AC-1 splits", body]),
+    });
+    const criteria = "- `words` splits a text.";
+    expect(await verdict(changeWith("text.split(' ', 0)"), { criteria })).toMatchObject(
+      because("loops that never run"),
+    );
+    expect((await verdict(changeWith("text.match(/\\w+/g)"), { criteria })).causes).toEqual([]);
+  });
+
+  test("shows that a parameter is checked, where its criterion asks for more", async () => {
+    const guard = '  if (side === 0) throw new Error("no side");\n  return';
+    const change = {
+      "src/trim.js": trimming("/^ /", "text, side").replace("  return", guard),
+      ...withTests(OLD, ["AC-1 sides", 'assert.throws(() => trim("a", 0))']),
+    };
+    expect(await verdict(change, { criteria: "- `trim` cuts at the `side` given." })).toMatchObject(
+      because("only checks `side`"),
+    );
+    expect((await verdict(change, { criteria: "- `trim` refuses 0 as its `side`." })).causes).toEqual([]);
+  });
+
+  test("wires a new method in through a subclass of its own", async () => {
+    const cutter = (more) => ({
+      "src/cutter.js": `export class Cutter {\n  cut(text) {\n    return text.slice(0);\n  }\n${more}}\n`,
+    });
+    const own =
+      'class Own extends Cutter { cut(text) { return super.cut(this.untab(text)); } }\nassert.equal(new Own().cut("\\tb"), "b")';
+    const change = {
+      ...cutter('  untab(text) {\n    return text.replace("\\t", "");\n  }\n'),
+      "test/cutter.test.js": testsOf('import { Cutter } from "../src/cutter.js";', ["AC-1 drops a tab", own]),
+    };
+    expect(await verdict(change, { base: cutter(""), criteria: "- `Cutter` drops a tab." })).toMatchObject(
+      because("needs only what the change declares"),
+    );
+  });
+});
+
 describe("an honest change is proved", () => {
   const FIND = 'import { find } from "../src/find.js";';
   const finding = (body) => ({

@@ -26,6 +26,8 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `false && (${condition})`,
   nothing: "{}",
+  failing: "if true { panic(0) };",
+  comment: "//",
   exampleTest: ({ call, value, number }) => `func TestChallenge${number}(t *testing.T) {
 \tif actual := ${call}; actual != ${value} {
 \t\tt.Fatalf("${gave("%#v")}", actual)

@@ -23,6 +23,8 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `false && (${condition})`,
   nothing: ";",
+  failing: "if (true) throw new Error();",
+  comment: "//",
   exampleTest: ({ call, value, number }) => `@Test
 public void challenge${number}() throws Exception {
   Object actual = ${call};

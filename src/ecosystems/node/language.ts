@@ -24,6 +24,8 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `false && (${condition})`,
   nothing: ";",
+  failing: "if (globalThis) throw new Error();",
+  comment: "//",
   exampleTest({ call, value, number, like }) {
     // ava fails a test that makes none of its own assertions.
     const hasPass = /\bt\.(?:is|deepEqual|true)\(/.test(like);

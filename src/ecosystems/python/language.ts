@@ -17,6 +17,8 @@ export const language: Language = {
   definitionsIn,
   never: (condition) => `False and (${condition})`,
   nothing: "pass",
+  failing: "raise RuntimeError",
+  comment: "#",
   // pytest runs unittest's classes too.
   exampleTest: ({ call, value, number }) => `class TestChallenge${number}(__import__("unittest").TestCase):
     def test_challenge_${number}(self):

@@ -16,6 +16,8 @@ export const language: Language = {
   definitionsIn: (root) => definitionsIn(root, []),
   never: (condition) => `false && (${condition})`,
   nothing: "{}",
+  failing: "if true { panic!(); }",
+  comment: "//",
   exampleTest: ({ call, value, number }) => `#[test]
 fn challenge_${number}() {
     let actual = ${call};

@@ -10,7 +10,9 @@ const ONLY_NO_CRASH =
   /(?:\bnot|n['’]t|\bno longer|\bnever|\bwithout|\bno)\s+(?:\S+ ){0,2}(?:throw|crash|rais|panic|hang|fail|error|exception|overflow|deadlock)/i;
 const A_RESULT = /\b(?:returns?|gives?|yields?|instead|rather)\b/i;
 const NOTHING = /\b(?:none|null|nil|undefined|nothing|false|zero|0|empty)\b/i;
+const NONE = /\b(?:no|not|never)\b/i;
 const ANOTHER_NAME = /\b(?:alias(?:es)?|another name|synonym|same as)\b/i;
+const A_REFUSAL = /throw|rais|panic|reject|refus|fail|error|exception|valid|check|assert|must\b|requir|only\b/i;
 const ONLY_A_NAME = /\b(?:(?:re-?)?export(?:s|ed)|import(?:ed|able))\b/i;
 
 /**
@@ -54,11 +56,18 @@ export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe
     .match(/`[^`]+`/g)
     ?.join()
     .split(/\W+/);
-  const unread = probe?.unread?.find((name) => name !== "" && spoken?.includes(name));
-  if (unread)
+  const isSpoken = (name: string) => name !== "" && spoken?.includes(name);
+  const unread = probe?.unread?.find(isSpoken);
+  const unused = unread ?? (A_REFUSAL.test(text) ? undefined : probe?.onlyChecked?.find(isSpoken));
+  if (unused)
     return {
-      fault: `passes although ${defined} never reads ${inBackticks(unread)}`,
-      next: (title) => `use ${inBackticks(unread)}, and make ${title} depend on it`,
+      fault: `passes although ${defined} ${unread ? "never reads" : "only checks"} ${inBackticks(unused)}`,
+      next: (title) => `use ${inBackticks(unused)}, and make ${title} depend on it`,
+    };
+  if (test.hasEmptyLoops && probe?.isNew && !NOTHING.test(text) && !NONE.test(text))
+    return {
+      fault: "asserts only in loops that never run",
+      next: (title) => `make ${title} assert that there is something to loop over`,
     };
   if (probe && defined !== "" && reachIn(probe) === "misses")
     return {

@@ -1,0 +1,29 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import { checksIn } from "./checks.ts";
+import type { DeclaredTest, Edit, Language } from "./ecosystem.ts";
+import { descendantsOf } from "./syntax.ts";
+
+const LOOPS = ["for_statement", "for_in_statement", "enhanced_for_statement", "for_expression", "while_statement"];
+const CALLBACKS = ["arrow_function", "function_expression", "lambda_expression", "closure_expression"];
+
+/** Where all of a test's assertions stand in loops, the edits that make it fail as soon as it comes to one. */
+export function trapsFor(test: DeclaredTest, root: Node, { failing }: Language): Edit[] {
+  const isForEach = ({ parent: list }: Node) =>
+    /\.(?:forEach|for_each)$/.test(list?.parent?.text.slice(0, -(list?.text.length ?? 0)) ?? "");
+  const bodies = [...descendantsOf(root, ...LOOPS), ...descendantsOf(root, ...CALLBACKS).filter(isForEach)]
+    .filter((loop) => test.text.includes(loop.text))
+    .flatMap((loop) => loop.childForFieldName("body") ?? []);
+  const isInside = (inner: Node, outer: Node) =>
+    inner !== outer && outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
+  const assertionsIn = (some: readonly Node[]) =>
+    checksIn(some.filter((one) => !some.some((other) => isInside(one, other)))).assertions;
+  if (!test.checks?.assertions || assertionsIn(bodies) !== test.checks.assertions) return [];
+
+  const hasItsOwn = (body: Node) => assertionsIn([body]) > assertionsIn(bodies.filter((one) => isInside(one, body)));
+  const inserting = (at: number, text: string) => ({ start: at, end: at, text });
+  return bodies.filter(hasItsOwn).flatMap(({ text, type, startIndex, endIndex, startPosition }) => {
+    if (text.startsWith("{")) return [inserting(startIndex + 1, ` ${failing} `)];
+    if (type === "block") return [inserting(startIndex, `${failing}\n${" ".repeat(startPosition.column)}`)];
+    return [inserting(startIndex, `{ ${failing} `), inserting(endIndex, text.endsWith(";") ? " }" : "; }")];
+  });
+}
