@@ -12,6 +12,8 @@ export type Runner = {
   readonly canSelect: boolean;
   /** Given whole files, it loads no other, and runs all that they hold. */
   readonly picksFiles?: boolean;
+  /** It makes a program of each package or target, so the set-up in a file bears on no other program's tests. */
+  readonly picksPrograms?: boolean;
   /** It starts a server that makes its next run quicker, and that keeps none of the project's code. */
   readonly hasDaemon?: boolean;
   /**
@@ -34,6 +36,8 @@ export type Selection = {
   readonly isWholeFiles: boolean;
   /** Where the files hold other tests than `tests`, all of which must run: the names that they are declared by. */
   readonly declared?: readonly string[];
+  /** Whether all other tests of these files' programs are wanted too. */
+  readonly isWholePrograms?: boolean;
   /** Every file in which the whole suite has tests. */
   readonly allFiles: readonly string[];
 };

@@ -12,7 +12,7 @@ import type { OnTheBase } from "./on-the-base.ts";
 import type { Rehearsals } from "./rehearsal.ts";
 import { repeat } from "./repeat.ts";
 import { mentions } from "./rework.ts";
-import type { SuiteResult } from "./run-tests.ts";
+import type { SuiteResult, SuiteStep } from "./run-tests.ts";
 import type { Aim, Trial } from "./trial.ts";
 
 const MAX_WITNESSES = 30;
@@ -25,6 +25,7 @@ type OfASuite = {
   /** Their second run on the change, and all the tests of that run. Later runs take the same, since one may need another. */
   readonly repeats: readonly TestCase[];
   readonly together: readonly TestCase[];
+  readonly step: SuiteStep;
   readonly needsBuild: boolean;
   /** Those that failed that run, and may only need what a test in another file leaves behind. */
   readonly lonely: readonly TestCase[];
@@ -91,7 +92,7 @@ export async function repeatCandidates(
     const together = [...new Set([...sources, ...suite.run.cases.filter((test) => find(test))])];
     const mayNeedOthers = !wasSplit && together.length < suite.run.cases.length;
     const lonely = mayNeedOthers ? sources.filter((test) => outcomeOf(find(test) ?? []) === "failed") : [];
-    candidates.set(suite, { tests, repeats, together, needsBuild: true, lonely });
+    candidates.set(suite, { tests, repeats, together, step: suite.step, needsBuild: true, lonely });
   }
   return candidates;
 }

@@ -20,13 +20,17 @@ type Mutant = { readonly file: ReworkedFile; readonly edit: Edit; readonly owner
 export type Limits = { readonly count: number; readonly until: number };
 type Fate = "noticed" | "unnoticed" | "untold";
 
+const RATIO = 1.5;
 const SHORT_SUITE_MS = 10_000;
 /** For putting the checkout back, and writing the result. */
 const MARGIN_MS = 1_000;
 
-/** All runs together may take half as long again as the project's own or, where that is short, ten seconds more. */
+/**
+ * All runs together may take half as long again as the project's own or, where that is short, ten seconds more. A suite
+ * that is nearly long gets no more than a long one, since its time varies.
+ */
 export function allowanceFor(ownMs: number): number {
-  return (ownMs < SHORT_SUITE_MS ? ownMs + SHORT_SUITE_MS : 1.5 * ownMs) - MARGIN_MS;
+  return Math.max(RATIO * ownMs, Math.min(ownMs + SHORT_SUITE_MS, RATIO * SHORT_SUITE_MS)) - MARGIN_MS;
 }
 
 /**
@@ -68,7 +72,11 @@ async function fateOf(
     const [limitMs, all] = [until - performance.now(), suite.run.cases];
     if (timeOf(tests) > limitMs && timeOf(all) <= suite.run.milliseconds) return "untold";
     const selection = tests.length < all.length ? selectionOf(tests, all) : undefined;
-    const find = finderIn((await runTests(trial, suite.step, { selection, limitMs: Math.max(1, limitMs) })).cases);
+    const { together, step = suite.step } = candidates.get(suite) ?? {};
+    const find = finderIn(
+      (await runTests(trial, tests === together ? step : suite.step, { selection, limitMs: Math.max(1, limitMs) }))
+        .cases,
+    );
     const outcomes = tests
       .filter(({ outcome }) => outcome === "passed")
       .map((test) => find(test) && outcomeOf(find(test) ?? []));

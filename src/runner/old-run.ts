@@ -65,15 +65,19 @@ function selectionFor(
   { altered, disturbed, changesSetUp, isBroad }: OldVersions,
   everywhere: readonly TestCase[],
 ): Selection | undefined {
-  const { canSelect, picksFiles } = step.suite.runner;
+  const { canSelect, picksFiles, picksPrograms } = step.suite.runner;
   const paths = new Set(disturbed.map(({ path }) => path));
   const arePlaced = [...paths].every((path) => everywhere.some(({ file }) => file === path));
-  if (isBroad || !arePlaced || !(picksFiles || (canSelect && !changesSetUp))) return undefined;
+  if (isBroad || !arePlaced || !canSelect || (changesSetUp && !picksFiles && !picksPrograms)) return undefined;
   const isConcerned = ({ file, titles }: TestCase) =>
     paths.has(file ?? "") || altered.some((was) => !was.isGroup && isReportedAs(was, titles.slice(-1)));
   const single = disturbed.flatMap(({ tests }) => tests.filter(({ isGroup }) => !isGroup));
   const declared = [...single, ...altered].map(({ name }) => name[0] ?? "");
-  return { ...selectionOf(withTheirFiles(run.cases.filter(isConcerned), run.cases), run.cases), declared };
+  return {
+    ...selectionOf(withTheirFiles(run.cases.filter(isConcerned), run.cases), run.cases),
+    declared,
+    isWholePrograms: changesSetUp,
+  };
 }
 
 /** A runner that selects by class or by target knows only those that are left, so the old test may have been in another. */

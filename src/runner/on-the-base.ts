@@ -183,7 +183,8 @@ async function runAllBefore(
   };
   const befores = new Map<Result, Before>();
   for (const [suite, tests] of wanted) {
-    const before = await runBefore(trial, suite, tests, { files, add });
+    const rehearsed = { ...suite, step: rehearsals.get(suite)?.step ?? suite.step };
+    const before = await runBefore(trial, rehearsed, tests, { files, add });
     const milliseconds = performance.now() - startedAt;
     const turned = worthRepeating(suite, before);
     const find = finderIn(before.cases);
@@ -196,7 +197,7 @@ async function runAllBefore(
       isBuilt,
       milliseconds,
       turned,
-      repeats: await repeat(trial, suite, once),
+      repeats: await repeat(trial, rehearsed, once),
     });
   }
   return befores;

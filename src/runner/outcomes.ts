@@ -2,19 +2,11 @@ import type { File } from "../core/repo.ts";
 import { THROWN } from "../ecosystems/ecosystem.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import type { Candidates } from "./candidates.ts";
-import { endsAlike, finderIn, missingFrom, outcomeOfBodies } from "./identity.ts";
+import { finderIn, missingFrom, outcomeOfBodies } from "./identity.ts";
 import type { Lab } from "./lab.ts";
 import { isCutShort, runEmpty, runMissing } from "./missing-tests.ts";
 import { MAX_BY_NAME } from "./repeat.ts";
-import {
-  isSuite,
-  limitFor,
-  runTests,
-  type SuiteResult,
-  type SuiteStep,
-  selectionOf,
-  withTheirFiles,
-} from "./run-tests.ts";
+import { limitFor, runTests, type SuiteResult, selectionOf, withTheirFiles } from "./run-tests.ts";
 import type { Trial } from "./trial.ts";
 
 export type Outcomes = Map<TestCase, "passed" | "failed" | "unloaded">;
@@ -26,31 +18,30 @@ export async function outcomesWith(
   candidates: Candidates,
   isWanted: (test: TestCase) => boolean,
 ): Promise<Outcomes> {
-  const outcomes: Outcomes = new Map();
-  for (const [suite, { tests: all, together, needsBuild }] of candidates) {
-    const tests = all.map(({ source }) => source).filter(isWanted);
-    if (tests.length === 0) continue;
-    const run = async (altered: readonly File[], step: SuiteStep) =>
-      (await lab.with(altered, needsBuild ? [suite] : [], (trial) =>
-        casesOf(trial, { ...suite, step }, tests, together),
-      )) ?? [];
-    let cases = await run(files, suite.step);
-    // A tool of the project's own may check the code's style before it starts the runner.
-    const direct = cases.length === 0 ? directStepFor(suite, lab.trial) : undefined;
-    if (direct && endsAlike(tests, await run([], direct))) cases = await run(files, direct);
-    const find = finderIn(cases);
-    for (const test of tests) {
-      const group = find(test);
-      outcomes.set(test, !group ? "unloaded" : outcomeOfBodies(group) === "failed" ? "failed" : "passed");
-    }
-  }
+  const wanted = [...candidates]
+    .map(([suite, { tests, together, step }]) => ({
+      suite,
+      step,
+      tests: tests.map(({ source }) => source).filter(isWanted),
+      selected: together,
+    }))
+    .filter(({ tests }) => tests.length > 0);
+  const outcomes: Outcomes = new Map(wanted.flatMap(({ tests }) => tests.map((test) => [test, "unloaded"])));
+  if (wanted.length === 0) return outcomes;
+  await lab.with(
+    files,
+    wanted.map(({ suite }) => suite).filter((suite) => candidates.get(suite)?.needsBuild),
+    async (trial) => {
+      for (const { suite, step, tests, selected } of wanted) {
+        const find = finderIn(await casesOf(trial, { ...suite, step }, tests, selected));
+        for (const test of tests) {
+          const group = find(test);
+          if (group) outcomes.set(test, outcomeOfBodies(group) === "failed" ? "failed" : "passed");
+        }
+      }
+    },
+  );
   return outcomes;
-}
-
-function directStepFor({ step }: SuiteResult, { steps }: Trial): SuiteStep | undefined {
-  const isIts = ({ suite, command }: SuiteStep) =>
-    suite.standing === "fallback" && command.folder === step.command.folder;
-  return step.suite.standing === "guess" ? steps.filter(isSuite).find(isIts) : undefined;
 }
 
 /** A test that kills its runner has failed. So has one whose file calls, as it loads, a function that was made to throw. */

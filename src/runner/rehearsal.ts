@@ -3,7 +3,7 @@ import { tagsIn } from "../core/tags.ts";
 import { declarationOf, languageOf } from "../ecosystems/languages.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { buildsFor, type GateResult, isSuiteResult, type Result } from "./after-run.ts";
+import { buildsFor, isSuiteResult, type Result } from "./after-run.ts";
 import { testsToRunBefore } from "./before-run.ts";
 import type { Candidates } from "./candidates.ts";
 import { gitPaths } from "./git.ts";
@@ -13,7 +13,7 @@ import { isInstalled } from "./local-repo.ts";
 import { MAX_BY_NAME } from "./repeat.ts";
 import { withRewind } from "./rewind.ts";
 import { inRun, quietly } from "./run-step.ts";
-import { costOf, limitFor, runTests, type SuiteResult, selectionOf } from "./run-tests.ts";
+import { costOf, isSuite, limitFor, runTests, type SuiteResult, type SuiteStep, selectionOf } from "./run-tests.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Trial } from "./trial.ts";
 
@@ -23,12 +23,14 @@ export type Rehearsals = ReadonlyMap<SuiteResult, Rehearsal>;
 type Rehearsal = {
   readonly tests: readonly TestCase[];
   readonly repeats: readonly TestCase[];
+  /** The suite's own, or its runner without the tool that starts it. */
+  readonly step: SuiteStep;
   readonly needsBuild: boolean;
 };
 
 /**
- * Tries on the change the cheapest way to run the tests that matter: by name, and without what the build made. A
- * failure in a later run is then none of that way's doing. This is also their repeat.
+ * Tries on the change the cheapest way to run the tests that matter: by name, without what the build made, and without
+ * a tool around the runner, which may refuse altered code for its style. A failure in a later run is then none of that way's doing. This is also their repeat.
  */
 export async function rehearse(
   trial: Trial,
@@ -43,17 +45,25 @@ export async function rehearse(
     const builds = buildsFor(results, [suite]);
     const named = isNarrow ? byName(trial, suite, witnesses) : undefined;
     const tests = named ?? testsToRunBefore(trial, suite, suites, witnesses);
+    const direct = directStepFor(suite, trial);
     const saved = builds.reduce((sum, { run }) => sum + run.milliseconds, 0);
-    if (!named && (trial.focus.changed.length === 0 || tests.length === 0 || costOf(suite, tests) > saved)) continue;
+    const mayPay = direct !== undefined || costOf(suite, tests) <= saved;
+    if (!named && !(mayPay && trial.focus.changed.length > 0 && tests.length > 0)) continue;
 
     const narrowing = { selection: selectionOf(tests, suite.run.cases), limitMs: limitFor(suite, tests) };
-    const attempt = async () => {
-      const { cases } = await inRun(quietly(trial), (open) => runTests(open, suite.step, narrowing));
-      return endsAlike(tests, cases) ? cases : undefined;
+    const attempt = async (step: SuiteStep, needsBuild: boolean): Promise<Rehearsal | undefined> => {
+      const { cases } = await inRun(quietly(trial), (open) => runTests(open, step, narrowing));
+      return endsAlike(tests, cases) ? { tests, repeats: cases, step, needsBuild } : undefined;
     };
-    const unbuilt = await withoutOutput(snapshot, builds, attempt);
-    const repeats = unbuilt ?? (named && (await attempt()));
-    if (repeats) found.set(suite, { tests, repeats, needsBuild: !unbuilt });
+    const written = builds.flatMap((build) => build.written);
+    const unbuilt = (step: SuiteStep) => withoutOutput(snapshot, written, () => attempt(step, false));
+    // A build that wrote nothing that can be seen may have its output in a cache.
+    const isSeen = written.length > 0;
+    const rehearsal =
+      (direct && (isSeen || builds.length === 0) && (await unbuilt(direct))) ||
+      (isSeen && (await unbuilt(suite.step))) ||
+      (named && (await attempt(suite.step, true)));
+    if (rehearsal) found.set(suite, rehearsal);
   }
   return found;
 }
@@ -65,18 +75,19 @@ export async function rehearseWhole(lab: Lab, candidates: Candidates): Promise<R
     const limitMs = limitFor(suite, undefined);
     const run = await lab.with([], [suite], (open) => runTests(open, suite.step, { limitMs }));
     if (run && endsAlike(lonely, run.cases))
-      found.set(suite, { tests: suite.run.cases, repeats: run.cases, needsBuild: true });
+      found.set(suite, { tests: suite.run.cases, repeats: run.cases, step: suite.step, needsBuild: true });
   }
   return found;
 }
 
-/**
- * A build leaves alone what is up to date, so all that git ignores goes too. One that wrote nothing that can be seen may
- * have its output in a cache, and cannot be done without.
- */
-async function withoutOutput<T>(snapshot: Snapshot, builds: readonly GateResult[], work: () => Promise<T>) {
-  const written = builds.flatMap((build) => build.written);
-  if (written.length === 0) return undefined;
+function directStepFor({ step }: SuiteResult, { steps }: Trial): SuiteStep | undefined {
+  const isIts = ({ suite, command }: SuiteStep) =>
+    suite.standing === "fallback" && command.folder === step.command.folder;
+  return step.suite.standing === "guess" ? steps.filter(isSuite).find(isIts) : undefined;
+}
+
+/** A build leaves alone what is up to date, so all that git ignores goes too. */
+function withoutOutput<T>(snapshot: Snapshot, written: readonly string[], work: () => Promise<T>): Promise<T> {
   const { root, present } = snapshot;
   return withRewind(snapshot, async ({ setAside }) => {
     const ignored = (await gitPaths(root, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory"))

@@ -8,15 +8,17 @@ export const goTest: Runner = {
   name: "go test",
   programIn: ([program, verb]) => (program === "go" && verb === "test" ? 2 : undefined),
   canSelect: true,
+  picksPrograms: true,
   invoke({ args, selection }) {
     const own = without(args, {
       switches: /^--?(?:json|failfast)$/,
-      options: selection ? /^--?(?:count|run)$/ : /^--?count$/,
+      options: selection && !selection.isWholePrograms ? /^--?(?:count|run)$/ : /^--?count$/,
     });
     if (!selection) return { args: [...words("-json", "-count=1"), ...own] };
     const folders = [...new Set(selection.files.map((path) => `./${posix.dirname(path)}`))];
     const flags = folders.length > 0 ? own.filter(({ value }) => !/^\.(?:$|\/)/.test(value)) : own;
-    return { args: [...words("-json", "-count=1", "-run", patternOf(selection)), ...flags, ...words(...folders)] };
+    const filter = selection.isWholePrograms ? [] : ["-run", patternOf(selection)];
+    return { args: [...words("-json", "-count=1", ...filter), ...flags, ...words(...folders)] };
   },
   read({ stdout, cwd }) {
     const { cases, problem } = readGo(stdout);

@@ -12,6 +12,7 @@ export const cargoTest: Runner = {
     return command[0] === "cargo" && command[verb] === "test" ? verb + 1 : undefined;
   },
   canSelect: true,
+  picksPrograms: true,
   invoke({ args, selection }) {
     const dashes = args.findIndex(({ value }) => value === "--");
     const [own, harness] = dashes < 0 ? [args, []] : [args.slice(0, dashes), args.slice(dashes + 1)];
@@ -23,7 +24,7 @@ export const cargoTest: Runner = {
         ...without(own, { switches: /^(?:--(?:no-fail-fast|quiet|verbose)|-q|-v+)$/, options: /^--color$/ }),
         ...words("--no-fail-fast", "--color=never", ...(selection && !hasTargets ? targetsOf(selection) : []), "--"),
         ...without(harness, { switches: /^(?:--(?:no-?capture|quiet)|-q)$/, options: /^--(?:color|format)$/ }),
-        ...words(...(selection ? filtersOf(selection) : [])),
+        ...words(...(selection && !selection.isWholePrograms ? filtersOf(selection) : [])),
         merged,
       ],
     };

@@ -19,7 +19,9 @@ export const maven: Runner = {
   canSelect: true,
   async keepWarm({ report, reporters }, added) {
     const file = `${report}.arguments`;
-    const args = [join(reporters, "jvm/reporters/WarmMaven.java"), file, `${added}`];
+    // The optimizing compiler does not pay off in a build, but without it javac needs more stack. The tests have their own JVM.
+    const options = ["-XX:TieredStopAtLevel=1", "-Xss16m"];
+    const args = [...options, join(reporters, "jvm/reporters/WarmMaven.java"), file, `${added}`];
     await writeFile(file, args.map((arg) => JSON.stringify(arg)).join(" "));
     return { MAVEN_OPTS: `@${file}` };
   },
