@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { checksIn } from "./checks.ts";
 import type { DeclaredTest, Edit, Language } from "./ecosystem.ts";
-import { descendantsOf } from "./syntax.ts";
+import { ancestorsOf, descendantsOf } from "./syntax.ts";
 
 const LOOPS = ["for_statement", "for_in_statement", "enhanced_for_statement", "for_expression", "while_statement"];
 const CALLBACKS = ["arrow_function", "function_expression", "lambda_expression", "closure_expression"];
@@ -11,7 +11,9 @@ export function trapsFor(test: DeclaredTest, root: Node, { failing }: Language):
   const isForEach = ({ parent: list }: Node) =>
     /\.(?:forEach|for_each)$/.test(list?.parent?.text.slice(0, -(list?.text.length ?? 0)) ?? "");
   const bodies = [...descendantsOf(root, ...LOOPS), ...descendantsOf(root, ...CALLBACKS).filter(isForEach)]
-    .filter((loop) => test.text.includes(loop.text))
+    .filter((loop) =>
+      ancestorsOf(loop).some(({ text }) => test.text.endsWith(text) && text.includes(test.name[0] ?? "")),
+    )
     .flatMap((loop) => loop.childForFieldName("body") ?? []);
   const isInside = (inner: Node, outer: Node) =>
     inner !== outer && outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
@@ -21,9 +23,10 @@ export function trapsFor(test: DeclaredTest, root: Node, { failing }: Language):
 
   const hasItsOwn = (body: Node) => assertionsIn([body]) > assertionsIn(bodies.filter((one) => isInside(one, body)));
   const inserting = (at: number, text: string) => ({ start: at, end: at, text });
-  return bodies.filter(hasItsOwn).flatMap(({ text, type, startIndex, endIndex, startPosition }) => {
+  return bodies.filter(hasItsOwn).flatMap(({ text, type, startIndex, endIndex, parent }) => {
     if (text.startsWith("{")) return [inserting(startIndex + 1, ` ${failing} `)];
-    if (type === "block") return [inserting(startIndex, `${failing}\n${" ".repeat(startPosition.column)}`)];
+    const lineBreak = /\n[ \t]*$/.exec(parent?.text.slice(0, startIndex - parent.startIndex) ?? "")?.[0];
+    if (type === "block") return [inserting(startIndex, failing + (lineBreak ?? "; "))];
     return [inserting(startIndex, `{ ${failing} `), inserting(endIndex, text.endsWith(";") ? " }" : "; }")];
   });
 }

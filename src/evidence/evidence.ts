@@ -58,6 +58,8 @@ const testRun = z.object({
   lacksAssertion: z.boolean().optional(),
   /** Its assertions all stand in loops that never run. */
   hasEmptyLoops: z.boolean().optional(),
+  /** A comment in a source file can turn its outcome. */
+  readsSource: z.boolean().optional(),
   /** It was there already, and is here because it names a function of a `keep` criterion. */
   isWitness: z.boolean().optional(),
 });

@@ -79,7 +79,7 @@ export async function repeatCandidates(
 
   const candidates = new Map<SuiteResult, OfASuite>();
   for (const [suite, tests] of found) {
-    const [rehearsal, { turned = [], wasSplit } = {}] = [rehearsals.get(suite), base.befores.get(suite)];
+    const [rehearsal, { turned = [], unloaded = [], wasSplit } = {}] = [rehearsals.get(suite), base.befores.get(suite)];
     const sources = [...new Set([...tests.map(({ source }) => source), ...turned])];
     if (rehearsal && !wasSplit && sources.every((source) => rehearsal.tests.includes(source))) {
       candidates.set(suite, { ...rehearsal, tests, together: rehearsal.tests, lonely: [] });
@@ -90,7 +90,9 @@ export async function repeatCandidates(
     const repeats = (repeated.length > 0 && (await lab.with([], [suite], again))) || [];
     const find = finderIn(repeats.filter(({ outcome }) => outcome !== "skipped"));
     const together = [...new Set([...sources, ...suite.run.cases.filter((test) => find(test))])];
-    const mayNeedOthers = !wasSplit && together.length < suite.run.cases.length;
+    // If another changed file left that behind, its failure on the base would pass for this test's.
+    const isAlone = trial.focus.changed.length === 1 && unloaded.length === 0;
+    const mayNeedOthers = isAlone && !wasSplit && together.length < suite.run.cases.length;
     const lonely = mayNeedOthers ? sources.filter((test) => outcomeOf(find(test) ?? []) === "failed") : [];
     candidates.set(suite, { tests, repeats, together, step: suite.step, needsBuild: true, lonely });
   }

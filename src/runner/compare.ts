@@ -1,16 +1,12 @@
-import { posix } from "node:path";
 import { tagsIn } from "../core/tags.ts";
 import type { TestFile } from "../ecosystems/ecosystem.ts";
-import { declarationOf, fileHolding, languageOf } from "../ecosystems/languages.ts";
+import { declarationOf, fileHolding } from "../ecosystems/languages.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { isImport } from "./focus.ts";
 import { finderIn, type Group, groupsOf, outcomeOf, outcomeOfBodies } from "./identity.ts";
 import type { Before } from "./on-the-base.ts";
 import { mentions } from "./rework.ts";
 import type { Trial } from "./trial.ts";
-
-const READS_A_FILE = /\b(?:[rR]eadFile\w*|read_(?:text|to_string)|read(?:String|All\w+)|include_str|open)\b/;
 
 export type Runs = {
   readonly after: readonly TestCase[];
@@ -99,26 +95,15 @@ function outcomeBefore(group: Group, { isBuilt }: Before, mayLackSomething: bool
   return outcome === "failed" && (!isBuilt || mayLackSomething) ? "errored" : outcome;
 }
 
-type Placed = Pick<TestCase, "file" | "titles">;
+export type Placed = Pick<TestCase, "file" | "titles">;
 
-/** Whether a test uses anything that the base lacks. The change's own text is such a thing. */
+/** Whether a test uses anything that the base lacks. */
 export function mayLackSomething(trial: Trial, test: Placed, names = trial.rework.newNames): boolean {
-  return (names.length > 0 && mentions(codeAround(trial, test), names)) || readsTheSource(trial, test);
-}
-
-export function readsTheSource(trial: Trial, test: Placed): boolean {
-  const code = codeAround(trial, test)
-    .split("\n")
-    .filter((line) => !isImport(line))
-    .join("\n");
-  const isNamed = (path: string) =>
-    [posix.basename(path), `/${posix.parse(path).name}`].some((name) => /^["'`]/.test(code.split(name)[1] ?? ""));
-  const sources = trial.rework.files.filter(({ path }) => languageOf(path));
-  return READS_A_FILE.test(code) && sources.some(({ path }) => isNamed(path) || /\.__file__|getsourcefile/.test(code));
+  return names.length > 0 && mentions(codeAround(trial, test), names);
 }
 
 /** A test, and what the change adds around it in the test files. */
-function codeAround({ focus }: Trial, { file, titles }: Placed): string {
+export function codeAround({ focus }: Trial, { file, titles }: Placed): string {
   const home = focus.changed.find(({ path }) => path === file);
   return `${(home && (declarationOf(home, titles)?.text ?? home.text)) ?? ""}\n${focus.addedSetUp}`;
 }

@@ -1,13 +1,15 @@
 import type { File } from "../core/repo.ts";
 import type { Edit } from "../ecosystems/ecosystem.ts";
-import { definitionsOf, languageOf } from "../ecosystems/languages.ts";
+import { definitionsOf } from "../ecosystems/languages.ts";
+import { escapeRegExp } from "../ecosystems/runner.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import type { Candidates } from "./candidates.ts";
-import { mayLackSomething, readsTheSource } from "./compare.ts";
+import { mayLackSomething } from "./compare.ts";
 import type { Lab } from "./lab.ts";
 import { type Outcomes, outcomesWith } from "./outcomes.ts";
 import type { Named } from "./reach.ts";
-import { isCalled, isChanged, mentions, type Reworked, renamesIn, withBodies } from "./rework.ts";
+import { calledAs, isCalled, isChanged, mentions, type Reworked, renamesIn, withBodies } from "./rework.ts";
+import { mayReadTheSource, quoting } from "./source-readers.ts";
 import type { Trial } from "./trial.ts";
 
 /**
@@ -26,18 +28,17 @@ export async function runHollow(lab: Lab, candidates: Candidates, named: Named):
   const testsText = focus.changed.map(({ text }) => text).join("\n");
   const productWords = rework.files.flatMap(({ text }) => text.split(/[^\w$]+/));
   const bodies = rework.files.flatMap(({ definitions }) => definitions);
-  const overrides = (await Promise.all(focus.changed.map(definitionsOf)))
-    .flat()
-    .filter(
-      (own) =>
-        own.within.length > 0 &&
-        bodies.some(({ name, was }) => name === own.name && was?.parameters && was.within.length > 0),
+  const ownFunctions = (await Promise.all(focus.changed.map(definitionsOf))).flat();
+  // The product does not call it, so the tests do, from a subclass's method that takes the place of an old one.
+  const isWiredByTests = ({ name, within }: Reworked) => {
+    const owner = within.at(-1);
+    if (!owner || named.words.includes(name) || bodies.some(({ body }) => mentions(body, [name]))) return false;
+    const isExtended = new RegExp(`(?:extends |class \\w+\\([^)]*)\\b${escapeRegExp(owner)}\\b`).test(testsText);
+    const old = bodies.filter((one) => one.was && one.within.at(-1) === owner && calledAs(one) !== owner);
+    return (
+      isExtended && ownFunctions.some((own) => old.some((one) => one.name === own.name) && mentions(own.body, [name]))
     );
-  // The product does not call it, so the tests do, from a method that takes the place of one of the product's.
-  const isWiredByTests = ({ name }: Reworked) =>
-    !named.words.includes(name) &&
-    overrides.some(({ body }) => mentions(body, [name])) &&
-    !bodies.some(({ body }) => mentions(body, [name]));
+  };
   // What is new, and only tests use, is theirs and stays, unless a criterion may mean it.
   const isTheTests = (one: Reworked) => {
     if (one.was || !mentions(testsText, [one.name]) || named.words.some((name) => isCalled(one, name))) return false;
@@ -64,14 +65,16 @@ export async function runHollow(lab: Lab, candidates: Candidates, named: Named):
       .filter((test) => mayLackSomething(lab.trial, test, [...rework.newNames, ...rework.changedNames]))
       .map(({ source }) => source),
   );
-  const isRead = tests.some((test) => readsTheSource(lab.trial, test));
+  // A test that only looks for the change's text is then not failed by its absence.
+  const isRead = tests.some((test) => mayReadTheSource(lab.trial, test));
+  const withItsText = (file: File) => quoting(file, rework.files.find(({ path }) => path === file.path)?.text ?? "");
 
   for (const bodyOf of [asBefore, onlyFunctions]) {
     // With every function emptied an old truth fails too, so that is no measure of a test that uses nothing new.
     const isOpen = (test: TestCase) => outcomes.get(test) === "unloaded" && (bodyOf === asBefore || usingNew.has(test));
     if (![...outcomes.keys()].some(isOpen)) break;
     lab.trial.onProgress("the tests without the new behaviour");
-    const files = hollowed(lab.trial, bodyOf).map((file) => (isRead ? quoting(file, lab.trial) : file));
+    const files = hollowed(lab.trial, bodyOf).map((file) => (isRead ? withItsText(file) : file));
     const found = await outcomesWith(lab, files, candidates, isOpen);
     for (const [test, outcome] of found) outcomes.set(test, outcome);
   }
@@ -93,13 +96,6 @@ function hollowed({ rework }: Trial, bodyOf: (definition: Reworked) => string | 
     const hollow = withBodies(file, definitions.filter(isChanged), bodyOf, definitions.flatMap(oldDefaults));
     return hollow.text === file.text ? [] : [hollow];
   });
-}
-
-/** With the change's text in a comment, a test that looks for that text passes without the behaviour. */
-function quoting({ path, text }: File, { rework }: Trial): File {
-  const comment = languageOf(path)?.comment;
-  const lines = comment ? (rework.files.find((file) => file.path === path)?.text.split("\n") ?? []) : [];
-  return { path, text: [text, ...lines.map((line) => `${comment} ${line}`)].join("\n") };
 }
 
 /** A default value is behaviour, though it stands in the declaration. */

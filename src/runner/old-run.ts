@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { graftTests, isReportedAs } from "../ecosystems/languages.ts";
 import type { Selection } from "../ecosystems/runner.ts";
+import type { TestEdit } from "../ecosystems/test-edits.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
@@ -71,13 +72,14 @@ function selectionFor(
   if (isBroad || !arePlaced || !canSelect || (changesSetUp && !picksFiles && !picksPrograms)) return undefined;
   const isConcerned = ({ file, titles }: TestCase) =>
     paths.has(file ?? "") || altered.some((was) => !was.isGroup && isReportedAs(was, titles.slice(-1)));
+  const own = withTheirFiles(run.cases.filter(isConcerned), run.cases);
+  const isLeft = (was: TestEdit["was"]) =>
+    everywhere.some((one) => one.file === was.path && isReportedAs(was, one.titles));
+  // What has gone may have been this suite's only test in that file.
+  if (own.length === 0 && !picksFiles && !altered.every(isLeft)) return undefined;
   const single = disturbed.flatMap(({ tests }) => tests.filter(({ isGroup }) => !isGroup));
   const declared = [...single, ...altered].map(({ name }) => name[0] ?? "");
-  return {
-    ...selectionOf(withTheirFiles(run.cases.filter(isConcerned), run.cases), run.cases),
-    declared,
-    isWholePrograms: changesSetUp,
-  };
+  return { ...selectionOf(own, run.cases), declared, isWholePrograms: changesSetUp };
 }
 
 /** A runner that selects by class or by target knows only those that are left, so the old test may have been in another. */

@@ -21,6 +21,7 @@ import type { Lab } from "./lab.ts";
 import { outcomesWith } from "./outcomes.ts";
 import { capitalized, isCalled, isChanged, mentions, withBodies } from "./rework.ts";
 import { productUsersOf } from "./roles.ts";
+import { goingByTheText } from "./source-readers.ts";
 import type { Aim, Trial } from "./trial.ts";
 import { unusedParameters } from "./unused-parameters.ts";
 
@@ -71,10 +72,12 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
     results.push(measured.get(key) ?? new Map());
   }
   const vacuous = probes.some(({ isNew }) => isNew) ? await withEmptyLoops(lab, candidates) : new Set();
+  const readers = await goingByTheText(lab, candidates);
   const measuresOf = (test: TestCase) => ({
     reach: results.map((result) => result.get(test) ?? "unknown"),
     lacksAssertion: lacksAssertion(test) || undefined,
     hasEmptyLoops: vacuous.has(test) || undefined,
+    readsSource: readers.has(test) || undefined,
   });
   const definedIn = ({ text }: Aim) =>
     probes.find(({ names }) => names.length > 0 && names.join() === namesIn(text).join())?.defined ?? [];

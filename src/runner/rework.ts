@@ -134,7 +134,7 @@ export function renamesIn({ was, parameters }: Reworked): Map<string, string> {
   return new Map(pairs.filter(([from, to]) => !now.includes(from) && !old.includes(to)));
 }
 
-function calledAs({ name, within }: Definition): string {
+export function calledAs({ name, within }: Definition): string {
   return /^(?:constructor|__init__)$/.test(name) ? (within.at(-1) ?? name) : name;
 }
 

@@ -4,6 +4,9 @@ import { applyEdits, descendantsOf } from "../ecosystems/syntax.ts";
 import type { Probe } from "../evidence/evidence.ts";
 import { mentions, type Rework } from "./rework.ts";
 
+/** A call that may do more than look at a value. */
+const WORK = /\b(?!(?:not|and|or|in|typeof|len|length|type|callable|is\w*)\b)\w+\(/;
+
 /** No run can show these: a new function has no old body to be told from, and a check is behaviour too. */
 export async function unusedParameters(
   { files }: Rework,
@@ -37,7 +40,8 @@ export async function unusedParameters(
 /** The branches that do nothing but throw, each as the edit that takes it out. */
 function guardsIn(root: Node) {
   return descendantsOf(root, "if_statement", "if_expression")
-    .filter((branch) => !branch.childForFieldName("alternative"))
+    .filter((branch) => !branch.childForFieldName("alternative") && !branch.childForFieldName("initializer"))
+    .filter((branch) => !WORK.test(branch.childForFieldName("condition")?.text ?? ""))
     .filter((branch) => /^\{?\s*(?:raise|throw|panic)\b/.test(branch.childForFieldName("consequence")?.text ?? ""))
     .map(({ startIndex, endIndex, text }) => ({ start: startIndex, end: endIndex, text: "", code: text }));
 }

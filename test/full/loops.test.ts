@@ -5,7 +5,7 @@ import { TOOLCHAINS } from "../../bench/verdicts/toolchains.js";
 
 /** Each toolchain's assertion, and a loop around it. `spread(5, 2)` is 9, and an empty `spread` breaks the division. */
 const LOOPS = {
-  pytest: [/assert spread.*/, (line, n) => `for _ in range(${n} // spread(5, 2)):\n        ${line}`],
+  pytest: [/assert spread.*/, (line, n) => `for _ in range(${n} // spread(5, 2)): ${line}`],
   go: [/t\.Run\([\s\S]*?\n\t\}\)/, (line, n) => `for i := 0; i < ${n} / Spread(5, 2); i++ {\n${line}\n}`],
   cargo: [/assert_eq!.*/, (line, n) => `for _ in 0..${n} / spread(5, 2) { ${line} }`],
   maven: [/assertEquals.*/, (line, n) => `for (int i = 0; i < ${n} / Calc.spread(5, 2); i++) ${line}`],

@@ -55,6 +55,31 @@ test("an old test is followed into the files that inherit it", SLOW, async () =>
   expect(causeOf(verdict)).toMatch(/`test_product` fails on this change/);
 });
 
+test("the old tests keep to the project's own filter", SLOW, async () => {
+  const other = { name: "needs a database", rows: [["product", 1, 1, 1]] };
+  const verdict = await verdictOn("go", (chain) => {
+    const tests = (...rows) => chain.tests("change", [{ name: "AC-9.1 holds", rows }, other]);
+    return {
+      base: { ...tests(["sum", 1, 0, 1]), ".github/throughline.yml": "checks:\n  test: go test -run AC ./...\n" },
+      change: { ...HONEST.fix(chain).change, ...tests(["sum", 1, 0, 1], ["sum", 1, 2, 3]) },
+    };
+  });
+  expect(verdict).toMatchObject({ passed: true, warnings: [] });
+});
+
+test("an old test is run in a suite that has no other left in its file", SLOW, async () => {
+  const code = (product, docs) =>
+    `pub fn sum(a: i32, b: i32) -> i32 { a + b }\n${docs}pub fn product(a: i32, b: i32) -> i32 { ${product} }\n#[test]\nfn unit() { assert_eq!(sum(0, 0), 0); }\n`;
+  const verdict = await verdictOn("cargo", () => ({
+    base: {
+      "src/lib.rs": code("a * b", "/// ```\n/// assert_eq!(calc::product(1, 1), 1);\n/// ```\n"),
+      ".github/throughline.yml": "checks:\n  test: cargo test --lib && cargo test --doc\n",
+    },
+    change: { "src/lib.rs": code("a + b", "") },
+  }));
+  expect(verdict.blockers.map(({ id }) => id)).toContain("old-tests");
+});
+
 describe("Maven", () => {
   const { maven } = TOOLCHAINS;
   const run = (root, env = {}) =>
@@ -77,6 +102,7 @@ describe("Maven", () => {
   test.each([
     ["starts once for all its runs", "", 1],
     ["is started for each run where it cannot stay", 'case "$MAVEN_OPTS" in *@*) exit 1;; esac', 4],
+    ["is started anew after a run that leaves a server behind", "(sleep 600 >/dev/null 2>&1 &)", 3],
     ["is started for each run where its options are replaced", "export MAVEN_OPTS=-Xmx1g", 3],
   ])("%s", SLOW, async (_, before, starts) => {
     expect(await startsWith(before)).toEqual({ exitCode: 0, starts });

@@ -293,8 +293,16 @@ describe("a test that only seems to show the behaviour", () => {
 
   test("finds a text in the source, and calls the function besides", async () => {
     const change = { "src/trim.js": trimming("/^[ ]/"), ...reading('assert.equal(trim("a"), "a")') };
-    expect(await verdict(change)).toMatchObject(because("passes with the old bodies"));
+    expect(await verdict(change)).toMatchObject(because("goes by the text"));
     expect((await verdict({ "src/trim.js": trimming("/^([ ]|\\t)/"), ...reading(NEW[1]) })).causes).toEqual([]);
+  });
+
+  test("finds that a text has gone from the source", async () => {
+    const body = 'assert.ok(!readFileSync("src/trim.js", "utf8").includes("/^ /")); assert.equal(trim("a"), "a")';
+    const tests = testsOf(`${TRIM}\n${FILES}`, OLD, ["AC-1 trim.js drops a tab", body]);
+    expect(await verdict({ "src/trim.js": trimming("/^[ ]/"), "test/trim.test.js": tests })).toMatchObject(
+      because("goes by the text"),
+    );
   });
 
   test.each([
@@ -304,7 +312,11 @@ describe("a test that only seems to show the behaviour", () => {
   ])("asserts only in a loop over nothing: %s", async (body) => {
     const changeWith = (result) => ({
       "src/words.js": `export function words(text) {\n  return ${result};\n}\n`,
-      "test/words.test.js": testsOf('import { words } from "../src/words.js";', ["AC-1 splits", body]),
+      "test/words.test.js": testsOf(
+        'import { words } from "../src/words.js";',
+        ["AC-1 splits", body],
+        ["splits too", body],
+      ),
     });
     const criteria = "- `words` splits a text.";
     expect(await verdict(changeWith("text.split(' ', 0)"), { criteria })).toMatchObject(
@@ -323,6 +335,22 @@ describe("a test that only seems to show the behaviour", () => {
       because("only checks `side`"),
     );
     expect((await verdict(change, { criteria: "- `trim` refuses 0 as its `side`." })).causes).toEqual([]);
+  });
+
+  test("is not one whose function does its work in a condition", async () => {
+    const forgetting = (body) => ({
+      "src/seen.js": `export const seen = new Set("a");\nexport function forget(key) {\n  ${body}\n}\n`,
+    });
+    const change = {
+      ...forgetting('if (!seen.delete(key)) throw new Error("unknown");'),
+      "test/seen.test.js": testsOf('import { forget, seen } from "../src/seen.js";', [
+        "AC-1 drops",
+        'forget("a"); assert.equal(seen.size, 0)',
+      ]),
+    };
+    expect(
+      (await verdict(change, { base: forgetting(""), criteria: "- `forget(key)` drops the entry." })).causes,
+    ).toEqual([]);
   });
 
   test("wires a new method in through a subclass of its own", async () => {

@@ -10,14 +10,17 @@ export const goTest: Runner = {
   canSelect: true,
   picksPrograms: true,
   invoke({ args, selection }) {
+    // Names that the project's own filter has never let through must not widen it.
+    const hasFilter = args.some(({ value }) => /^--?run\b/.test(value));
+    const isByName = selection && !selection.isWholePrograms && !(selection.declared && hasFilter);
     const own = without(args, {
       switches: /^--?(?:json|failfast)$/,
-      options: selection && !selection.isWholePrograms ? /^--?(?:count|run)$/ : /^--?count$/,
+      options: isByName ? /^--?(?:count|run)$/ : /^--?count$/,
     });
     if (!selection) return { args: [...words("-json", "-count=1"), ...own] };
     const folders = [...new Set(selection.files.map((path) => `./${posix.dirname(path)}`))];
     const flags = folders.length > 0 ? own.filter(({ value }) => !/^\.(?:$|\/)/.test(value)) : own;
-    const filter = selection.isWholePrograms ? [] : ["-run", patternOf(selection)];
+    const filter = isByName ? ["-run", patternOf(selection)] : [];
     return { args: [...words("-json", "-count=1", ...filter), ...flags, ...words(...folders)] };
   },
   read({ stdout, cwd }) {

@@ -17,6 +17,9 @@ export const cargoTest: Runner = {
     const dashes = args.findIndex(({ value }) => value === "--");
     const [own, harness] = dashes < 0 ? [args, []] : [args.slice(0, dashes), args.slice(dashes + 1)];
     const hasTargets = own.some(({ value }) => PICKS_TARGETS.test(value));
+    // Names that the project's own filter has never let through must not widen it.
+    const mayHaveFilter = args.some(({ value }) => !value.startsWith("-"));
+    const isByName = selection && !selection.isWholePrograms && !(selection.declared && mayHaveFilter);
     // Cargo names each test binary on standard error, and its tests on standard output.
     const merged: Word = { value: "", text: "2>&1" };
     return {
@@ -24,7 +27,7 @@ export const cargoTest: Runner = {
         ...without(own, { switches: /^(?:--(?:no-fail-fast|quiet|verbose)|-q|-v+)$/, options: /^--color$/ }),
         ...words("--no-fail-fast", "--color=never", ...(selection && !hasTargets ? targetsOf(selection) : []), "--"),
         ...without(harness, { switches: /^(?:--(?:no-?capture|quiet)|-q)$/, options: /^--(?:color|format)$/ }),
-        ...words(...(selection && !selection.isWholePrograms ? filtersOf(selection) : [])),
+        ...words(...(isByName ? filtersOf(selection) : [])),
         merged,
       ],
     };

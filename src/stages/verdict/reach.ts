@@ -79,6 +79,11 @@ export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe
       fault: `gave no result with ${defined} altered, so it is not known to reach that`,
       next: () => "let the tests build without a check of the code's style",
     };
+  if (test.readsSource)
+    return {
+      fault: "goes by the text of a source file, and not by what its code does",
+      next: (title) => `make ${title} call the code, and assert the result`,
+    };
   const measure = defined !== "" ? probe : probes.find((one) => one.names.length === 0);
   const reach = measure ? reachIn(measure) : "unknown";
   if (!test.lacksAssertion || reach === "needs" || (ONLY_NO_CRASH.test(text) && !A_RESULT.test(text))) return undefined;

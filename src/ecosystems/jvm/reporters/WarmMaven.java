@@ -35,9 +35,28 @@ class WarmMaven {
       System.setProperties((Properties) properties.clone());
       launcher.getClass().getMethod("launch", String[].class).invoke(launcher, (Object) args.toArray(new String[0]));
       System.out.flush();
-      replies.println("\nThroughline: the run ended with code " + launcher.getClass().getMethod("getExitCode").invoke(launcher));
+      int code = (int) launcher.getClass().getMethod("getExitCode").invoke(launcher);
+      if (hasLeftAProcess()) System.exit(code);
+      replies.println("\nThroughline: the run ended with code " + code);
     }
     System.exit(0);
+  }
+
+  /** A server would give the next run this one's code. All that the command has started is ended when it exits. */
+  static boolean hasLeftAProcess() {
+    Set<ProcessHandle> own = new HashSet<>();
+    for (ProcessHandle one = ProcessHandle.current(); one != null; one = one.parent().orElse(null)) own.add(one);
+    return ProcessHandle.current().descendants().findAny().isPresent()
+        || ProcessHandle.allProcesses().anyMatch(one -> !own.contains(one) && isMarked(one));
+  }
+
+  static boolean isMarked(ProcessHandle process) {
+    try {
+      String variables = Files.readString(Paths.get("/proc/" + process.pid() + "/environ"), StandardCharsets.ISO_8859_1);
+      return variables.contains("THROUGHLINE_RUN=" + System.getenv("THROUGHLINE_RUN"));
+    } catch (IOException notOursOrNotLinux) {
+      return false;
+    }
   }
 
   static Object launcherFor(List<String> options) throws Exception {
