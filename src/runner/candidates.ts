@@ -6,13 +6,13 @@ import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
 import type { Compared } from "./compare.ts";
 import { filesMentioning } from "./git.ts";
-import { finderIn, outcomeOf } from "./identity.ts";
+import { endsAlike, finderIn, outcomeOf } from "./identity.ts";
 import type { Lab } from "./lab.ts";
 import type { OnTheBase } from "./on-the-base.ts";
-import type { Rehearsals } from "./rehearsal.ts";
+import type { Rehearsal, Rehearsals } from "./rehearsal.ts";
 import { repeat } from "./repeat.ts";
 import { mentions } from "./rework.ts";
-import type { SuiteResult, SuiteStep } from "./run-tests.ts";
+import { limitFor, runTests, type SuiteResult, type SuiteStep } from "./run-tests.ts";
 import type { Aim, Trial } from "./trial.ts";
 
 const MAX_WITNESSES = 30;
@@ -97,4 +97,16 @@ export async function repeatCandidates(
     candidates.set(suite, { tests, repeats, together, step: suite.step, needsBuild: true, lonely });
   }
   return candidates;
+}
+
+/** The suites that every run must take whole, since a test that fails with only its file passes among all. */
+export async function rehearseWhole(lab: Lab, candidates: Candidates): Promise<Rehearsals> {
+  const found = new Map<SuiteResult, Rehearsal>();
+  for (const [suite, { lonely }] of [...candidates].filter(([, one]) => one.lonely.length > 0)) {
+    const limitMs = limitFor(suite, undefined);
+    const run = await lab.with([], [suite], (open) => runTests(open, suite.step, { limitMs }));
+    if (run && endsAlike(lonely, run.cases))
+      found.set(suite, { tests: suite.run.cases, repeats: run.cases, step: suite.step, needsBuild: true });
+  }
+  return found;
 }

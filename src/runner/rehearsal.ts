@@ -5,10 +5,8 @@ import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { buildsFor, isSuiteResult, type Result } from "./after-run.ts";
 import { testsToRunBefore } from "./before-run.ts";
-import type { Candidates } from "./candidates.ts";
 import { gitPaths } from "./git.ts";
 import { endsAlike } from "./identity.ts";
-import type { Lab } from "./lab.ts";
 import { isInstalled } from "./local-repo.ts";
 import { MAX_BY_NAME } from "./repeat.ts";
 import { withRewind } from "./rewind.ts";
@@ -20,7 +18,7 @@ import type { Trial } from "./trial.ts";
 /** For each suite, the tests that later runs may keep to, and how they fared so on the change. */
 export type Rehearsals = ReadonlyMap<SuiteResult, Rehearsal>;
 
-type Rehearsal = {
+export type Rehearsal = {
   readonly tests: readonly TestCase[];
   readonly repeats: readonly TestCase[];
   /** The suite's own, or its runner without the tool that starts it. */
@@ -64,18 +62,6 @@ export async function rehearse(
       (isSeen && (await unbuilt(suite.step))) ||
       (named && (await attempt(suite.step, true)));
     if (rehearsal) found.set(suite, rehearsal);
-  }
-  return found;
-}
-
-/** The suites that every run must take whole, since a test that fails with only its file passes among all. */
-export async function rehearseWhole(lab: Lab, candidates: Candidates): Promise<Rehearsals> {
-  const found = new Map<SuiteResult, Rehearsal>();
-  for (const [suite, { lonely }] of [...candidates].filter(([, one]) => one.lonely.length > 0)) {
-    const limitMs = limitFor(suite, undefined);
-    const run = await lab.with([], [suite], (open) => runTests(open, suite.step, { limitMs }));
-    if (run && endsAlike(lonely, run.cases))
-      found.set(suite, { tests: suite.run.cases, repeats: run.cases, step: suite.step, needsBuild: true });
   }
   return found;
 }
