@@ -18,8 +18,11 @@ export function trapsFor(test: DeclaredTest, root: Node, { failing }: Language):
   const isInside = (inner: Node, outer: Node) =>
     inner !== outer && outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
   const assertionsIn = (some: readonly Node[]) =>
-    checksIn(some.filter((one) => !some.some((other) => isInside(one, other)))).assertions;
-  if (!test.checks?.assertions || assertionsIn(bodies) !== test.checks.assertions) return [];
+    some
+      .filter((one) => !some.some((other) => isInside(one, other)))
+      .reduce((sum, one) => sum + checksIn(one).assertions - unwrapsIn(one.text), 0);
+  const all = (test.checks?.assertions ?? 0) - unwrapsIn(test.text);
+  if (all <= 0 || assertionsIn(bodies) !== all) return [];
 
   const hasItsOwn = (body: Node) => assertionsIn([body]) > assertionsIn(bodies.filter((one) => isInside(one, body)));
   const inserting = (at: number, text: string) => ({ start: at, end: at, text });
@@ -29,4 +32,9 @@ export function trapsFor(test: DeclaredTest, root: Node, { failing }: Language):
     if (type === "block") return [inserting(startIndex, failing + (lineBreak ?? "; "))];
     return [inserting(startIndex, `{ ${failing} `), inserting(endIndex, text.endsWith(";") ? " }" : "; }")];
   });
+}
+
+/** Rust's tests unwrap as they set up, which says nothing of the result. */
+function unwrapsIn(text: string): number {
+  return text.match(/\.unwrap\w*\(/g)?.length ?? 0;
 }

@@ -71,7 +71,12 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
     probes.push({ names, defined, ...(await unusedParameters(trial.rework, defined)), isNew });
     results.push(measured.get(key) ?? new Map());
   }
-  const vacuous = probes.some(({ isNew }) => isNew) ? await withEmptyLoops(lab, candidates) : new Set();
+  // Other types may have old functions of the same name.
+  const added = trial.rework.files.flatMap(({ definitions }) =>
+    definitions.filter((one) => one.parameters && !one.was),
+  );
+  const namesANewOne = probes.some(({ defined }) => added.some((one) => defined.some((name) => isCalled(one, name))));
+  const vacuous = namesANewOne ? await withEmptyLoops(lab, candidates) : new Set();
   const readers = await goingByTheText(lab, candidates);
   const measuresOf = (test: TestCase) => ({
     reach: results.map((result) => result.get(test) ?? "unknown"),

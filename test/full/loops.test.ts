@@ -7,7 +7,7 @@ import { TOOLCHAINS } from "../../bench/verdicts/toolchains.js";
 const LOOPS = {
   pytest: [/assert spread.*/, (line, n) => `for _ in range(${n} // spread(5, 2)): ${line}`],
   go: [/t\.Run\([\s\S]*?\n\t\}\)/, (line, n) => `for i := 0; i < ${n} / Spread(5, 2); i++ {\n${line}\n}`],
-  cargo: [/assert_eq!.*/, (line, n) => `for _ in 0..${n} / spread(5, 2) { ${line} }`],
+  cargo: [/assert_eq!.*/, (line, n) => `for _ in 0..Some(${n}).unwrap() / spread(5, 2) { ${line} }`],
   maven: [/assertEquals.*/, (line, n) => `for (int i = 0; i < ${n} / Calc.spread(5, 2); i++) ${line}`],
 };
 

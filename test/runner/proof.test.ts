@@ -284,6 +284,7 @@ describe("a hollow change proves nothing", () => {
 
 describe("a test that only seems to show the behaviour", () => {
   const FILES = 'import { readFileSync } from "node:fs";';
+  const NAMESAKE = "export class Page {\n  words() {\n    return [];\n  }\n}\n";
   const reading = (more) => ({
     "test/trim.test.js": testsOf(`${TRIM}\n${FILES}`, OLD, [
       "AC-1 drops a tab",
@@ -319,10 +320,11 @@ describe("a test that only seems to show the behaviour", () => {
       ),
     });
     const criteria = "- `words` splits a text.";
-    expect(await verdict(changeWith("text.split(' ', 0)"), { criteria })).toMatchObject(
+    const base = { "src/trim.js": `${trimming("/^ /")}${NAMESAKE}` };
+    expect(await verdict(changeWith("text.split(' ', 0)"), { criteria, base })).toMatchObject(
       because("loops that never run"),
     );
-    expect((await verdict(changeWith("text.match(/\\w+/g)"), { criteria })).causes).toEqual([]);
+    expect((await verdict(changeWith("text.match(/\\w+/g)"), { criteria, base })).causes).toEqual([]);
   });
 
   test("shows that a parameter is checked, where its criterion asks for more", async () => {

@@ -64,7 +64,7 @@ export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe
       fault: `passes although ${defined} ${unread ? "never reads" : "only checks"} ${inBackticks(unused)}`,
       next: (title) => `use ${inBackticks(unused)}, and make ${title} depend on it`,
     };
-  if (test.hasEmptyLoops && probe?.isNew && !NOTHING.test(text) && !NONE.test(text))
+  if (test.hasEmptyLoops && !NOTHING.test(text) && !NONE.test(text))
     return {
       fault: "asserts only in loops that never run",
       next: (title) => `make ${title} assert that there is something to loop over`,
