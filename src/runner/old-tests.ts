@@ -56,8 +56,9 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
   ): OldTest => {
     const isEdited = edit?.now !== undefined && edit.now.text !== edit.was.text;
     // One declaration may make the rows of many tables, and a row's place is in its own.
-    const isInItsSuite = (one: TestCase) => isEdited || outcome === "unloaded" || suiteOf(one) === suiteOf(test);
-    const now = own ?? (edit ? runsOf(edit).filter(isInItsSuite) : []);
+    const isInItsPlace = (one: TestCase) =>
+      isEdited || outcome === "unloaded" || suiteOf(one) === suiteOf(test) || (isMoved(edit) && isNamedAlike(one, test));
+    const now = own ?? (edit ? runsOf(edit).filter(isInItsPlace) : []);
     const successors = [...new Set(now.filter((one) => one.outcome !== "skipped").map(nameOf))].slice(0, MAX_ROWS);
     const whenSilent = now.length > 0 || edit?.now || !edit ? "skipped" : "removed";
     const fate = successors.length === 0 ? whenSilent : isEdited ? "edited" : "helped";
@@ -98,6 +99,14 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
   return [...found, ...unloaded.map(({ old }) => old)]
     .sort((a, b) => Number(a.outcome === "passed") - Number(b.outcome === "passed"))
     .slice(0, MAX_OLD_TESTS);
+}
+
+function isMoved(edit: TestEdit | undefined): boolean {
+  return `${edit?.was.path} ${edit?.was.within}` !== `${edit?.now?.path} ${edit?.now?.within}`;
+}
+
+function isNamedAlike(one: TestCase, other: Pick<TestCase, "titles">): boolean {
+  return one.titles.at(-1) === other.titles.at(-1);
 }
 
 function suiteOf({ titles }: Pick<TestCase, "titles">): string {
