@@ -10,7 +10,6 @@ const MAX_FILES = 5_000;
 const MAX_OPENED = 20;
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|swift|c|cc|cpp|h|hpp|scala|ex|vue|svelte)$/;
 const BESIDE = /(?:^|\/)(?:docs?|examples?|bench\w*|vendor|node_modules|dist|\.[^/]+)\/|\.min\.js$/;
-const hasTestName = testFileMatcher([]);
 
 /** What people have said of a goal. */
 export type Topic = { readonly title: string; readonly text: string };
@@ -22,8 +21,9 @@ function isCode(path: string): boolean {
   return SOURCE.test(path) && !BESIDE.test(path);
 }
 
-export function sourceFiles(paths: readonly string[]): string[] {
-  return paths.filter((path) => isCode(path) && !hasTestName(path));
+export function sourceFiles(paths: readonly string[], testFiles: readonly string[]): string[] {
+  const isTest = testFileMatcher(testFiles);
+  return paths.filter((path) => isCode(path) && !isTest(path));
 }
 
 export async function openCodebase(repo: Repo, topic: Topic, testFiles: readonly string[]) {

@@ -119,6 +119,8 @@ export type DeclaredTest = {
   /** It holds tests that cannot be listed without running it. */
   readonly isGroup?: boolean;
   readonly isInline?: boolean;
+  /** It stands in the docs, and shares no set-up with the other tests of its file. */
+  readonly isExample?: boolean;
   /** Its runner reports it as passed when its body fails. */
   readonly isInverted?: boolean;
   /** Absent for examples in docs, which check what they show. */

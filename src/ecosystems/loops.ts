@@ -3,7 +3,14 @@ import { assertionsAmong } from "./checks.ts";
 import type { DeclaredTest, Edit, Language } from "./ecosystem.ts";
 import { ancestorsOf, descendantsOf, tokensOf } from "./syntax.ts";
 
-const LOOPS = ["for_statement", "for_in_statement", "enhanced_for_statement", "for_expression", "while_statement", "while_expression"];
+const LOOPS = [
+  "for_statement",
+  "for_in_statement",
+  "enhanced_for_statement",
+  "for_expression",
+  "while_statement",
+  "while_expression",
+];
 const CALLBACKS = ["arrow_function", "function_expression", "lambda_expression", "closure_expression"];
 
 /** Where all of a test's assertions stand in loops, the edits that make it fail as soon as it comes to one. */

@@ -94,6 +94,11 @@ export function idsOf({ tests }: Selection): string[] {
   return [...new Set(tests.map(({ id, titles }) => id ?? titles.at(-1) ?? ""))];
 }
 
+/** Whether to pass names, where they replace or add to the project's own filter. Those that it never let through must not. */
+export function isByName({ isWholePrograms, declared }: Selection, hasOwnFilter: boolean): boolean {
+  return !isWholePrograms && !(declared && hasOwnFilter);
+}
+
 /** A name that no test has, for a runner that takes no empty filter. */
 export const NO_TEST = "throughline_selects_no_test";
 

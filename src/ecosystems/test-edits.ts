@@ -49,6 +49,16 @@ export function editsToTests(before: readonly TestFile[], after: readonly TestFi
   return old.map((was) => ({ was, now: successors.get(was) }));
 }
 
+/** A module of tests is unchanged if it has only gained tests. */
+export function ownLinesOf({ name, within, text, isGroup }: DeclaredTest, file: TestFile | undefined): string {
+  const linesOf = (some: string) => some.split("\n").map((line) => line.trim());
+  const isMember = (test: DeclaredTest) => isGroup && !test.isGroup && test.within[within.length] === name[0];
+  const lines = linesOf(text);
+  for (const line of file?.tests.filter(isMember).flatMap((test) => linesOf(test.text)) ?? [])
+    if (lines.includes(line)) lines.splice(lines.indexOf(line), 1);
+  return lines.filter((line) => line !== "").join("\n");
+}
+
 /** Such as `mean([])`, and no assertion. */
 function literalCallsIn({ text }: DeclaredTest): string[] {
   const calls = text.matchAll(

@@ -52,9 +52,10 @@ const testRun = z.object({
   hollow: z.enum(["passed", "failed", "unloaded"]).optional(),
   /**
    * For each of `probes`, how it depends on those functions. `needs`: it fails when they do nothing. `calls`: at least
-   * when they throw. `misses`: not even then. `unknown`: the run gave no result.
+   * when they throw. `misses`: not even then. `idles`: it passes when they do nothing, and was tried no further.
+   * `unknown`: the run gave no result.
    */
-  reach: z.array(z.enum(["needs", "calls", "misses", "unknown"])).optional(),
+  reach: z.array(z.enum(["needs", "calls", "misses", "idles", "unknown"])).optional(),
   lacksAssertion: z.boolean().optional(),
   /** Its assertions all stand in loops that never run. */
   hasEmptyLoops: z.boolean().optional(),

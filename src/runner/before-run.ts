@@ -3,6 +3,7 @@ import { tagsIn } from "../core/tags.ts";
 import { isWithin } from "../ecosystems/folders.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
+import { isNewTest } from "./focus.ts";
 import { missingFrom } from "./identity.ts";
 import { isCutShort, runEmpty, runMissing } from "./missing-tests.ts";
 import { limitFor, runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
@@ -59,6 +60,7 @@ export async function runBefore(
 ): Promise<BeforeRun> {
   const atBase = new Set(await trial.before.paths());
   const isLoaded = ({ file }: TestCase) => !unloading.files.includes(file ?? "");
+  const isOld = (test: TestCase) => atBase.has(test.file ?? "") && !isNewTest(test, trial.focus);
   const result = (rest: Omit<BeforeRun, "unloaded" | "died"> & Partial<BeforeRun>) => ({
     died: [],
     unloaded: unloading.files,
@@ -68,7 +70,7 @@ export async function runBefore(
   let cases: readonly TestCase[] = [];
 
   for (let round = 1; ; round++) {
-    const tests = wanted.filter((test) => isLoaded(test) || atBase.has(test.file ?? ""));
+    const tests = wanted.filter((test) => isLoaded(test) || isOld(test));
     const isInVain = round > 1 && missingFrom(cases, tests).every((test) => !isLoaded(test)) && tests.every(isLoaded);
     if (tests.length === 0 || isInVain) return result({ cases });
     const selection = isNarrowed ? selectionOf(tests, after.run.cases) : undefined;

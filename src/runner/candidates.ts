@@ -1,10 +1,12 @@
 import { readFiles } from "../core/repo.ts";
 import { tagsIn } from "../core/tags.ts";
+import type { TestFile } from "../ecosystems/ecosystem.ts";
 import { declarationOf, fileHolding, languageOf, withItsTests } from "../ecosystems/languages.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
 import type { Compared } from "./compare.ts";
+import { editedAs } from "./focus.ts";
 import { filesMentioning } from "./git.ts";
 import { endsAlike, finderIn, outcomeOf } from "./identity.ts";
 import type { Lab } from "./lab.ts";
@@ -30,6 +32,10 @@ type OfASuite = {
   /** Those that failed that run, and may only need what a test in another file leaves behind. */
   readonly lonely: readonly TestCase[];
 };
+
+export function testsOf(candidates: Candidates): Compared[] {
+  return [...candidates.values()].flatMap(({ tests }) => tests);
+}
 
 /** The tests in untouched files that name a function of a `keep` criterion. */
 export async function witnessesOf(
@@ -60,11 +66,10 @@ export async function repeatCandidates(
   criteria: readonly Aim[] | undefined,
 ): Promise<Candidates> {
   const { trial } = lab;
-  const isEdited = ({ file, titles }: Compared) =>
-    trial.focus.edited.some(
-      (edited) =>
-        edited.path === file && (declarationOf(edited, titles) || edited.tests.some(({ isGroup }) => isGroup)),
-    );
+  // The tests of a group may be reported under any name.
+  const hasGroups = ({ tests }: TestFile) => tests.some(({ isGroup, isExample }) => isGroup && !isExample);
+  const isEdited = (test: Compared) =>
+    !!editedAs(test, trial.focus) || trial.focus.edited.some((one) => one.path === test.file && hasGroups(one));
   const isDue = (test: Compared) =>
     tagsIn(nameOf(test)).some((tag) => criteria?.some((aim) => aim.tag === tag) ?? isEdited(test));
   const wasRed = (test: Compared) =>

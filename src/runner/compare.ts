@@ -3,6 +3,7 @@ import type { TestFile } from "../ecosystems/ecosystem.ts";
 import { declarationOf, fileHolding } from "../ecosystems/languages.ts";
 import { nameOf, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
+import { isNewTest } from "./focus.ts";
 import { finderIn, type Group, groupsOf, outcomeOf, outcomeOfBodies } from "./identity.ts";
 import type { Before } from "./on-the-base.ts";
 import { mentions } from "./rework.ts";
@@ -48,9 +49,8 @@ export function compareRuns(
     const differs = (once: Group | undefined, twice: Group | undefined) =>
       !!once && !!twice && ![outcomeOfBodies(once), "skipped"].includes(outcomeOfBodies(twice));
     const isTurned = !!before?.turned.includes(first);
-    const home = focus.changed.find(({ path }) => path === file);
     const test: Compared = {
-      isNew: (home && focus.newTests.has(declarationOf(home, first.titles)?.text ?? "")) || undefined,
+      isNew: isNewTest({ file, titles: first.titles }, focus) || undefined,
       source: first,
       isWitness: witnesses.has(first) || undefined,
       titles: [...first.titles],

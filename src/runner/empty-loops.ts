@@ -3,7 +3,7 @@ import { declarationOf, parsed } from "../ecosystems/languages.ts";
 import { trapsFor } from "../ecosystems/loops.ts";
 import { applyEdits } from "../ecosystems/syntax.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import type { Candidates } from "./candidates.ts";
+import { type Candidates, testsOf } from "./candidates.ts";
 import type { Lab } from "./lab.ts";
 import { outcomesWith } from "./outcomes.ts";
 
@@ -12,7 +12,7 @@ import { outcomesWith } from "./outcomes.ts";
  * fails without it all the same, as it cannot even begin the loop.
  */
 export async function withEmptyLoops(lab: Lab, candidates: Candidates): Promise<Set<TestCase>> {
-  const tests = [...candidates.values()].flatMap((found) => found.tests).filter(({ before }) => before !== "failed");
+  const tests = testsOf(candidates).filter(({ before }) => before !== "failed");
   const [files, trapped] = [[] as File[], new Set<TestCase>()];
   for (const file of lab.trial.focus.edited) {
     const own = tests.filter((test) => test.file === file.path);

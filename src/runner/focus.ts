@@ -1,8 +1,9 @@
 import type { Change } from "../core/change.ts";
 import type { Repo } from "../core/repo.ts";
-import type { TestFile } from "../ecosystems/ecosystem.ts";
-import { languageOf, withItsTests } from "../ecosystems/languages.ts";
-import { editsToTests } from "../ecosystems/test-edits.ts";
+import type { DeclaredTest, TestFile } from "../ecosystems/ecosystem.ts";
+import { declarationOf, languageOf, withItsTests } from "../ecosystems/languages.ts";
+import { editsToTests, ownLinesOf } from "../ecosystems/test-edits.ts";
+import type { TestCase } from "../evidence/test-case.ts";
 
 /** What a change does to the tests. */
 export type Focus = {
@@ -50,7 +51,9 @@ export async function focusOf({ before, after, changes, isTestFile }: Versions):
     if (!isTestFile(path) && tests.length === 0) continue;
     if (!isTestFile(path)) inline.add(path);
     changed.push(file);
-    if (tests.length > 0) edited.push({ ...file, tests });
+    const oldModules = new Set(old.tests.filter(({ isGroup }) => isGroup).map((test) => ownLinesOf(test, old)));
+    const own = tests.filter((test) => !test.isGroup || !oldModules.has(ownLinesOf(test, file)));
+    if (own.length > 0) edited.push({ ...file, tests: own });
   }
   const atBase = new Set(await before.paths());
   const addedSources = changes.map(({ path }) => path).filter((path) => !atBase.has(path) && !isTestFile(path));
@@ -59,6 +62,23 @@ export async function focusOf({ before, after, changes, isTestFile }: Versions):
     edited.flatMap(({ tests }) => tests.map(({ text }) => text)).filter((text) => !successors.has(text)),
   );
   return { changed, inline, edited, newTests, addedSetUp: addedSetUp.join("\n"), changesSetUp, addedSources };
+}
+
+/** The new or edited test that a reported one comes from, or else its module, where that has changed around it. */
+export function editedAs(
+  { file, titles }: Pick<TestCase, "file" | "titles">,
+  { changed, edited }: Focus,
+): DeclaredTest | undefined {
+  const [whole, part] = [changed, edited].map((files) => files.find(({ path }) => path === file));
+  const found = part && declarationOf(part, titles);
+  // The name of one example may be the end of another's.
+  return found?.isExample && whole && declarationOf(whole, titles) !== found ? undefined : found;
+}
+
+/** Whether a reported test takes no old one's place. */
+export function isNewTest({ file, titles }: Pick<TestCase, "file" | "titles">, { changed, newTests }: Focus): boolean {
+  const home = changed.find(({ path }) => path === file);
+  return !!home && newTests.has(declarationOf(home, titles)?.text ?? "");
 }
 
 /** The lines of a source file that stand outside its tests, and that could bear on how they end. */

@@ -3,7 +3,7 @@ import type { Edit } from "../ecosystems/ecosystem.ts";
 import { definitionsOf } from "../ecosystems/languages.ts";
 import { escapeRegExp } from "../ecosystems/runner.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import type { Candidates } from "./candidates.ts";
+import { type Candidates, testsOf } from "./candidates.ts";
 import { mayLackSomething } from "./compare.ts";
 import type { Lab } from "./lab.ts";
 import { type Outcomes, outcomesWith } from "./outcomes.ts";
@@ -19,7 +19,7 @@ import type { Trial } from "./trial.ts";
  */
 export async function runHollow(lab: Lab, candidates: Candidates, named: Named): Promise<Outcomes> {
   const { focus, rework } = lab.trial;
-  const tests = [...candidates.values()].flatMap((found) => found.tests);
+  const tests = testsOf(candidates);
   const outcomes: Outcomes = new Map(
     tests
       .filter(({ before }) => before === "errored" || before === "unloaded")

@@ -2,15 +2,16 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { graftTests, isReportedAs } from "../ecosystems/languages.ts";
 import type { Selection } from "../ecosystems/runner.ts";
-import type { TestEdit } from "../ecosystems/test-edits.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, prepareFor, type Result } from "./after-run.ts";
+import { editedAs } from "./focus.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
+import { runSelected, selectionFor } from "./old-selection.ts";
 import { type OldVersions, oldVersionsOf } from "./old-versions.ts";
 import type { Rehearsals } from "./rehearsal.ts";
 import { withRewind } from "./rewind.ts";
 import { inRun, quietly } from "./run-step.ts";
-import { limitFor, runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
+import type { SuiteResult, SuiteRun } from "./run-tests.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Trial } from "./trial.ts";
 
@@ -46,10 +47,19 @@ export async function runOldTests(
       const build = () => (built ??= prepareFor(open, results, suites));
       const all = [];
       for (const after of suites) {
-        const selection = selectionFor(after, old, cases);
+        const selection = selectionFor(after, old, cases, trial);
         if (selection?.tests.length === 0) continue;
-        const attempt = () => runSelected(open, after, old, selection);
-        all.push(await runSuite(after, attempt, build, rehearsals.get(after)?.needsBuild ?? true));
+        const attempt = (step = after.step) => runSelected(open, { ...after, step }, old, selection);
+        const rehearsal = rehearsals.get(after);
+        // Which files make up the whole suite may be known only to the tool around the runner.
+        const unbuilt = rehearsal?.needsBuild === false ? await attempt(selection && rehearsal.step) : undefined;
+        if (unbuilt && isCalm(unbuilt, after, old, selection, trial)) {
+          all.push({ after, run: unbuilt, failures: await failuresIn(unbuilt, after, undefined, attempt) });
+          continue;
+        }
+        await build();
+        const run = await attempt();
+        all.push({ after, run, failures: await failuresIn(run, after, unbuilt, attempt) });
       }
       return all;
     });
@@ -58,64 +68,50 @@ export async function runOldTests(
 }
 
 /**
- * The files concerned, if the after run shows whose they are, and those that inherit their tests. Where a runner loads
- * all files together, the set-up in one may bear on any.
+ * Where the change's tests need no build and no tool around their runner, the old ones are first tried without. That
+ * stands only if it holds no surprise: a test may be skipped, or not even declared, for want of either.
  */
-function selectionFor(
-  { step, run }: SuiteResult,
-  { altered, disturbed, changesSetUp, isBroad }: OldVersions,
-  everywhere: readonly TestCase[],
-): Selection | undefined {
-  const { canSelect, picksFiles, picksPrograms } = step.suite.runner;
-  const paths = new Set(disturbed.map(({ path }) => path));
-  const arePlaced = [...paths].every((path) => everywhere.some(({ file }) => file === path));
-  if (isBroad || !arePlaced || !canSelect || (changesSetUp && !picksFiles && !picksPrograms)) return undefined;
-  const isConcerned = ({ file, titles }: TestCase) =>
-    paths.has(file ?? "") || altered.some((was) => !was.isGroup && isReportedAs(was, titles.slice(-1)));
-  const own = withTheirFiles(run.cases.filter(isConcerned), run.cases);
-  const isLeft = (was: TestEdit["was"]) =>
-    everywhere.some((one) => one.file === was.path && isReportedAs(was, one.titles));
-  // What has gone may have been this suite's only test in that file.
-  if (own.length === 0 && !picksFiles && !altered.every(isLeft)) return undefined;
-  const single = disturbed.flatMap(({ tests }) => tests.filter(({ isGroup }) => !isGroup));
-  const declared = [...single, ...altered].map(({ name }) => name[0] ?? "");
-  return { ...selectionOf(own, run.cases), declared, isWholePrograms: changesSetUp };
-}
-
-/** A runner that selects by class or by target knows only those that are left, so the old test may have been in another. */
-async function runSelected(trial: Trial, after: SuiteResult, old: OldVersions, selection: Selection | undefined) {
-  const limitMs = limitFor(after, undefined);
-  const run = await runTests(trial, after.step, { selection, limitMs });
-  if (!selection || after.step.suite.runner.picksFiles || run.problem !== undefined) return run;
-  const isWhole = old.altered.every((was) => run.cases.some(({ titles }) => isReportedAs(was, titles)));
-  return isWhole ? run : runTests(trial, after.step, { limitMs });
-}
-
-/** Where the change's tests need no build, the old ones are first tried without. Any surprise is looked at again with it. */
-async function runSuite(
+function isCalm(
+  { problem, cases }: SuiteRun,
   after: SuiteResult,
-  attempt: () => Promise<SuiteRun>,
-  build: () => Promise<unknown>,
-  needsBuild: boolean,
-): Promise<OldRun["runs"][number]> {
+  { altered, disturbed, changesSetUp, isBroad }: OldVersions,
+  selection: Selection | undefined,
+  { focus }: Trial,
+): boolean {
   const inAfter = finderIn(after.run.cases);
-  const isAsAfter = (test: TestCase) => inAfter(test)?.some(({ outcome }) => outcome === test.outcome);
+  const isUnchanged = (test: TestCase) => !changesSetUp && !isBroad && !editedAs(test, focus);
+  const endsAsExpected = (test: TestCase) =>
+    test.outcome === "passed" ||
+    (!!inAfter(test)?.some(({ outcome }) => outcome === test.outcome) &&
+      (test.outcome === "failed" || isUnchanged(test)));
+  const declared = [...altered, ...disturbed.flatMap(({ tests }) => tests)].filter((one) => !one.isGroup && one.checks);
+  const files = new Set(cases.map(({ file }) => file));
+  const isOtherFile = ({ file }: TestCase) => !focus.changed.some(({ path }) => path === file);
+  return (
+    problem === undefined &&
+    cases.every(endsAsExpected) &&
+    declared.every((one) => cases.some(({ titles }) => isReportedAs(one, titles))) &&
+    (selection?.tests ?? after.run.cases).every((test) => files.has(test.file) || !isOtherFile(test))
+  );
+}
+
+/** A run with only those failures that the after run lacks, and that are not flaky. */
+async function failuresIn(
+  run: SuiteRun,
+  after: SuiteResult,
+  earlier: SuiteRun | undefined,
+  again: () => Promise<SuiteRun>,
+): Promise<SuiteResult> {
+  const inAfter = finderIn(after.run.cases);
   const failingIn = ({ cases }: SuiteRun) =>
     cases.filter(
       (test) => test.outcome === "failed" && !test.isWholeFile && outcomeOf(inAfter(test) ?? []) !== "failed",
     );
-
-  const unbuilt = needsBuild ? undefined : await attempt();
-  const isCalm =
-    unbuilt?.problem === undefined && unbuilt?.cases.every((one) => one.outcome === "passed" || isAsAfter(one));
-  const run = unbuilt && isCalm ? unbuilt : await build().then(attempt);
   let failing = failingIn(run);
   // One that passed in the after run under the same name may simply be flaky.
-  if (failing.some((test) => inAfter(test))) {
-    const hasFailedTwice = unbuilt && failing.every(finderIn(failingIn(unbuilt)));
-    if (!hasFailedTwice) failing = failing.filter(finderIn(failingIn(await attempt())));
-  }
+  const hasFailedTwice = earlier && failing.every(finderIn(failingIn(earlier)));
+  if (failing.some((test) => inAfter(test)) && !hasFailedTwice)
+    failing = failing.filter(finderIn(failingIn(await again())));
   const cases = run.cases.filter((test) => test.outcome !== "failed" || failing.includes(test));
-  const failures = { ...run, cases, failure: undefined, problem: undefined, isTimedOut: false };
-  return { after, run, failures: { step: after.step, run: failures } };
+  return { step: after.step, run: { ...run, cases, failure: undefined, problem: undefined, isTimedOut: false } };
 }

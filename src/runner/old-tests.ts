@@ -57,7 +57,10 @@ export function oldTestsIn(trial: Trial, { files, edits, runs }: OldRun, base: O
     const isEdited = edit?.now !== undefined && edit.now.text !== edit.was.text;
     // One declaration may make the rows of many tables, and a row's place is in its own.
     const isInItsPlace = (one: TestCase) =>
-      isEdited || outcome === "unloaded" || suiteOf(one) === suiteOf(test) || (isMoved(edit) && isNamedAlike(one, test));
+      isEdited ||
+      outcome === "unloaded" ||
+      suiteOf(one) === suiteOf(test) ||
+      (isMoved(edit) && isNamedAlike(one, test));
     const now = own ?? (edit ? runsOf(edit).filter(isInItsPlace) : []);
     const successors = [...new Set(now.filter((one) => one.outcome !== "skipped").map(nameOf))].slice(0, MAX_ROWS);
     const whenSilent = now.length > 0 || edit?.now || !edit ? "skipped" : "removed";

@@ -1,6 +1,6 @@
 import type { DeclaredTest, TestFile } from "../ecosystems/ecosystem.ts";
 import { isReportedAs, withItsTests } from "../ecosystems/languages.ts";
-import { editsToTests, type TestEdit } from "../ecosystems/test-edits.ts";
+import { editsToTests, ownLinesOf, type TestEdit } from "../ecosystems/test-edits.ts";
 import { isRunnerSetting } from "../ecosystems/test-files.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { gainsASkip, hasOtherSetUp, setUpOf } from "./focus.ts";
@@ -81,15 +81,6 @@ function isSilenced(old: TestFile, now: TestFile, ran: readonly TestCase[]): boo
       namesakes(now, test) > namesakes(old, test) ||
       (!test.isGroup && !test.checks?.skips && !hasRun(test) && (ran.length > 0 || gainsASkip(old, now))),
   );
-}
-
-/** A module of tests is unchanged if it has only gained tests. */
-function ownLinesOf({ text, isGroup }: DeclaredTest, file: TestFile | undefined): string {
-  const linesOf = (some: string) => some.split("\n").map((line) => line.trim());
-  const inner = new Set(file?.tests.filter((test) => isGroup && !test.isGroup).flatMap((test) => linesOf(test.text)));
-  return linesOf(text)
-    .filter((line) => line !== "" && !inner.has(line))
-    .join("\n");
 }
 
 async function versionsOf(

@@ -14,7 +14,8 @@ import { isProse } from "../ecosystems/test-files.ts";
 import { nameOf, type Probe, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
-import type { Candidates } from "./candidates.ts";
+import { type Candidates, testsOf } from "./candidates.ts";
+import type { Compared } from "./compare.ts";
 import { withEmptyLoops } from "./empty-loops.ts";
 import { filesMentioning } from "./git.ts";
 import type { Lab } from "./lab.ts";
@@ -43,7 +44,7 @@ const BESIDE = /(?:^|\/)(?:_?examples?|docs?|bench\w*|scripts|vendor)\//;
  */
 export async function runProbes(lab: Lab, candidates: Candidates, criteria: readonly Aim[] | undefined) {
   const { trial } = lab;
-  const tests = [...candidates.values()].flatMap((found) => found.tests);
+  const tests = testsOf(candidates);
   const declared = await declarationsOf(trial, tests);
   const lacksAssertion = (test: TestCase) => declared.get(test)?.checks?.assertions === 0;
   const texts = [...declared.values()].map((test) => test?.text).join("\n");
@@ -61,9 +62,10 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
     if (functions.length > 0 && !measured.has(key) && measured.size >= MAX_PROBES) continue;
     if (functions.length > 0 && !measured.has(key)) {
       const isShown = names.length > 0 && haveTurned && (await isWholeChange(targets, trial));
+      const claims = claimsOn(defined, criteria ?? [], tests);
       const found = isShown
         ? new Map(tests.map(({ source }): [TestCase, Reach] => [source, "calls"]))
-        : await reachOf(lab, candidates, targets, names.length > 0 ? () => true : lacksAssertion);
+        : await reachOf(lab, candidates, targets, names.length > 0 ? () => true : lacksAssertion, claims);
       measured.set(key, found);
     }
     const isNew =
@@ -142,6 +144,7 @@ async function reachOf(
   candidates: Candidates,
   targets: readonly Target[],
   isWanted: (test: TestCase) => boolean,
+  claims: readonly TestCase[] | undefined,
 ) {
   const made = (bodyOf: (definition: Definition) => string | undefined) =>
     targets.map((target) => withBodies(target, target.functions, bodyOf));
@@ -153,19 +156,38 @@ async function reachOf(
     isWanted,
   );
   const isOpen = (test: TestCase) => idle.has(test) && idle.get(test) !== "failed";
+  // The other candidates are mostly about other functions, and would each time cost a run to show it.
+  const isSettled = claims?.every((test) => idle.get(test) === "failed");
   const thrown = await outcomesWith(
     lab,
     made((one) => one.throwing),
     candidates,
-    isOpen,
+    (test) => !isSettled && isOpen(test),
   );
   const byThrow = { failed: "calls", passed: "misses", unloaded: "unknown" } as const;
+  const byIdling = { failed: "needs", passed: "idles", unloaded: "unknown" } as const;
   return new Map(
-    [...idle.keys()].map((test): [TestCase, Reach] => [
-      test,
-      isOpen(test) ? byThrow[thrown.get(test) ?? "unloaded"] : "needs",
-    ]),
+    [...idle].map(([test, outcome]): [TestCase, Reach] => {
+      const second = thrown.get(test);
+      return [test, second ? byThrow[second] : byIdling[outcome]];
+    }),
   );
+}
+
+/** The tests that are tagged for the criteria that name these functions and could prove them, if each of those has one. */
+function claimsOn(
+  names: readonly string[],
+  criteria: readonly Aim[],
+  tests: readonly Compared[],
+): TestCase[] | undefined {
+  const claims = criteria
+    .filter(({ text }) => namesIn(text).some((name) => names.includes(name)))
+    .map(({ tag, kind }) =>
+      tests
+        .filter((test) => tagsIn(nameOf(test)).includes(tag) && (kind === "keep" || test.before !== "passed"))
+        .map(({ source }) => source),
+    );
+  return claims.length > 0 && claims.every(({ length }) => length > 0) ? claims.flat() : undefined;
 }
 
 /** Where the base has a function of that name, a new namesake in another file counts only if the product uses it. */
@@ -222,7 +244,7 @@ function changedFunctions({ rework }: Trial): Target[] {
   }));
 }
 
-async function declarationsOf({ focus, after }: Trial, tests: readonly (TestRun & { readonly source: TestCase })[]) {
+async function declarationsOf({ focus, after }: Trial, tests: readonly Compared[]) {
   const others = [...new Set(tests.flatMap(({ file }) => file ?? []))].filter(
     (path) => !focus.changed.some((file) => file.path === path),
   );

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { tagsIn } from "../core/tags.ts";
-import { declarationOf, languageOf } from "../ecosystems/languages.ts";
+import { languageOf } from "../ecosystems/languages.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { buildsFor, isSuiteResult, type Result } from "./after-run.ts";
 import { testsToRunBefore } from "./before-run.ts";
+import { editedAs } from "./focus.ts";
 import { gitPaths } from "./git.ts";
 import { endsAlike } from "./identity.ts";
 import { isInstalled } from "./local-repo.ts";
@@ -28,7 +29,8 @@ export type Rehearsal = {
 
 /**
  * Tries on the change the cheapest way to run the tests that matter: by name, without what the build made, and without
- * a tool around the runner, which may refuse altered code for its style. A failure in a later run is then none of that way's doing. This is also their repeat.
+ * a tool around the runner, which may refuse altered code for its style. A failure in a later run is then none of that
+ * way's doing. This is also their repeat.
  */
 export async function rehearse(
   trial: Trial,
@@ -87,9 +89,9 @@ function withoutOutput<T>(snapshot: Snapshot, written: readonly string[], work: 
 /** Whether all that changes among the tests is some tests that have run, and new data that these name. */
 async function changesOnlyTests(trial: Trial, suites: readonly SuiteResult[]): Promise<boolean> {
   const { edited, changed, changesSetUp } = trial.focus;
-  const reported = new Set(suites.flatMap(({ run }) => run.cases.map((test) => editedAs(test, trial))));
+  const reported = new Set(suites.flatMap(({ run }) => run.cases.map((test) => editedAs(test, trial.focus))));
   const all = edited.flatMap(({ tests }) => tests);
-  const haveRun = all.every((test) => reported.has(test) || (test.isGroup && test.isInline && test.name[0] !== "docs"));
+  const haveRun = all.every((test) => reported.has(test) || (test.isGroup && test.isInline && !test.isExample));
   const atBase = new Set(await trial.before.paths());
   const isTheirData = (path: string) =>
     !languageOf(path) && !atBase.has(path) && all.some(({ text }) => text.includes(posix.basename(path)));
@@ -99,14 +101,9 @@ async function changesOnlyTests(trial: Trial, suites: readonly SuiteResult[]): P
 
 /** A suite's new, edited and tagged tests, if they are few and pass. */
 function byName(trial: Trial, { run }: SuiteResult, witnesses: ReadonlySet<TestCase>): TestCase[] | undefined {
-  const isEdited = (test: TestCase) => editedAs(test, trial) !== undefined;
+  const isEdited = (test: TestCase) => editedAs(test, trial.focus) !== undefined;
   const tests = run.cases.filter((test) => isEdited(test) || witnesses.has(test) || tagsIn(nameOf(test)).length > 0);
   const ids = new Set(tests.map(({ id, titles }) => id ?? titles.at(-1)));
   const isFit = tests.some(isEdited) && ids.size <= MAX_BY_NAME && tests.every(({ outcome }) => outcome === "passed");
   return isFit ? tests : undefined;
-}
-
-function editedAs({ file, titles }: TestCase, { focus }: Trial) {
-  const home = focus.edited.find(({ path }) => path === file);
-  return home && declarationOf(home, titles);
 }

@@ -3,7 +3,7 @@ import type { File } from "../core/repo.ts";
 import { languageOf } from "../ecosystems/languages.ts";
 import { escapeRegExp } from "../ecosystems/runner.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import type { Candidates } from "./candidates.ts";
+import { type Candidates, testsOf } from "./candidates.ts";
 import { codeAround, type Placed } from "./compare.ts";
 import { isImport } from "./focus.ts";
 import type { Lab } from "./lab.ts";
@@ -17,7 +17,7 @@ const READS_A_FILE = /\b(?:[rR]eadFile\w*|read_(?:text|to_string)|read(?:String|
  * run with the other in a comment.
  */
 export async function goingByTheText(lab: Lab, candidates: Candidates): Promise<Set<TestCase>> {
-  const tests = [...candidates.values()].flatMap((found) => found.tests);
+  const tests = testsOf(candidates);
   const suspects = new Set(tests.filter((test) => mayReadTheSource(lab.trial, test)).map(({ source }) => source));
   if (suspects.size === 0) return suspects;
 

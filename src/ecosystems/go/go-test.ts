@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { escapeRegExp, NO_TEST, type Runner, type Selection } from "../runner.ts";
+import { escapeRegExp, isByName, NO_TEST, type Runner, type Selection } from "../runner.ts";
 import { without, words } from "../script.ts";
 import { readGo } from "./report.ts";
 
@@ -10,17 +10,16 @@ export const goTest: Runner = {
   canSelect: true,
   picksPrograms: true,
   invoke({ args, selection }) {
-    // Names that the project's own filter has never let through must not widen it.
     const hasFilter = args.some(({ value }) => /^--?run\b/.test(value));
-    const isByName = selection && !selection.isWholePrograms && !(selection.declared && hasFilter);
+    const hasNames = selection && isByName(selection, hasFilter);
     const own = without(args, {
       switches: /^--?(?:json|failfast)$/,
-      options: isByName ? /^--?(?:count|run)$/ : /^--?count$/,
+      options: hasNames ? /^--?(?:count|run)$/ : /^--?count$/,
     });
     if (!selection) return { args: [...words("-json", "-count=1"), ...own] };
     const folders = [...new Set(selection.files.map((path) => `./${posix.dirname(path)}`))];
     const flags = folders.length > 0 ? own.filter(({ value }) => !/^\.(?:$|\/)/.test(value)) : own;
-    const filter = isByName ? ["-run", patternOf(selection)] : [];
+    const filter = hasNames ? ["-run", patternOf(selection)] : [];
     return { args: [...words("-json", "-count=1", ...filter), ...flags, ...words(...folders)] };
   },
   read({ stdout, cwd }) {

@@ -40,7 +40,7 @@ function testIn(definition: Node): DeclaredTest[] {
 function doctestsIn(root: Node): DeclaredTest[] {
   return [...documented(root)].flatMap(([name, { docstring }]) =>
     docstring?.text.includes(">>>")
-      ? [{ name: ["", name.replace(/#\d+$/, "")], within: [], text: docstring.text, isInline: true }]
+      ? [{ name: ["", name.replace(/#\d+$/, "")], within: [], text: docstring.text, isInline: true, isExample: true }]
       : [],
   );
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { idsOf, NO_REPORT, NO_TEST, type Runner, type Selection } from "../runner.ts";
+import { idsOf, isByName, NO_REPORT, NO_TEST, type Runner, type Selection } from "../runner.ts";
 import { type Word, without, words } from "../script.ts";
 import { isCargoOutput, readCargo } from "./report.ts";
 
@@ -17,9 +17,7 @@ export const cargoTest: Runner = {
     const dashes = args.findIndex(({ value }) => value === "--");
     const [own, harness] = dashes < 0 ? [args, []] : [args.slice(0, dashes), args.slice(dashes + 1)];
     const hasTargets = own.some(({ value }) => PICKS_TARGETS.test(value));
-    // Names that the project's own filter has never let through must not widen it.
     const mayHaveFilter = args.some(({ value }) => !value.startsWith("-"));
-    const isByName = selection && !selection.isWholePrograms && !(selection.declared && mayHaveFilter);
     // Cargo names each test binary on standard error, and its tests on standard output.
     const merged: Word = { value: "", text: "2>&1" };
     return {
@@ -27,7 +25,7 @@ export const cargoTest: Runner = {
         ...without(own, { switches: /^(?:--(?:no-fail-fast|quiet|verbose)|-q|-v+)$/, options: /^--color$/ }),
         ...words("--no-fail-fast", "--color=never", ...(selection && !hasTargets ? targetsOf(selection) : []), "--"),
         ...without(harness, { switches: /^(?:--(?:no-?capture|quiet)|-q)$/, options: /^--(?:color|format)$/ }),
-        ...words(...(isByName ? filtersOf(selection) : [])),
+        ...words(...(selection && isByName(selection, mayHaveFilter) ? filtersOf(selection) : [])),
         merged,
       ],
     };

@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
 import { namedValue, nameIn, parametersOf } from "../syntax.ts";
-import { isForTests, itemsIn } from "./items.ts";
+import { isForTests, itemsIn, ownerOf } from "./items.ts";
 
 const HAS_DEFAULT =
   /^(?:\(\)|bool|char|[iu](?:\d+|size)|f\d+|String|&(?:'\w+ )?str|(?:Option|Vec|HashMap|BTreeMap)<.*>)$/s;
@@ -13,8 +13,7 @@ export function definitionsIn(body: Node | null, within: readonly string[]): Def
       const [inside, value] = ["body", "value"].map((field) => node.childForFieldName(field));
       if (node.type === "function_item" && inside) return [functionOf(node, inside, within)];
       if (value && /^(?:const|static)_item$/.test(node.type)) return [namedValue(nameIn(node), within, value)];
-      const owner = node.type === "impl_item" ? node.childForFieldName("type")?.text.replace(/<.*/s, "") : nameIn(node);
-      return inside?.type === "declaration_list" ? definitionsIn(inside, [...within, owner ?? ""]) : [];
+      return inside?.type === "declaration_list" ? definitionsIn(inside, [...within, ownerOf(node)]) : [];
     });
 }
 

@@ -1,5 +1,5 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { childrenOf, descendantsOf } from "../syntax.ts";
+import { childrenOf, descendantsOf, nameIn } from "../syntax.ts";
 
 /** A declaration, with the attributes and doc comments that stand before it. */
 export type Item = {
@@ -26,6 +26,11 @@ export function itemsIn(body: Node | null): Item[] {
     }
   }
   return items;
+}
+
+/** The module, trait or type to which the items in a block belong. */
+export function ownerOf(block: Node): string {
+  return block.type === "impl_item" ? (block.childForFieldName("type")?.text.replace(/<.*/s, "") ?? "") : nameIn(block);
 }
 
 /** The `//!` comments of a file or a module. */

@@ -5,7 +5,7 @@ import { inSnakeCase } from "../spelling.ts";
 import { nameIn } from "../syntax.ts";
 import { definitionsIn } from "./definitions.ts";
 import { graft } from "./graft.ts";
-import { hasExample, innerDocsIn, isForTests, isTestFunction, itemsIn } from "./items.ts";
+import { hasExample, innerDocsIn, isForTests, isTestFunction, itemsIn, ownerOf } from "./items.ts";
 
 export const language: Language = {
   sources: /\.rs$/,
@@ -27,12 +27,14 @@ fn challenge_${number}() {
   inline: { sign: /#\[[^\]]*test|```/, graft },
 };
 
-function testsIn(body: Node | null, within: readonly string[]): DeclaredTest[] {
-  // Whether an example is run depends on its fence and its target, so it counts as a group that may be empty.
-  const examples = (docs: readonly Node[]) =>
-    hasExample(docs)
-      ? [{ name: ["docs"], within, text: docs.map(({ text }) => text).join(""), isGroup: true, isInline: true }]
-      : [];
+/** `owner` is the type or the trait whose items these are. */
+function testsIn(body: Node | null, within: readonly string[], owner?: string): DeclaredTest[] {
+  // An example is reported under its file and its item. Whether it runs depends on its fence and its target.
+  const examples = (docs: readonly Node[], item: string): DeclaredTest[] => {
+    const [name, text] = [["", ".rs", item], docs.map(({ text }) => text).join("")];
+    const around = owner ? [...within, owner] : within;
+    return hasExample(docs) ? [{ name, within: around, text, isGroup: true, isInline: true, isExample: true }] : [];
+  };
   const inner = itemsIn(body).flatMap((item): DeclaredTest[] => {
     const { node, attributes, docs } = item;
     const own = {
@@ -42,17 +44,17 @@ function testsIn(body: Node | null, within: readonly string[]): DeclaredTest[] {
       isInline: true,
     };
     if (isTestFunction(item)) return [{ ...own, checks: checksIn([...attributes, node]) }];
-    const inside = node.childForFieldName("body");
+    const body = node.childForFieldName("body");
+    const inside = () =>
+      node.type === "mod_item" ? testsIn(body, [...within, nameIn(node)]) : testsIn(body, within, ownerOf(node));
     return [
-      ...examples(docs),
+      ...examples(docs, nameIn(node)),
       // Macros make tests that have no `fn` of their own.
       ...(isForTests(item) ? [{ ...own, isGroup: true }] : []),
-      ...(inside?.type === "declaration_list"
-        ? testsIn(inside, node.type === "mod_item" ? [...within, nameIn(node)] : within)
-        : []),
+      ...(body?.type === "declaration_list" ? inside() : []),
     ];
   });
-  return [...examples(innerDocsIn(body)), ...inner];
+  return [...examples(innerDocsIn(body), ""), ...inner];
 }
 
 /** The path of the module that a file is, from its crate's `src` or, for an integration test, from its target. */

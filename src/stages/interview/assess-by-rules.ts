@@ -1,4 +1,3 @@
-import { sourceFiles } from "../../code/codebase.ts";
 import { DIMENSIONS } from "../../core/events.ts";
 import type { Dimension, Transcript } from "../../spec/brief.ts";
 import { type Cues, cuesIn } from "../../spec/cues.ts";
@@ -12,7 +11,7 @@ import { isSpecific, questionAbout } from "./question-bank.ts";
 
 const DECIDED = 0.95;
 
-export function assessByRules({ transcript, listed, paths }: AssessInput): Assessment {
+export function assessByRules({ transcript, listed, sources }: AssessInput): Assessment {
   const cues = cuesIn(transcript);
   const count = listed.criteria.length + statedIn(transcript, listed).length;
   const clarity = {
@@ -20,7 +19,7 @@ export function assessByRules({ transcript, listed, paths }: AssessInput): Asses
     constraints: constraintsClarity(cues, count),
     success: successClarity(cues, count),
     priority: priorityClarity(listed, count),
-    context: contextClarity(cues, filesNamedIn(transcript.title, cues, sourceFiles(paths))),
+    context: contextClarity(cues, filesNamedIn(transcript.title, cues, sources)),
   };
   const undecided = DIMENSIONS.filter(
     (dimension) => !isDecided(dimension, transcript) || (dimension === "success" && count === 0),

@@ -27,7 +27,8 @@ export type Rating = Score & {
 /** Rates all that has been said, with one model call, or none for an empty issue or one that names its spec. */
 export async function assess(transcript: Transcript, { ask, repo, config, usesModel }: Ports): Promise<Rating> {
   const paths = await repo.paths();
-  const projectType = sourceFiles(paths).length > 0 ? "existing" : "new";
+  const sources = sourceFiles(paths, config.checks.testFiles);
+  const projectType = sources.length > 0 ? "existing" : "new";
   const threshold = config.interview.ambiguityThreshold;
 
   if (transcript.namedSpecs.files.length > 0) {
@@ -52,7 +53,7 @@ export async function assess(transcript: Transcript, { ask, repo, config, usesMo
     ? glimpseOf(await openCodebase(repo, topicOf(transcript), config.checks.testFiles))
     : undefined;
   const listed = listedIn(transcript);
-  const input = { transcript, listed, projectType, threshold, paths, glimpse } as const;
+  const input = { transcript, listed, projectType, threshold, paths, sources, glimpse } as const;
   const assessment = await ask(assessStep, input);
   const score = scoreAssessment(assessment, input);
 

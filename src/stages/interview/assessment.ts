@@ -12,6 +12,8 @@ export type AssessInput = {
   readonly projectType: ProjectType;
   readonly threshold: number;
   readonly paths: readonly string[];
+  /** Those among them that hold the product's code. */
+  readonly sources: readonly string[];
   /** Only for a model. */
   readonly glimpse: Glimpse | undefined;
 };

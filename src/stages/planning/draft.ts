@@ -65,7 +65,7 @@ export async function draftSpecFolder(issue: number, brief: Brief, thread: Threa
     spec,
     code: await explore(spec, codebase, ask),
     guides: showGuides(codebase.guides, codebase.query, FOR_GUIDES),
-    named: filesNamedIn(spec.title, cuesIn(brief), sourceFiles(paths)),
+    named: filesNamedIn(spec.title, cuesIn(brief), sourceFiles(paths, ports.config.checks.testFiles)),
     likeliest: codebase.ranked.filter(({ name }) => name !== undefined).slice(0, MAX_POINTED_TO),
     domains,
     earlierQuestions,

@@ -74,6 +74,11 @@ export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe
       fault: `still passes when the product's ${defined} only throws`,
       next: (title) => `make ${title} go through the product's ${defined}`,
     };
+  if (probe && defined !== "" && reachIn(probe) === "idles")
+    return {
+      fault: `still passes when the product's ${defined} does nothing`,
+      next: (title) => `make ${title} assert what ${defined} does`,
+    };
   if (probe && defined !== "" && reachIn(probe) === "unknown")
     return {
       fault: `gave no result with ${defined} altered, so it is not known to reach that`,
