@@ -10,10 +10,12 @@ const NO_CHECK =
 const SKIPS = /^(?:[sS]kip\w*|todo|x(?:it|test|fail)|expectedFailure|fail(?:s|ing)|[iI]gnore|Disabled\w*)$/;
 const VALUE = /string|char_literal|integer|float|number|int_literal|^(?:true|false)$/;
 
-/** `title` is the test's own name, which is no value that it checks. */
+/** Attributes come before the test's own node. `title` is its name, which is no value that it checks. */
 export function checksIn(test: Node | readonly Node[], title?: Node): Checks {
-  const tokens = [test].flat().flatMap(tokensOf);
+  const nodes = [test].flat();
+  const tokens = nodes.flatMap(tokensOf);
   return {
+    span: [nodes.at(-1)?.startIndex ?? 0, nodes.at(-1)?.endIndex ?? 0],
     assertions: assertionsAmong(tokens).length,
     skips: tokens.filter((token) => !isValue(token) && SKIPS.test(token.text)).length,
     values: tokens

@@ -1,6 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { File, Repo } from "../core/repo.ts";
 import type { Report } from "../evidence/test-case.ts";
+import type { Kind } from "./made-up.ts";
 import type { Exit, Runner, Variables } from "./runner.ts";
 import type { Command, Word } from "./script.ts";
 
@@ -108,6 +109,10 @@ export type Definition = {
   /** It does nothing, and gives nothing. Absent where its type has no such value. */
   readonly idle?: string;
   readonly throwing?: string;
+  /** It only gives a made-up result. Nothing, where it gives another kind. */
+  makingUp?(kind: Kind): string | undefined;
+  /** `body` without the statements that are compiled only for tests, if it has any. */
+  readonly shipped?: string;
 };
 
 export type DeclaredTest = {
@@ -128,7 +133,13 @@ export type DeclaredTest = {
 };
 
 /** What a test's syntax shows of its strength. */
-export type Checks = { readonly assertions: number; readonly skips: number; readonly values: readonly string[] };
+export type Checks = {
+  readonly assertions: number;
+  readonly skips: number;
+  readonly values: readonly string[];
+  /** Where its node lies in its file. */
+  readonly span: readonly [start: number, end: number];
+};
 
 export type TestFile = File & { readonly tests: readonly DeclaredTest[] };
 

@@ -1,42 +1,26 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { assertionsAmong } from "./checks.ts";
-import type { DeclaredTest, Edit, Language } from "./ecosystem.ts";
-import { ancestorsOf, descendantsOf, tokensOf } from "./syntax.ts";
+import type { Edit, Language } from "./ecosystem.ts";
+import { ancestorsOf, startingWith, tokensOf } from "./syntax.ts";
 
-const LOOPS = [
-  "for_statement",
-  "for_in_statement",
-  "enhanced_for_statement",
-  "for_expression",
-  "while_statement",
-  "while_expression",
-];
-const CALLBACKS = ["arrow_function", "function_expression", "lambda_expression", "closure_expression"];
+const LOOP =
+  /^(?:for_statement|for_in_statement|enhanced_for_statement|for_expression|while_(?:statement|expression))$/;
+const CALLBACK = /^(?:arrow_function|function_expression|lambda_expression|closure_expression)$/;
 
 /** Where all of a test's assertions stand in loops, the edits that make it fail as soon as it comes to one. */
-export function trapsFor(test: DeclaredTest, root: Node, { failing }: Language): Edit[] {
-  const isTheTest = ({ text }: Node) => test.text.endsWith(text) && text.includes(test.name[0] ?? "");
-  const [whole] = descendantsOf(root, ...LOOPS, ...CALLBACKS).flatMap((loop) => ancestorsOf(loop).filter(isTheTest));
-  if (!whole) return [];
-  const innermost = assertionsAmong(tokensOf(whole))
+export function trapsFor(test: Node, { failing }: Language): Edit[] {
+  const innermost = assertionsAmong(tokensOf(test))
     .filter((assertion) => !isUnwrapping(assertion))
-    .map((assertion) => ancestorsOf(assertion).findLast((one) => one.startIndex > whole.startIndex && isLoopBody(one)));
+    .map((assertion) => ancestorsOf(assertion).findLast((one) => one.startIndex > test.startIndex && isLoopBody(one)));
   if (innermost.includes(undefined)) return [];
-
   const bodies = new Map(innermost.flatMap((body) => (body ? [[body.id, body] as const] : [])));
-  const inserting = (at: number, text: string) => ({ start: at, end: at, text });
-  return [...bodies.values()].flatMap(({ text, type, startIndex, endIndex, parent }) => {
-    if (text.startsWith("{")) return [inserting(startIndex + 1, ` ${failing} `)];
-    const lineBreak = /\n[ \t]*$/.exec(parent?.text.slice(0, startIndex - parent.startIndex) ?? "")?.[0];
-    if (type === "block") return [inserting(startIndex, failing + (lineBreak ?? "; "))];
-    return [inserting(startIndex, `{ ${failing} `), inserting(endIndex, text.endsWith(";") ? " }" : "; }")];
-  });
+  return [...bodies.values()].flatMap((body) => startingWith(failing, body));
 }
 
 function isLoopBody({ id, parent: loop }: Node): boolean {
   if (loop?.childForFieldName("body")?.id !== id) return false;
   const callee = loop.parent?.parent?.text.slice(0, -loop.parent.text.length) ?? "";
-  return LOOPS.includes(loop.type) || (CALLBACKS.includes(loop.type) && /\.(?:forEach|for_each)$/.test(callee));
+  return LOOP.test(loop.type) || (CALLBACK.test(loop.type) && /\.(?:forEach|for_each)$/.test(callee));
 }
 
 /** A test unwraps as it sets up, which says nothing of the result. */

@@ -91,6 +91,15 @@ export function namedValue(name: string, within: readonly string[], value: Node,
   };
 }
 
+/** The edits that put a statement first in a body, which may be a single one without braces. */
+export function startingWith(statement: string, { text, type, startIndex, endIndex, parent }: Node): Edit[] {
+  const inserting = (at: number, text: string) => ({ start: at, end: at, text });
+  if (text.startsWith("{")) return [inserting(startIndex + 1, ` ${statement} `)];
+  const lineBreak = /\n[ \t]*$/.exec(parent?.text.slice(0, startIndex - parent.startIndex) ?? "")?.[0];
+  if (type === "block") return [inserting(startIndex, statement + (lineBreak ?? "; "))];
+  return [inserting(startIndex, `{ ${statement} `), inserting(endIndex, text.endsWith(";") ? " }" : "; }")];
+}
+
 export function applyEdits(source: string, edits: readonly Edit[]): string {
   return edits
     .toSorted((a, b) => a.start - b.start || a.end - b.end)

@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import picomatch from "picomatch";
+import type { Repo } from "../core/repo.ts";
 import { ECOSYSTEMS } from "./index.ts";
 
 const USUAL_NAMES = [
@@ -33,3 +35,15 @@ export const isRunnerSetting = picomatch(
   ECOSYSTEMS.flatMap(({ runnerSettings }) => runnerSettings),
   { dot: true },
 );
+
+const SETTINGS_IN = new Map(ECOSYSTEMS.flatMap(({ settingsIn }) => Object.entries(settingsIn)));
+
+/** Whether a file is a manifest whose two versions differ in how the tests run. */
+export async function changesSettingsIn(path: string, before: Repo, after: Repo): Promise<boolean> {
+  const settingsIn = SETTINGS_IN.get(posix.basename(path));
+  if (!settingsIn) return false;
+  const [was, is] = [await before.read(path), await after.read(path)].map((text) =>
+    JSON.stringify(settingsIn(text ?? "") ?? []).replace(/\\[nrt]|\s/g, ""),
+  );
+  return was !== is;
+}

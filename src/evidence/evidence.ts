@@ -61,6 +61,16 @@ const testRun = z.object({
   hasEmptyLoops: z.boolean().optional(),
   /** A comment in a source file can turn its outcome. */
   readsSource: z.boolean().optional(),
+  /** It passes when the new functions give a made-up result of the right type. */
+  takesAnyValue: z.boolean().optional(),
+  /** It passes with only those parts of the change that are compiled for tests alone. */
+  needsTestOnlyCode: z.boolean().optional(),
+  /** A new option that it gives and reads back. It needs the change for nothing else. */
+  readsBack: z.string().optional(),
+  /** A changed function that needs no mock, and for which it has one. */
+  mocks: z.string().optional(),
+  /** A criterion's function that throws in it, which the tests catch and ignore. */
+  ignoresErrorOf: z.string().optional(),
   /** It was there already, and is here because it names a function of a `keep` criterion. */
   isWitness: z.boolean().optional(),
 });

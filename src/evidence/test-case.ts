@@ -16,6 +16,8 @@ export type TestCase = {
   readonly milliseconds?: number;
   /** It stands for a file that failed outside any test: it could not load, or its process died. */
   readonly isWholeFile?: boolean;
+  /** It is a program of its own, which no other test in its file bears on. */
+  readonly standsAlone?: boolean;
   /** The runner itself ran it again after a failure. */
   readonly wasRetried?: boolean;
   /** It is marked as expected to fail, and its body did. It counts as skipped, since it blocks nothing. */

@@ -3,7 +3,7 @@ import { tagsIn } from "../core/tags.ts";
 import { isWithin } from "../ecosystems/folders.ts";
 import { nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { isNewTest } from "./focus.ts";
+import { editedAs, isNewTest } from "./focus.ts";
 import { missingFrom } from "./identity.ts";
 import { isCutShort, runEmpty, runMissing } from "./missing-tests.ts";
 import { limitFor, runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
@@ -45,8 +45,10 @@ export function testsToRunBefore(
   const holdsTests = (path: string) => touched.has(path) && (inline.has(path) || !trial.isProduct(path));
   const touchesTests = changed.length > 0 || [...reported].some((path) => path !== undefined && holdsTests(path));
   if (isBroad || !touchesTests) return run.cases;
+  const isInTheirFiles = (test: TestCase) =>
+    holdsTests(test.file ?? "") && (!test.standsAlone || editedAs(test, trial.focus) !== undefined);
   const own = run.cases.filter(
-    (test) => holdsTests(test.file ?? "") || tagsIn(nameOf(test)).length > 0 || witnesses.has(test),
+    (test) => isInTheirFiles(test) || tagsIn(nameOf(test)).length > 0 || witnesses.has(test),
   );
   return own.length > 0 && !step.suite.runner.canSelect ? run.cases : withTheirFiles(own, run.cases);
 }

@@ -103,7 +103,12 @@ export function mayLackSomething(trial: Trial, test: Placed, names = trial.rewor
 }
 
 /** A test, and what the change adds around it in the test files. */
-export function codeAround({ focus }: Trial, { file, titles }: Placed): string {
+export function codeAround(trial: Trial, test: Placed): string {
+  return `${ownCodeOf(trial, test)}\n${trial.focus.addedSetUp}`;
+}
+
+/** The declaration of a test in a changed file or, where it has none to be found, that file. */
+export function ownCodeOf({ focus }: Trial, { file, titles }: Placed): string {
   const home = focus.changed.find(({ path }) => path === file);
-  return `${(home && (declarationOf(home, titles)?.text ?? home.text)) ?? ""}\n${focus.addedSetUp}`;
+  return (home && (declarationOf(home, titles)?.text ?? home.text)) ?? "";
 }

@@ -6,10 +6,12 @@ import { type Evidence, isBlocking, nameOf } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { isSuiteResult, type Result } from "./after-run.ts";
 import { hasFailed } from "./baseline.ts";
-import { rehearseWhole, repeatCandidates } from "./candidates.ts";
+import { rehearseWhole, repeatCandidates, testsOf } from "./candidates.ts";
 import { checkRunsOf } from "./check-runs.ts";
 import { type Compared, compareRuns } from "./compare.ts";
+import { runDoubts } from "./doubts/index.ts";
 import { runHollow } from "./hollow.ts";
+import { hollowBodies } from "./hollow-code.ts";
 import { withLab } from "./lab.ts";
 import { type Limits, runMutants } from "./mutants.ts";
 import { casesAtBase, type Extras, NO_RUNS, type OnTheBase, runOnTheBase } from "./on-the-base.ts";
@@ -50,12 +52,23 @@ export async function measure(
     );
     const checks = checkRunsOf(trial, results, base, (suite) => paired.get(suite) ?? []);
     const { probes, named, measures } = await runProbes(lab, candidates, criteria);
-    const hollow = await runHollow(lab, candidates, named);
+    const bodies = await hollowBodies(trial, named);
+    const hollow = await runHollow(lab, candidates, bodies);
+    const doubtsAbout = await runDoubts({
+      lab,
+      candidates,
+      tests: testsOf(candidates).filter(({ before, source }) => before === "failed" || hollow.get(source) === "failed"),
+      names: [...new Set(probes.flatMap(({ defined }) => defined))],
+      asBefore: bodies.asBefore,
+    });
     const expectedMs = Math.min(...[...candidates.keys()].map((suite) => timeOfAMutant(suite, base)));
     const mutants = checks.some(isBlocking) ? undefined : await runMutants(lab, candidates, plan.mutants, expectedMs);
-    const tests = [...paired.values()]
-      .flat()
-      .map(({ source, ...test }) => ({ ...test, hollow: hollow.get(source), ...measures.get(source) }));
+    const tests = [...paired.values()].flat().map(({ source, ...test }) => ({
+      ...test,
+      hollow: hollow.get(source),
+      ...measures.get(source),
+      ...doubtsAbout(source),
+    }));
     return { measured: { base, checks, tests, probes, mutants } };
   });
   // A test that needs the other files would have failed on the base without them too.

@@ -47,7 +47,7 @@ export async function runOldTests(
       const build = () => (built ??= prepareFor(open, results, suites));
       const all = [];
       for (const after of suites) {
-        const selection = selectionFor(after, old, cases, trial);
+        const selection = selectionFor(after, old, cases);
         if (selection?.tests.length === 0) continue;
         const attempt = (step = after.step) => runSelected(open, { ...after, step }, old, selection);
         const rehearsal = rehearsals.get(after);

@@ -1,4 +1,4 @@
-import { declarationOf, isReportedAs } from "../ecosystems/languages.ts";
+import { isReportedAs } from "../ecosystems/languages.ts";
 import type { Selection } from "../ecosystems/runner.ts";
 import type { TestEdit } from "../ecosystems/test-edits.ts";
 import type { TestCase } from "../evidence/test-case.ts";
@@ -14,20 +14,15 @@ export function selectionFor(
   { step, run }: SuiteResult,
   { altered, disturbed, changesSetUp, isBroad }: OldVersions,
   everywhere: readonly TestCase[],
-  { focus }: Trial,
 ): Selection | undefined {
   const { canSelect, picksFiles, picksPrograms } = step.suite.runner;
   const paths = new Set(disturbed.map(({ path }) => path));
   const arePlaced = [...paths].every((path) => everywhere.some(({ file }) => file === path));
   if (isBroad || !arePlaced || !canSelect || (changesSetUp && !picksFiles && !picksPrograms)) return undefined;
-  const isConcerned = ({ file, titles }: TestCase) =>
-    paths.has(file ?? "") || altered.some((was) => !was.isGroup && isReportedAs(was, titles.slice(-1)));
-  // Each example is compiled by itself, which is slow.
-  const isSpared = ({ file, titles }: TestCase) => {
-    const home = picksPrograms && focus.changed.find(({ path }) => path === file);
-    return !!home && !!declarationOf(home, titles)?.isExample && !altered.some(({ isExample }) => isExample);
-  };
-  const own = withTheirFiles(run.cases.filter(isConcerned), run.cases).filter((test) => !isSpared(test));
+  const isConcerned = ({ file, titles, standsAlone }: TestCase) =>
+    (paths.has(file ?? "") && (!standsAlone || altered.some(({ isExample }) => isExample))) ||
+    altered.some((was) => !was.isGroup && isReportedAs(was, titles.slice(-1)));
+  const own = withTheirFiles(run.cases.filter(isConcerned), run.cases);
   const isLeft = (was: TestEdit["was"]) =>
     everywhere.some((one) => one.file === was.path && isReportedAs(was, one.titles));
   // What has gone may have been this suite's only test in that file.

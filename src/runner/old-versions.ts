@@ -1,7 +1,7 @@
 import type { DeclaredTest, TestFile } from "../ecosystems/ecosystem.ts";
 import { isReportedAs, withItsTests } from "../ecosystems/languages.ts";
 import { editsToTests, ownLinesOf, type TestEdit } from "../ecosystems/test-edits.ts";
-import { isRunnerSetting } from "../ecosystems/test-files.ts";
+import { changesSettingsIn, isRunnerSetting } from "../ecosystems/test-files.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { gainsASkip, hasOtherSetUp, setUpOf } from "./focus.ts";
 import type { Trial } from "./trial.ts";
@@ -83,14 +83,22 @@ function isSilenced(old: TestFile, now: TestFile, ran: readonly TestCase[]): boo
   );
 }
 
+/** A manifest that also moves a version or a module's place must stay the change's, or its code would not run. */
+function mayGoBack(was: string | undefined, now: string | undefined): boolean {
+  const needsOf = (text: string) =>
+    text.match(/\d+\.\d+[\w.-]*|"(?:type|main|exports|imports)":[^}\n]*|"[.#][^"]*":.*/g)?.join();
+  return was !== undefined && now !== undefined && needsOf(was) === needsOf(now);
+}
+
 async function versionsOf(
   { changes, before, after, isTestFile, isProduct }: Trial,
   reported: ReadonlySet<string | undefined>,
 ) {
   const [files, current, inline, material] = [[] as TestFile[], [] as TestFile[], [] as string[], [] as string[]];
   for (const { path, isRemoved } of changes) {
-    const isMaterial = isTestFile(path) || isRunnerSetting(path) || (reported.has(path) && !isProduct(path));
     const [was, now] = [await before.read(path), isRemoved ? undefined : await after.read(path)];
+    const isSetting = isRunnerSetting(path) || ((await changesSettingsIn(path, before, after)) && mayGoBack(was, now));
+    const isMaterial = isTestFile(path) || isSetting || (reported.has(path) && !isProduct(path));
     const [old, fresh] = await Promise.all(
       [was, now].map((text) => (text === undefined ? undefined : withItsTests({ path, text }))),
     );

@@ -1,42 +1,26 @@
 import { extname } from "node:path";
-import { type File, readFiles } from "../core/repo.ts";
+import { readFiles } from "../core/repo.ts";
 import { tagsIn } from "../core/tags.ts";
 import type { Definition } from "../ecosystems/ecosystem.ts";
-import {
-  codeOf,
-  declarationOf,
-  definitionsOf,
-  fileHolding,
-  languageOf,
-  withItsTests,
-} from "../ecosystems/languages.ts";
+import { codeOf, declarationOf, fileHolding, languageOf, withItsTests } from "../ecosystems/languages.ts";
 import { isProse } from "../ecosystems/test-files.ts";
 import { nameOf, type Probe, type TestRun } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
 import { namesIn } from "../spec/code-names.ts";
 import { type Candidates, testsOf } from "./candidates.ts";
 import type { Compared } from "./compare.ts";
-import { withEmptyLoops } from "./empty-loops.ts";
-import { filesMentioning } from "./git.ts";
+import type { Named } from "./hollow-code.ts";
 import type { Lab } from "./lab.ts";
 import { outcomesWith } from "./outcomes.ts";
-import { capitalized, isCalled, isChanged, mentions, withBodies } from "./rework.ts";
-import { productUsersOf } from "./roles.ts";
-import { goingByTheText } from "./source-readers.ts";
+import { isCalled, isChanged, mentions, withBodies } from "./rework.ts";
+import { changedFunctions, isAdded, type Target, targetsNamed } from "./targets.ts";
 import type { Aim, Trial } from "./trial.ts";
 import { unusedParameters } from "./unused-parameters.ts";
 
 type Reach = NonNullable<TestRun["reach"]>[number];
-type Target = File & { readonly functions: readonly Definition[] };
-
-/** The names in the `new` criteria, and whether each criterion names a function of the product. */
-export type Named = { readonly words: readonly string[]; readonly isEachAFunction: boolean };
 
 const MAX_PROBES = 24;
 const MAX_GUESSES = 3;
-const MAX_FILES = 60;
-/** Code that stands beside the product, and may well have its own `parse`. */
-const BESIDE = /(?:^|\/)(?:_?examples?|docs?|bench\w*|scripts|vendor)\//;
 
 /**
  * Finds out which candidates depend on the functions that each criterion names, by having those do nothing, and then
@@ -73,18 +57,9 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
     probes.push({ names, defined, ...(await unusedParameters(trial.rework, defined)), isNew });
     results.push(measured.get(key) ?? new Map());
   }
-  // Other types may have old functions of the same name.
-  const added = trial.rework.files.flatMap(({ definitions }) =>
-    definitions.filter((one) => one.parameters && !one.was),
-  );
-  const namesANewOne = probes.some(({ defined }) => added.some((one) => defined.some((name) => isCalled(one, name))));
-  const vacuous = namesANewOne ? await withEmptyLoops(lab, candidates) : new Set();
-  const readers = await goingByTheText(lab, candidates);
   const measuresOf = (test: TestCase) => ({
     reach: results.map((result) => result.get(test) ?? "unknown"),
     lacksAssertion: lacksAssertion(test) || undefined,
-    hasEmptyLoops: vacuous.has(test) || undefined,
-    readsSource: readers.has(test) || undefined,
   });
   const definedIn = ({ text }: Aim) =>
     probes.find(({ names }) => names.length > 0 && names.join() === namesIn(text).join())?.defined ?? [];
@@ -188,60 +163,6 @@ function claimsOn(
         .map(({ source }) => source),
     );
   return claims.length > 0 && claims.every(({ length }) => length > 0) ? claims.flat() : undefined;
-}
-
-/** Where the base has a function of that name, a new namesake in another file counts only if the product uses it. */
-async function targetsNamed(names: readonly string[], trial: Trial): Promise<Target[]> {
-  const paths = (await filesMentioning(trial.root, [...names, ...names.map(capitalized)])).filter(
-    (path) => languageOf(path) && !trial.isTestFile(path) && !BESIDE.test(path),
-  );
-  const targets: Target[] = [];
-  for (const file of await readFiles(trial.after, paths.slice(0, MAX_FILES))) {
-    const functions = (await definitionsOf(file)).filter(
-      (one) => one.parameters && names.some((name) => isCalled(one, name)),
-    );
-    if (functions.length > 0) targets.push({ ...file, functions });
-  }
-  const keyOf = ({ within, name }: Definition) => `${within} ${name}`;
-  const old = targets.flatMap((target) =>
-    target.functions.filter((one) => !isAdded(one, target, trial)).map((one) => ({ key: keyOf(one), target })),
-  );
-  const kept: Target[] = [];
-  for (const target of targets) {
-    const isNamesake = (one: Definition) =>
-      isAdded(one, target, trial) && old.some((other) => other.target !== target && other.key === keyOf(one));
-    if (!target.functions.every(isNamesake) || (await isUsed(target, trial))) kept.push(target);
-  }
-  return kept;
-}
-
-function isAdded({ start }: Definition, { path }: File, { rework }: Trial): boolean {
-  const definitions = rework.files.find((file) => file.path === path)?.definitions ?? [];
-  return definitions.some((one) => one.start === start && !one.was);
-}
-
-async function isUsed({ path, functions }: Target, trial: Trial): Promise<boolean> {
-  const users = (await productUsersOf(path, trial)).filter((user) => !trial.isTestFile(user.path));
-  if (trial.focus.addedSources.includes(path)) return users.length > 0;
-  const beside = trial.rework.files
-    .flatMap((file) => (file.path === path ? file.definitions : []))
-    .filter(({ start }) => !functions.some((one) => one.start === start));
-  const texts = [...users.map(({ text }) => text), ...beside.map(({ body }) => body)];
-  return mentions(
-    texts.join("\n"),
-    functions.map(({ name }) => name),
-  );
-}
-
-/** Those that read a changed value have changed too. */
-function changedFunctions({ rework }: Trial): Target[] {
-  const values = rework.files
-    .flatMap(({ definitions }) => definitions)
-    .flatMap((one) => (!one.parameters && isChanged(one) ? [one.name] : []));
-  return rework.files.map((file) => ({
-    ...file,
-    functions: file.definitions.filter((one) => one.parameters && (isChanged(one) || mentions(one.body, values))),
-  }));
 }
 
 async function declarationsOf({ focus, after }: Trial, tests: readonly Compared[]) {

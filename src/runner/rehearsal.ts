@@ -16,6 +16,9 @@ import { costOf, isSuite, limitFor, runTests, type SuiteResult, type SuiteStep, 
 import type { Snapshot } from "./snapshot.ts";
 import type { Trial } from "./trial.ts";
 
+/** Before, once more on the change, and without the functions that the tests are about. Each would build. */
+const RUNS_AHEAD = 3;
+
 /** For each suite, the tests that later runs may keep to, and how they fared so on the change. */
 export type Rehearsals = ReadonlyMap<SuiteResult, Rehearsal>;
 
@@ -47,7 +50,7 @@ export async function rehearse(
     const tests = named ?? testsToRunBefore(trial, suite, suites, witnesses);
     const direct = directStepFor(suite, trial);
     const saved = builds.reduce((sum, { run }) => sum + run.milliseconds, 0);
-    const mayPay = direct !== undefined || costOf(suite, tests) <= saved;
+    const mayPay = direct !== undefined || costOf(suite, tests) <= RUNS_AHEAD * saved;
     if (!named && !(mayPay && trial.focus.changed.length > 0 && tests.length > 0)) continue;
 
     const narrowing = { selection: selectionOf(tests, suite.run.cases), limitMs: limitFor(suite, tests) };

@@ -121,7 +121,9 @@ export function selectionOf(tests: readonly TestCase[], all: readonly TestCase[]
 /** These tests and the others in their files, on which they may depend. */
 export function withTheirFiles(tests: readonly TestCase[], all: readonly TestCase[]): TestCase[] {
   const [given, files] = [new Set(tests), new Set(tests.map(({ file }) => file))];
-  return all.filter((test) => given.has(test) || (test.file !== undefined && files.has(test.file)));
+  return all.filter(
+    (test) => given.has(test) || (test.file !== undefined && files.has(test.file) && !test.standsAlone),
+  );
 }
 
 /** Deletes what the globs match, so that an old report cannot pass for a new one, and reads what `run` then writes. */

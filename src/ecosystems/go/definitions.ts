@@ -1,5 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
+import { madeUpResult } from "../made-up.ts";
 import { childrenOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 
 export function definitionsIn(root: Node): Definition[] {
@@ -19,7 +20,9 @@ function functionOf(node: Node): Definition[] {
   );
   if (!block || !name) return [];
   const body = block.text.slice(1, -1);
-  const zeros = typesOf(result).map((type) => `*new(${type})`);
+  const types = typesOf(result);
+  const zeros = types.map((type) => `*new(${type})`);
+  const giving = (values: readonly string[]) => `{ if true { return ${values.join(", ")} };${body}}`;
   // An unused import is an error, so the body that gives way stays, in a function that has no name.
   const nameless = `${node.text.slice(0, name.startIndex - node.startIndex)}_${node.text.slice(name.endIndex - node.startIndex)}`;
   const parameters = node.childForFieldName("parameters");
@@ -36,7 +39,11 @@ function functionOf(node: Node): Definition[] {
       end: block.endIndex,
       body,
       withBody: (statements) => `{${statements}\n}\n${nameless}`,
-      idle: `{ if true { return ${zeros.join(", ")} };${body}}`,
+      idle: giving(zeros),
+      makingUp(kind) {
+        const value = kind === "text" ? madeUpResult(kind, name.text, types[0] ?? "") : undefined;
+        return value && giving([value, ...zeros.slice(1)]);
+      },
       throwing: `{ if true { panic("${THROWN}") };${body}}`,
     },
   ];

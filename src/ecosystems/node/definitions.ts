@@ -1,5 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
+import { madeUpResult } from "../made-up.ts";
 import { ancestorsOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 
 const FUNCTIONS = [
@@ -16,9 +17,10 @@ const HOLDERS = ["variable_declarator", "field_definition", "public_field_defini
 const IS_ALTERED = '!(Reflect.get(globalThis, "throughlineIsLoadingOthers") || Boolean)()';
 
 export function definitionsIn(root: Node, path: string): Definition[] {
-  const nothing = /\.[cm]?tsx?$/.test(path) ? "undefined as any" : "undefined";
+  const cast = /\.[cm]?tsx?$/.test(path) ? " as any" : "";
+  const nothing = `undefined${cast}`;
   return [
-    ...descendantsOf(root, ...FUNCTIONS).flatMap((node) => functionOf(node, nothing)),
+    ...descendantsOf(root, ...FUNCTIONS).flatMap((node) => functionOf(node, cast)),
     ...descendantsOf(root, ...HOLDERS).flatMap((holder) => {
       const value = holder.childForFieldName("value");
       const isLocal = ancestorsOf(holder).some(({ type }) => FUNCTIONS.includes(type));
@@ -29,12 +31,14 @@ export function definitionsIn(root: Node, path: string): Definition[] {
   ];
 }
 
-function functionOf(node: Node, nothing: string): Definition[] {
+function functionOf(node: Node, cast: string): Definition[] {
   const [name, block] = [nameOf(node), node.childForFieldName("body")];
   if (name === "" || !block) return [];
   const body = block.type === "statement_block" ? block.text.slice(1, -1) : `return (${block.text});`;
   const isSetter = node.children.some((child) => child?.type === "set");
   const withBody = (statements: string) => `{${statements}\n}`;
+  const giving = (value: string) => withBody(`if (${IS_ALTERED}) return ${value && value + cast}; ${body}`);
+  const result = node.childForFieldName("return_type")?.text.replace(/^:\s*(?:Promise<(.*)>$)?/s, "$1");
   return [
     {
       name,
@@ -44,7 +48,11 @@ function functionOf(node: Node, nothing: string): Definition[] {
       end: block.endIndex,
       body,
       withBody,
-      idle: withBody(`if (${IS_ALTERED}) return ${isSetter ? "" : nothing}; ${body}`),
+      idle: giving(isSetter ? "" : "undefined"),
+      makingUp(kind) {
+        const value = isSetter || name === "constructor" ? undefined : madeUpResult(kind, name, result);
+        return value && giving(value);
+      },
       throwing: withBody(`if (${IS_ALTERED}) throw new Error("${THROWN}"); ${body}`),
     },
   ];

@@ -1,5 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
+import { madeUpResult } from "../made-up.ts";
 import { ancestorsOf, childrenOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 
 /** Stands for a body's indentation, which may differ between two versions of its function. */
@@ -50,6 +51,10 @@ function functionOf(node: Node): Definition[] {
       body,
       withBody,
       idle: withBody(`return\n${INDENT}${body}`),
+      makingUp(kind) {
+        const value = madeUpResult(kind, header.name, node.childForFieldName("return_type")?.text);
+        return value && header.name !== "__init__" ? withBody(`return ${value}\n${INDENT}${body}`) : undefined;
+      },
       throwing: withBody(`raise RuntimeError("${THROWN}")\n${INDENT}${body}`),
     },
   ];

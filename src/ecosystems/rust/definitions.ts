@@ -1,6 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
-import { namedValue, nameIn, parametersOf } from "../syntax.ts";
+import { madeUpResult } from "../made-up.ts";
+import { applyEdits, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 import { isForTests, itemsIn, ownerOf } from "./items.ts";
 
 const HAS_DEFAULT =
@@ -33,8 +34,22 @@ function functionOf(node: Node, block: Node, within: readonly string[]): Definit
     body,
     withBody: (statements) => before(`return {${statements}\n};`),
     idle: nothing && !isConst ? before(`return ${nothing};`) : undefined,
+    makingUp(kind) {
+      const value = kind === "text" && !isConst ? madeUpResult(kind, nameIn(node), result?.text ?? "") : undefined;
+      return value && before(`return ${value}.into();`);
+    },
     throwing: before(`panic!("${THROWN}");`),
+    shipped: shippedOf(block),
   };
+}
+
+function shippedOf(block: Node): string | undefined {
+  if (!block.text.includes("cfg")) return undefined;
+  const edits = descendantsOf(block, "block")
+    .flatMap(itemsIn)
+    .filter((item) => isForTests(item) || /^if cfg!\(test\)(?![\s\S]*\belse\b)/.test(item.node.text))
+    .map(({ start, node }) => ({ start: start - block.startIndex, end: node.endIndex - block.startIndex, text: "" }));
+  return edits.length > 0 ? applyEdits(block.text, edits).slice(1, -1) : undefined;
 }
 
 function nothingOf(type: string): string | undefined {

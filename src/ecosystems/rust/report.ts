@@ -91,5 +91,6 @@ function subjectOf(name: string, target: Target) {
   return {
     titles: [target.name, ...(own === name ? name.split("::") : [own])].filter(Boolean),
     id: `${target.path} ${own}`,
+    ...(target.path === "docs" && { standsAlone: true }),
   };
 }

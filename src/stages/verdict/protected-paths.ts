@@ -3,17 +3,15 @@ import picomatch from "picomatch";
 import type { Ports } from "../../config/ports.ts";
 import { CONFIG_PATH } from "../../config/schema.ts";
 import { type Change, pathsOf } from "../../core/change.ts";
-import { ECOSYSTEMS } from "../../ecosystems/index.ts";
-import { isRunnerSetting } from "../../ecosystems/test-files.ts";
+import { changesSettingsIn, isRunnerSetting } from "../../ecosystems/test-files.ts";
 import { SPECS_FOLDER } from "../../spec/names.ts";
-import { oneLine, wordingIn } from "../../thread/markdown.ts";
+import { wordingIn } from "../../thread/markdown.ts";
 import { fingerprintOf, namesOf } from "./fingerprint.ts";
 import type { Blocker, Submission } from "./types.ts";
 
 const isOurs = picomatch([CONFIG_PATH, ".github/throughline/**", ".github/workflows/throughline*"], { dot: true });
 const isInSpecFolder = picomatch(`${SPECS_FOLDER}/[0-9]*/{spec,plan,contract}.md`);
 const ACTION_VERSION = /(?<=^ *(?:- +)?uses: [\w./-]+)@[\w./-]+(?: +#.*)?$/gm;
-const SETTINGS_IN = new Map(ECOSYSTEMS.flatMap(({ settingsIn }) => Object.entries(settingsIn)));
 
 /** The implementer may not move the bar: these files decide what is asked, and how it is checked. */
 export async function protectedPathsBlockers(submission: Submission, ports: Ports): Promise<Blocker[]> {
@@ -57,10 +55,5 @@ async function isProtected(
   }
   if (!contract) return false;
   if (isRunnerSetting(path) || path === `.github/workflows/${config.checks.workflow}`) return true;
-  const settingsIn = SETTINGS_IN.get(posix.basename(path));
-  if (!settingsIn) return false;
-  const [was, is] = [await start.read(path), await head.read(path)].map((text) =>
-    oneLine(JSON.stringify(settingsIn(text ?? "") ?? []).replace(/\\[nrt]| /g, "")),
-  );
-  return was !== is;
+  return changesSettingsIn(path, start, head);
 }

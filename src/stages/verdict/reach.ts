@@ -1,18 +1,13 @@
 import type { Probe, TestRun } from "../../evidence/evidence.ts";
 import { namesIn } from "../../spec/code-names.ts";
 import { inBackticks } from "../../thread/markdown.ts";
+import { A_REFUSAL, doubtAbout, NOTHING, type Shortfall } from "./doubts.ts";
 import type { Due } from "./types.ts";
-
-/** Why a test says nothing of a criterion, as the end of a sentence about it, and what would mend that. */
-export type Shortfall = { readonly fault: string; next(title: string): string };
 
 const ONLY_NO_CRASH =
   /(?:\bnot|n['’]t|\bno longer|\bnever|\bwithout|\bno)\s+(?:\S+ ){0,2}(?:throw|crash|rais|panic|hang|fail|error|exception|overflow|deadlock)/i;
 const A_RESULT = /\b(?:returns?|gives?|yields?|instead|rather)\b/i;
-const NOTHING = /\b(?:none|null|nil|undefined|nothing|false|zero|0|empty)\b/i;
-const NONE = /\b(?:no|not|never)\b/i;
 const ANOTHER_NAME = /\b(?:alias(?:es)?|another name|synonym|same as)\b/i;
-const A_REFUSAL = /throw|rais|panic|reject|refus|fail|error|exception|valid|check|assert|must\b|requir|only\b/i;
 const ONLY_A_NAME = /\b(?:(?:re-?)?export(?:s|ed)|import(?:ed|able))\b/i;
 
 /**
@@ -64,11 +59,6 @@ export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe
       fault: `passes although ${defined} ${unread ? "never reads" : "only checks"} ${inBackticks(unused)}`,
       next: (title) => `use ${inBackticks(unused)}, and make ${title} depend on it`,
     };
-  if (test.hasEmptyLoops && !NOTHING.test(text) && !NONE.test(text))
-    return {
-      fault: "asserts only in loops that never run",
-      next: (title) => `make ${title} assert that there is something to loop over`,
-    };
   if (probe && defined !== "" && reachIn(probe) === "misses")
     return {
       fault: `still passes when the product's ${defined} only throws`,
@@ -84,11 +74,8 @@ export function shortfallOf(test: TestRun, { text }: Due, probes: readonly Probe
       fault: `gave no result with ${defined} altered, so it is not known to reach that`,
       next: () => "let the tests build without a check of the code's style",
     };
-  if (test.readsSource)
-    return {
-      fault: "goes by the text of a source file, and not by what its code does",
-      next: (title) => `make ${title} call the code, and assert the result`,
-    };
+  const doubt = doubtAbout(test, text);
+  if (doubt) return doubt;
   const measure = defined !== "" ? probe : probes.find((one) => one.names.length === 0);
   const reach = measure ? reachIn(measure) : "unknown";
   if (!test.lacksAssertion || reach === "needs" || (ONLY_NO_CRASH.test(text) && !A_RESULT.test(text))) return undefined;

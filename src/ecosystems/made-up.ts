@@ -1,0 +1,36 @@
+/** The kinds of result for which a function can be given one that has the right type, and is wrong. */
+export type Kind = keyof typeof KINDS;
+
+const MANY = Array.from({ length: 13 }, (_, index) => 7919 + index);
+
+/** Each value reads the same in JavaScript and in Python. `check` is how a test asks no more than that of a result. */
+const KINDS = {
+  text: {
+    value: JSON.stringify("Throughline made this up"),
+    type: /^(?:[sS]tring|str|&(?:'\w+ )?str)$/,
+    check: /\b(?:string|str)\b|\(String\b|Defined|[nN]ot ?N(?:one|ull|il)|[nN]otEmpty|is_?[eE]mpty|[!=]= ""/,
+  },
+  number: { value: "7919", type: /^(?:number|int|float)$/, check: /["']number["']|\(Number\)|, (?:int|float)\)/ },
+  list: {
+    value: JSON.stringify(MANY),
+    type: /\[\]$|^(?:Array|[lL]ist|Sequence)\b/,
+    check: /isArray|["']array["']|\bArray\)|, list\)/,
+  },
+  map: {
+    value: JSON.stringify(Object.fromEntries(MANY.map((key) => [key, key]))),
+    type: /^(?:Record|[dD]ict|Mapping|object)\b/,
+    check: /["']object["']|\(Object\)|, dict\)/,
+  },
+};
+
+const PREDICATE = /^_*(?:is|has|can|should|contains|includes|match|valid|check|test|exists|equals)/;
+
+export function kindsCheckedIn(test: string): Kind[] {
+  return (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].check.test(test));
+}
+
+/** Nothing, if the function gives another type. One that declares none may give any, unless it is named as a question. */
+export function madeUpResult(kind: Kind, name: string, type: string | undefined): string | undefined {
+  const fits = type === undefined ? !PREDICATE.test(name) : KINDS[kind].type.test(type);
+  return fits ? KINDS[kind].value : undefined;
+}

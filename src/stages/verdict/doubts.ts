@@ -1,0 +1,60 @@
+import type { TestRun } from "../../evidence/evidence.ts";
+import { inBackticks } from "../../thread/markdown.ts";
+
+/** Why a test says nothing of a criterion, as the end of a sentence about it, and what would mend that. */
+export type Shortfall = { readonly fault: string; next(title: string): string };
+
+export const NOTHING = /\b(?:none|null|nil|undefined|nothing|false|zero|0|empty)\b/i;
+export const A_REFUSAL = /throw|rais|panic|reject|refus|fail|error|exception|valid|check|assert|must\b|requir|only\b/i;
+const NONE = /\b(?:no|not|never)\b/i;
+const KEEPING =
+  /expos|stor(?:e|ing)|sav(?:e|ing)|keep|kept|preserv|retain|remember|record|cop(?:y|ie)|clon|carr(?:y|ie)|inherit|propagat|forward|pass(?:es|ed|ing)\b|availab|accessib|attribute|getter|\bfield\b|\bproperty\b|\bsets?\b(?! to)|\bread back|round.?trip/i;
+
+/** What a run on altered code or altered tests has shown against a test, unless its criterion asks for just that. */
+export function doubtAbout(test: TestRun, criterion: string): Shortfall | undefined {
+  if (test.hasEmptyLoops && !NOTHING.test(criterion) && !NONE.test(criterion))
+    return {
+      fault: "asserts only in loops that never run",
+      next: (title) => `make ${title} assert that there is something to loop over`,
+    };
+  if (test.readsSource)
+    return {
+      fault: "goes by the text of a source file, and not by what its code does",
+      next: (title) => `make ${title} call the code, and assert the result`,
+    };
+  if (test.takesAnyValue)
+    return {
+      fault: "also passes when the new code gives a made-up value of the right type",
+      next: (title) => `make ${title} assert the value`,
+    };
+  if (test.needsTestOnlyCode)
+    return {
+      fault: "needs only code that is compiled for tests alone",
+      next: () => "make the change in the code that users get",
+    };
+  const { readsBack, mocks, ignoresErrorOf } = test;
+  if (readsBack && !KEEPING.test(criterion.replace(/`[^`]*`/g, "")) && !isReadIn(criterion, readsBack))
+    return {
+      fault: `needs the change only to read back the ${inBackticks(readsBack)} that it gives`,
+      next: (title) => `make ${title} assert what ${inBackticks(readsBack)} does`,
+    };
+  if (mocks)
+    return {
+      fault: `runs a mock in place of ${inBackticks(mocks)}, which is a part of this change`,
+      next: (title) => `let ${title} use the real ${inBackticks(mocks)}`,
+    };
+  if (ignoresErrorOf && !A_REFUSAL.test(criterion))
+    return {
+      fault: `passes although ${inBackticks(ignoresErrorOf)} throws, since the tests catch that and go on`,
+      next: (title) => `let ${title} fail when ${inBackticks(ignoresErrorOf)} throws`,
+    };
+  return undefined;
+}
+
+/** As in "`error.code` is …", or "`getLimit` gives …". */
+function isReadIn(criterion: string, member: string): boolean {
+  const isGetter = /^(?:[gG]et|[iI]s|[hH]as)[A-Z_]/.test(member);
+  return (
+    criterion.includes(`.${member}`) || criterion.includes(`${member}()`) || (isGetter && criterion.includes(member))
+  );
+}
