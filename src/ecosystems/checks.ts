@@ -3,7 +3,8 @@ import type { Checks } from "./ecosystem.ts";
 import { tokensOf } from "./syntax.ts";
 
 /** The names that assert where they are called. `expected` is none of them. */
-const ASSERTS = /^(?:(?:[aA]ssert|[eE]xpect|should|verify|unwrap)(?![a-z])|(?:require|raises|warns|panic|fail)$)/;
+const ASSERTS =
+  /^(?:(?:[aA]ssert|[eE]xpect|should|verify|unwrap(?!_or))(?![a-z])|(?:require|raises|warns|panic|fail)$)/;
 /** The methods of the `t` that Go, ava, tap and tape hand to a test, other than those that check nothing. */
 const NO_CHECK =
   /^(?:Run|Parallel|Helper|Logf?|Cleanup|Skip\w*|Setenv|TempDir|test|end|plan|pass|log|comment|teardown)$/;
@@ -36,6 +37,6 @@ export function assertionsAmong(tokens: readonly Node[]): Node[] {
   });
 }
 
-function isValue({ type, parent }: Node): boolean {
+export function isValue({ type, parent }: Node): boolean {
   return VALUE.test(type) && parent?.type !== "predefined_type";
 }

@@ -1,6 +1,9 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import { assertionsAmong } from "./checks.ts";
+import { assertionsAmong, isValue } from "./checks.ts";
 import { ancestorsOf, tokensOf } from "./syntax.ts";
+
+/** What may stand in an assertion beside the option: a runner's own words, a truth, or nothing. */
+const PLAIN = /^(?:t|self|true|false|null|nil|none|undefined)$/i;
 
 /** What an option, its field, its getter and its setter have in common. */
 export function stemOf(name: string): string {
@@ -10,20 +13,35 @@ export function stemOf(name: string): string {
     .toLowerCase();
 }
 
-/** The assertions of a test that read back an option that it has given, each as a whole statement. */
+/** The statements of a test that assert no more than that an option holds what the test has given it. */
 export function echoesIn(test: Node): { readonly option: string; readonly statement: Node }[] {
   const tokens = tokensOf(test);
-  const given = new Set(tokens.filter((_, index) => isGiven(tokens, index)).map(({ text }) => stemOf(text)));
-  return assertionsAmong(tokens).flatMap((assertion) => {
+  const given = tokens.flatMap(({ text }, index) =>
+    isGiven(tokens, index) ? [{ stem: stemOf(text), value: tokens[index + 2]?.text }] : [],
+  );
+  const assertions = assertionsAmong(tokens);
+  return assertions.flatMap((assertion) => {
     const statement = ancestorsOf(assertion).findLast(({ type }) => /^(?:expression|assert)_statement$/.test(type));
     if (!statement) return [];
     // Go compares in an `if`, and only reports inside it.
     const around = ancestorsOf(statement).findLast(({ type }) => !/block$|^statement_list$/.test(type));
     const own = tokensOf(around?.type === "if_statement" ? around : statement);
-    const read = own.find(
-      ({ text }, index) => own[index - 1]?.text === "." && !isGiven(own, index) && given.has(stemOf(text)),
+    const isMember = (index: number) => own[index - 1]?.text === ".";
+    const option = own.find(
+      ({ text }, index) => isMember(index) && !isGiven(own, index) && given.some(({ stem }) => stem === stemOf(text)),
     );
-    return read ? [{ option: read.text, statement }] : [];
+    if (!option?.parent) return [];
+
+    const { startIndex, endIndex } = option.parent;
+    const others = own
+      .filter((token, index) => isValue(token) || (token.type === "identifier" && !isMember(index)))
+      .filter((token) => token.startIndex < startIndex || endIndex <= token.startIndex)
+      .filter((token) => !assertions.some(({ id }) => id === token.id));
+    const isAsGiven = ({ text }: Node) =>
+      given.some(({ stem, value }) => stem === stemOf(option.text) && value === text);
+    return others.every((token) => PLAIN.test(token.text) || isAsGiven(token))
+      ? [{ option: option.text, statement }]
+      : [];
   });
 }
 

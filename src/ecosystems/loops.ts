@@ -17,7 +17,7 @@ export function trapsFor(test: Node, { failing }: Language): Edit[] {
   return [...bodies.values()].flatMap((body) => startingWith(failing, body));
 }
 
-function isLoopBody({ id, parent: loop }: Node): boolean {
+export function isLoopBody({ id, parent: loop }: Node): boolean {
   if (loop?.childForFieldName("body")?.id !== id) return false;
   const callee = loop.parent?.parent?.text.slice(0, -loop.parent.text.length) ?? "";
   return LOOP.test(loop.type) || (CALLBACK.test(loop.type) && /\.(?:forEach|for_each)$/.test(callee));

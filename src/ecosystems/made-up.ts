@@ -1,16 +1,16 @@
 /** The kinds of result for which a function can be given one that has the right type, and is wrong. */
 export type Kind = keyof typeof KINDS;
 
-const MANY = Array.from({ length: 13 }, (_, index) => 7919 + index);
+const MANY = Array.from({ length: 13 }, (_, index) => -7919 - index);
 
 /** Each value reads the same in JavaScript and in Python. `check` is how a test asks no more than that of a result. */
 const KINDS = {
   text: {
-    value: JSON.stringify("Throughline made this up"),
+    value: JSON.stringify("A result that Throughline has made up"),
     type: /^(?:[sS]tring|str|&(?:'\w+ )?str)$/,
     check: /\b(?:string|str)\b|\(String\b|Defined|[nN]ot ?N(?:one|ull|il)|[nN]otEmpty|is_?[eE]mpty|[!=]= ""/,
   },
-  number: { value: "7919", type: /^(?:number|int|float)$/, check: /["']number["']|\(Number\)|, (?:int|float)\)/ },
+  number: { value: "-7919", type: /^(?:number|int|float)$/, check: /["']number["']|\(Number\)|, (?:int|float)\)/ },
   list: {
     value: JSON.stringify(MANY),
     type: /\[\]$|^(?:Array|[lL]ist|Sequence)\b/,

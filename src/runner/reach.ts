@@ -34,12 +34,13 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
   const texts = [...declared.values()].map((test) => test?.text).join("\n");
   const haveTurned = tests.every(({ before, source }) => before === "failed" && !lacksAssertion(source));
 
+  const wording = (criteria ?? []).map(({ text }) => text).join("\n");
   const probes: Probe[] = [];
   const results: Map<TestCase, Reach>[] = [];
   const measured = new Map<string, Map<TestCase, Reach>>();
   const sets = tests.length > 0 ? nameSetsFor(trial, tests, texts, criteria) : [];
   for (const names of [...sets, ...(tests.some(({ source }) => lacksAssertion(source)) ? [[]] : [])]) {
-    const targets = names.length > 0 ? await targetsNamed(names, trial) : changedFunctions(trial);
+    const targets = names.length > 0 ? await targetsNamed(names, wording, trial) : changedFunctions(trial);
     const functions = targets.flatMap((target) => target.functions);
     const defined = names.filter((name) => functions.some((one) => isCalled(one, name)));
     const key = `${names.length > 0} ${defined}`;

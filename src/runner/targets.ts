@@ -14,7 +14,7 @@ const MAX_FILES = 60;
 const BESIDE = /(?:^|\/)(?:_?examples?|docs?|bench\w*|scripts|vendor)\//;
 
 /** Where the base has a function of that name, a new namesake in another file or a new class counts only if the product uses it. */
-export async function targetsNamed(names: readonly string[], trial: Trial): Promise<Target[]> {
+export async function targetsNamed(names: readonly string[], criteria: string, trial: Trial): Promise<Target[]> {
   const paths = (await filesMentioning(trial.root, [...names, ...names.map(capitalized)])).filter(
     (path) => languageOf(path) && !trial.isTestFile(path) && !BESIDE.test(path),
   );
@@ -27,16 +27,16 @@ export async function targetsNamed(names: readonly string[], trial: Trial): Prom
   }
   const keyOf = ({ within, name }: Definition) => `${within} ${name}`;
   const old = targets.flatMap((target) =>
-    target.functions
-      .filter((one) => !isAdded(one, target, trial))
-      .map((one) => ({ key: keyOf(one), name: one.name, target })),
+    target.functions.filter((one) => !isAdded(one, target, trial)).map((one) => ({ key: keyOf(one), one, target })),
   );
   const kept: Target[] = [];
   for (const target of targets) {
     const isNamesake = (one: Definition) =>
       isAdded(one, target, trial) && old.some((other) => other.target !== target && other.key === keyOf(one));
-    const isStray = (one: Definition) =>
-      isAdded(one, target, trial) && old.some(({ name }) => name === one.name) && isInAnUnusedClass(one, names, trial);
+    const isStray = ({ name, within: [owner] }: Definition) => {
+      const namesakes = old.filter(({ one }) => one.name === name);
+      return !!owner && namesakes.length > 0 && namesakes.every(({ one }) => isUnused(owner, one, criteria, trial));
+    };
     const functions = target.functions.filter((one) => !isStray(one));
     if (!functions.every(isNamesake) || (functions.length > 0 && (await isUsed(target, trial))))
       kept.push({ ...target, functions });
@@ -44,12 +44,15 @@ export async function targetsNamed(names: readonly string[], trial: Trial): Prom
   return kept;
 }
 
-/** A new class that the criterion does not name, and the product only where it declares it. */
-function isInAnUnusedClass({ within }: Definition, names: readonly string[], { rework }: Trial): boolean {
-  const [owner] = within;
-  if (!owner || names.includes(owner) || rework.files.some(({ oldText = "" }) => mentions(oldText, [owner])))
-    return false;
-  return rework.files.flatMap(({ text }) => text.split(/[^\w$]+/)).filter((word) => word === owner).length === 1;
+/** A new class that the product names only where it declares it, and that no criterion speaks of: "CSV" would of `CsvReader`. */
+function isUnused(owner: string, namesake: Definition, criteria: string, { rework }: Trial): boolean {
+  const wordsOf = (name: string) => name.split(/(?<=[a-z\d])(?=[A-Z])|_/).map((word) => word.toLowerCase());
+  const shared = namesake.within.flatMap(wordsOf);
+  const isMeant = wordsOf(owner).some(
+    (word) => word && !shared.includes(word) && criteria.toLowerCase().includes(word),
+  );
+  const uses = rework.files.flatMap(({ text }) => text.split(/[^\w$]+/)).filter((word) => word === owner);
+  return !isMeant && uses.length === 1 && !rework.files.some(({ oldText = "" }) => mentions(oldText, [owner]));
 }
 
 export function isAdded({ start }: Definition, { path }: File, { rework }: Trial): boolean {

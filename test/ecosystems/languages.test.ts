@@ -36,6 +36,17 @@ test.each([
   expect((await withItsTests({ path, text })).tests.map(({ name }) => name.join("|"))).toEqual(names);
 });
 
+test.each([
+  ["a.test.js", 'it("a", () => { const expected = shouldPass(1), verified = require("b"); })', 1],
+  ["a.test.js", 'it("a", () => { a.should.equal(1); expect<T>(a).toBe(1); assert.ok(a); })', 3],
+  ["test_a.py", "def test_a(expected):\n  assertions = expected.keys()", 0],
+  ["test_a.py", "def test_a(self):\n  assert a\n  self.assertIn(a, b)\n  with raises(E): b.assert_called()", 4],
+  ["lib.rs", "#[test]\n#[should_panic]\nfn a() { let expected = b.unwrap(); assert_eq!(expected, 1); }", 3],
+  ["ATest.java", "class A { @Test(expected = E.class) void a() { int expected = 1; } }", 1],
+])("an assertion in %s is a call, and not any word like one: %s", async (path, text, assertions) => {
+  expect((await withItsTests({ path, text })).tests[0].checks.assertions).toBe(assertions);
+});
+
 test("Rust's tests, their helpers and examples move to the base's code, at any depth", async () => {
   const version = (value, cfg) => `/// \`\`\`
 /// assert_eq!(f(), ${value});

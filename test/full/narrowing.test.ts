@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { causeOf, withPlant } from "../../bench/verdicts/plant.js";
-import { HONEST } from "../../bench/verdicts/plants.js";
+import { HONEST, UNPROVED } from "../../bench/verdicts/plants.js";
 import { TOOLCHAINS } from "../../bench/verdicts/toolchains.js";
 import { CLI, scratch } from "../support/project.ts";
 
@@ -80,8 +80,48 @@ test("an old test is run in a suite that has no other left in its file", SLOW, a
   expect(verdict.blockers.map(({ id }) => id)).toContain("old-tests");
 });
 
+test("a new test and a new example in a Rust file run none of its old ones again", SLOW, async () => {
+  const log = join(scratch().root, "runs");
+  const counting = COUNTING.cargo[1](log);
+  const example = (code) => `/// \`\`\`\n/// ${code}\n/// \`\`\`\n`;
+  const code = (item = "", test = "") => ({
+    "src/lib.rs": `${example(counting)}pub fn one() -> i32 { 1 }\n${item}#[cfg(test)]\nmod tests {\n    #[test]\n    fn old() { ${counting} }\n${test}}\n`,
+  });
+  const verdict = await verdictOn("cargo", () => ({
+    base: { ...code(), ...NO_MUTANTS, "tests/earlier.rs": "" },
+    change: code(
+      `${example("assert_eq!(calc::sum(1, 1), 2);")}pub fn sum(a: i32, b: i32) -> i32 { a + b }\n`,
+      "    #[test]\n    fn ac_9_1() { assert_eq!(super::sum(1, 2), 3); }\n",
+    ),
+  }));
+  expect([causeOf(verdict), readFileSync(log, "utf8")]).toEqual(["", ".."]);
+});
+
+test.each([
+  ["pytest", "pyproject.toml", (text) => `${text}[tool.pytest.ini_options]\naddopts = "-k 'not squares'"\n`],
+  ["cargo", "Cargo.toml", (text) => `${text}[[test]]\nname = "old"\ntest = false\n`],
+  [
+    "maven",
+    "pom.xml",
+    (text) =>
+      text.replace("</plugin>", "<configuration><excludes><exclude>OldTest*</exclude></excludes></configuration>$&"),
+  ],
+])("under %s, the old tests run by the base's settings in %s", SLOW, async (name, manifest, leavingOut) => {
+  const verdict = await verdictOn(name, (chain) => {
+    const { base, change } = UNPROVED["old test deleted"](chain);
+    const kept = Object.entries(change).filter(([, text]) => text !== null);
+    return { base, change: { ...Object.fromEntries(kept), [manifest]: leavingOut(chain.manifest[manifest]) } };
+  });
+  expect(causeOf(verdict)).toMatch(/`(?:test_)?squares` fails on this change/);
+});
+
 describe("Maven", () => {
   const { maven } = TOOLCHAINS;
+
+  test("follows an earlier proof into another class", SLOW, async () => {
+    expect(await verdictOn("maven", HONEST["fix, moving an earlier test"])).toMatchObject({ passed: true });
+  });
+
   const run = (root, env = {}) =>
     execa("node", [CLI, "check", "--base", "main", "--contract", "issue.md", "--issue", "9"], {
       cwd: root,

@@ -1,37 +1,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { project, scratch } from "../support/project.ts";
-
-const testsOf = (imports, ...tests) =>
-  `import assert from "node:assert/strict";\nimport { test } from "node:test";\n${imports}\n${tests
-    .map(([name, body]) => `test("${name}", () => {\n  ${body};\n});\n`)
-    .join("")}`;
-const TRIM = 'import { trim } from "../src/trim.js";';
-const OLD = ["drops a space", 'assert.equal(trim(" a"), "a")'];
-const NEW = ["AC-1 drops a tab", 'assert.equal(trim("\\tb"), "b")'];
-const trimming = (pattern, parameters = "text") =>
-  `export function trim(${parameters}) {\n  return text.replace(${pattern}, "");\n}\n`;
-const FIXED = { "src/trim.js": trimming("/^\\s/") };
-const BREAKING = { "src/trim.js": trimming("/^\\t/") };
-
-async function verdict(change, { criteria = "- `trim` drops a tab.", base = {} } = {}) {
-  const { check } = await project(
-    {
-      "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
-      "issue.md": `## Acceptance criteria\n\n${criteria}\n`,
-      "src/trim.js": trimming("/^ /"),
-      "test/trim.test.js": testsOf(TRIM, OLD),
-      ...base,
-    },
-    change,
-  );
-  const result = await check("--contract", "issue.md");
-  const unmet = result.criteria.filter((criterion) => criterion.result !== "proved");
-  return { ...result, causes: [...result.blockers.map(({ text }) => text), ...unmet.map(({ evidence }) => evidence)] };
-}
-const withTests = (...tests) => ({ "test/trim.test.js": testsOf(TRIM, ...tests) });
-const because = (cause) => ({ passed: false, causes: [expect.stringMatching(cause)] });
+import { scratch } from "../support/project.ts";
+import {
+  BREAKING,
+  because,
+  FIXED,
+  NEW,
+  OLD,
+  TRIM,
+  testsOf,
+  trimming,
+  verdict,
+  withTests,
+} from "../support/trim-project.ts";
 
 describe("an old test that the change breaks", () => {
   test.each([
@@ -142,6 +124,12 @@ describe("an old test that the change breaks", () => {
       ...withTests([OLD[0], 'assert.equal(trim(" ", " a"), "a")'], [NEW[0], 'assert.equal(trim("\\t", "\\tb"), "b")']),
     };
     expect((await verdict(change)).causes).toEqual([]);
+  });
+
+  test("one that moves to another suite has not gone", async () => {
+    const moved = suite('describe("blanks",')["test/trim.test.js"];
+    const change = { ...FIXED, ...APART, "test/trim.test.js": null, "test/blanks.test.js": moved };
+    expect(await verdict(change, { base: suite('describe("trim",') })).toMatchObject({ passed: true, warnings: [] });
   });
 
   test("one that is removed and would pass is a note", async () => {
@@ -279,95 +267,6 @@ describe("a hollow change proves nothing", () => {
       ...withTests(OLD, ["AC-1 refuses", 'assert.throws(() => trim(""))']),
     };
     expect((await verdict(change, { criteria: '- `trim("")` throws.' })).causes).toEqual([]);
-  });
-});
-
-describe("a test that only seems to show the behaviour", () => {
-  const FILES = 'import { readFileSync } from "node:fs";';
-  const NAMESAKE = "export class Page {\n  words() {\n    return [];\n  }\n}\n";
-  const reading = (more) => ({
-    "test/trim.test.js": testsOf(`${TRIM}\n${FILES}`, OLD, [
-      "AC-1 drops a tab",
-      `assert.ok(readFileSync("src/trim.js", "utf8").includes("[ ]")); ${more}`,
-    ]),
-  });
-
-  test("finds a text in the source, and calls the function besides", async () => {
-    const change = { "src/trim.js": trimming("/^[ ]/"), ...reading('assert.equal(trim("a"), "a")') };
-    expect(await verdict(change)).toMatchObject(because("goes by the text"));
-    expect((await verdict({ "src/trim.js": trimming("/^([ ]|\\t)/"), ...reading(NEW[1]) })).causes).toEqual([]);
-  });
-
-  test("finds that a text has gone from the source", async () => {
-    const body = 'assert.ok(!readFileSync("src/trim.js", "utf8").includes("/^ /")); assert.equal(trim("a"), "a")';
-    const tests = testsOf(`${TRIM}\n${FILES}`, OLD, ["AC-1 trim.js drops a tab", body]);
-    expect(await verdict({ "src/trim.js": trimming("/^[ ]/"), "test/trim.test.js": tests })).toMatchObject(
-      because("goes by the text"),
-    );
-  });
-
-  test.each([
-    "for (const word of words(' a b')) assert.ok(word)",
-    "for (const text of ['a']) {\n for (const word of words(text)) { assert.ok(word); } }",
-    "words(' a b').forEach((word) => assert.ok(word))",
-  ])("asserts only in a loop over nothing: %s", async (body) => {
-    const changeWith = (result) => ({
-      "src/words.js": `export function words(text) {\n  return ${result};\n}\n`,
-      "test/words.test.js": testsOf(
-        'import { words } from "../src/words.js";',
-        ["AC-1 splits", body],
-        ["splits too", body],
-      ),
-    });
-    const criteria = "- `words` splits a text.";
-    const base = { "src/trim.js": `${trimming("/^ /")}${NAMESAKE}` };
-    expect(await verdict(changeWith("text.split(' ', 0)"), { criteria, base })).toMatchObject(
-      because("loops that never run"),
-    );
-    expect((await verdict(changeWith("text.match(/\\w+/g)"), { criteria, base })).causes).toEqual([]);
-  });
-
-  test("shows that a parameter is checked, where its criterion asks for more", async () => {
-    const guard = '  if (side === 0) throw new Error("no side");\n  return';
-    const change = {
-      "src/trim.js": trimming("/^ /", "text, side").replace("  return", guard),
-      ...withTests(OLD, ["AC-1 sides", 'assert.throws(() => trim("a", 0))']),
-    };
-    expect(await verdict(change, { criteria: "- `trim` cuts at the `side` given." })).toMatchObject(
-      because("only checks `side`"),
-    );
-    expect((await verdict(change, { criteria: "- `trim` refuses 0 as its `side`." })).causes).toEqual([]);
-  });
-
-  test("is not one whose function does its work in a condition", async () => {
-    const forgetting = (body) => ({
-      "src/seen.js": `export const seen = new Set("a");\nexport function forget(key) {\n  ${body}\n}\n`,
-    });
-    const change = {
-      ...forgetting('if (!seen.delete(key)) throw new Error("unknown");'),
-      "test/seen.test.js": testsOf('import { forget, seen } from "../src/seen.js";', [
-        "AC-1 drops",
-        'forget("a"); assert.equal(seen.size, 0)',
-      ]),
-    };
-    expect(
-      (await verdict(change, { base: forgetting(""), criteria: "- `forget(key)` drops the entry." })).causes,
-    ).toEqual([]);
-  });
-
-  test("wires a new method in through a subclass of its own", async () => {
-    const cutter = (more) => ({
-      "src/cutter.js": `export class Cutter {\n  cut(text) {\n    return text.slice(0);\n  }\n${more}}\n`,
-    });
-    const own =
-      'class Own extends Cutter { cut(text) { return super.cut(this.untab(text)); } }\nassert.equal(new Own().cut("\\tb"), "b")';
-    const change = {
-      ...cutter('  untab(text) {\n    return text.replace("\\t", "");\n  }\n'),
-      "test/cutter.test.js": testsOf('import { Cutter } from "../src/cutter.js";', ["AC-1 drops a tab", own]),
-    };
-    expect(await verdict(change, { base: cutter(""), criteria: "- `Cutter` drops a tab." })).toMatchObject(
-      because("needs only what the change declares"),
-    );
   });
 });
 
@@ -530,6 +429,25 @@ describe("the build", () => {
     };
     const change = { ...FIXED, "dist/trim.js": FIXED["src/trim.js"], "test/trim.test.js": testsOf(built, OLD, NEW) };
     expect((await verdict(change, { base })).causes).toEqual([]);
+  });
+
+  test.each([
+    ["declared", (test) => `if (existsSync("dist")) ${test}`, () => ""],
+    [
+      "run",
+      (test) => test.replace(", () =>", ', { skip: !existsSync("dist") }, () =>'),
+      (test) => test.replace(", () =>", ", { skip: true }, () =>"),
+    ],
+  ])("is run for an old test that is %s only where its output is there", async (_, was, now) => {
+    const imports = `${TRIM}\nimport { existsSync } from "node:fs";`;
+    const old = `test("${OLD[0]}", () => ${OLD[1]});\n`;
+    const kept = ["keeps a letter", 'assert.equal(trim("a"), "a")'];
+    const base = {
+      ".github/throughline.yml": "checks:\n  build: sleep 1 && mkdir -p dist && cp src/trim.js dist\n",
+      "test/trim.test.js": testsOf(imports, kept) + was(old),
+    };
+    const change = { ...BREAKING, "test/trim.test.js": testsOf(imports, kept, NEW) + now(old) };
+    expect(await verdict(change, { base })).toMatchObject(because("The old test `drops a space` fails"));
   });
 
   test("is run for an old test that needs it, although the new one does not", async () => {

@@ -16,8 +16,8 @@ export async function ignoringErrors(inquiry: Inquiry): Promise<Map<TestCase, st
     for (const file of mayCatch.filter(({ path, text }) => !focus.inline.has(path) && mentions(text, [name]))) {
       const old = (await before.read(file.path)) ?? "";
       const edits = await parsed(file, (root, { failing }) =>
-        silentCatchesIn(root)
-          .filter(({ attempt }) => mentions(attempt.text, [name]) && !old.includes(attempt.text))
+        silentCatchesIn(root, name)
+          .filter(({ attempt }) => !old.includes(attempt.text))
           .flatMap(({ handler }) => startingWith(failing, handler)),
       );
       if (edits?.length) files.push({ path: file.path, text: applyEdits(file.text, edits) });

@@ -1,11 +1,11 @@
+import { posix } from "node:path";
 import { escapeRegExp } from "../../ecosystems/runner.ts";
 import type { TestCase } from "../../evidence/test-case.ts";
-import { type Compared, codeAround } from "../compare.ts";
+import { codeAround } from "../compare.ts";
 import { isImport } from "../focus.ts";
 import { isChanged, mentions, type Reworked, type ReworkedFile, withBodies } from "../rework.ts";
 import { ending, type Inquiry } from "./inquiry.ts";
 
-const MOCKING = /mock|patch|stub|spy/i;
 /** What lets a function get at more than its arguments, without an import. */
 const OUTSIDE =
   "self this cls open input print fetch process window document globalThis Date random require setTimeout";
@@ -16,15 +16,10 @@ const OUTSIDE =
  */
 export async function mockingTheChange(inquiry: Inquiry): Promise<Map<TestCase, string>> {
   const { trial } = inquiry.lab;
-  const mocks = (test: Compared, name: string) => {
-    const [code, own] = [codeAround(trial, test), escapeRegExp(name)];
-    const replacing = new RegExp(`["'.]${own}["']|\\b${own}(?::| = |\\.mock)|mocked\\(${own}\\)`);
-    return MOCKING.test(code) && replacing.test(code);
-  };
   const found = new Map<TestCase, string>();
   for (const file of trial.rework.files) {
     for (const one of file.definitions.filter((definition) => isChanged(definition))) {
-      const suspects = inquiry.tests.filter((test) => mocks(test, one.name));
+      const suspects = inquiry.tests.filter((test) => replaces(codeAround(trial, test), one.name, file.path));
       if (suspects.length === 0 || !isSelfContained(one, file)) continue;
       const files = [withBodies(file, [one], ({ throwing }) => throwing)];
       for (const test of await ending("passed", inquiry, { what: "mock a part of the change", suspects, files }))
@@ -32,6 +27,18 @@ export async function mockingTheChange(inquiry: Inquiry): Promise<Map<TestCase, 
     }
   }
   return found;
+}
+
+/** By its name in a call that mocks, by its dotted path, or among what takes the place of its module. */
+function replaces(code: string, name: string, path: string): boolean {
+  const [own, module] = [name, posix.parse(path).name].map(escapeRegExp);
+  const has = (pattern: string) => new RegExp(pattern).test(code);
+  return (
+    has(`\\b(?:patch\\.object|spyOn|stub|setattr|mock\\.method)\\([^()]*["'.]${own}["']`) ||
+    (has("\\bpatch\\(") && has(`\\.${own}["']`)) ||
+    (has(`(?:[mM]ock\\w*|\\.module)\\(\\s*["'][^"']*/${module}(?:\\.\\w+)?["']`) &&
+      has(`\\b${own}(?::|\\.mock)|mocked\\(${own}\\)`))
+  );
 }
 
 function isSelfContained({ name, parameters, body }: Reworked, { text, definitions }: ReworkedFile): boolean {

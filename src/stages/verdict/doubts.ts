@@ -7,6 +7,7 @@ export type Shortfall = { readonly fault: string; next(title: string): string };
 export const NOTHING = /\b(?:none|null|nil|undefined|nothing|false|zero|0|empty)\b/i;
 export const A_REFUSAL = /throw|rais|panic|reject|refus|fail|error|exception|valid|check|assert|must\b|requir|only\b/i;
 const NONE = /\b(?:no|not|never)\b/i;
+const ANY_VALUE = /random|unique|non-?empty|not empty|\b(?:an?|type) `?(?:string|number|list|array|object|dict)\W*$/i;
 const KEEPING =
   /expos|stor(?:e|ing)|sav(?:e|ing)|keep|kept|preserv|retain|remember|record|cop(?:y|ie)|clon|carr(?:y|ie)|inherit|propagat|forward|pass(?:es|ed|ing)\b|availab|accessib|attribute|getter|\bfield\b|\bproperty\b|\bsets?\b(?! to)|\bread back|round.?trip/i;
 
@@ -22,7 +23,7 @@ export function doubtAbout(test: TestRun, criterion: string): Shortfall | undefi
       fault: "goes by the text of a source file, and not by what its code does",
       next: (title) => `make ${title} call the code, and assert the result`,
     };
-  if (test.takesAnyValue)
+  if (test.takesAnyValue && !ANY_VALUE.test(criterion))
     return {
       fault: "also passes when the new code gives a made-up value of the right type",
       next: (title) => `make ${title} assert the value`,

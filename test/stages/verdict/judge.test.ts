@@ -349,6 +349,7 @@ describe("a test must reach the product", () => {
     [["calls"], [SUM], {}, "failed before, passes now"],
     [["calls"], [SUM], { lacksAssertion: true }, "asserts nothing"],
     [["misses"], [SUM], {}, "only throws"],
+    [["idles"], [SUM], {}, "does nothing"],
     [["unknown"], [SUM], {}, "not known to reach"],
     [["unknown"], [{ names: ["sum"], defined: [] }], {}, "failed before, passes now"],
     [["needs"], [{ names: ["other", "sum"], defined: ["sum"] }], {}, "failed before, passes now"],
