@@ -29,8 +29,18 @@ export function kindsCheckedIn(test: string): Kind[] {
   return (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].check.test(test));
 }
 
-/** Nothing, if the function gives another type. One that declares none may give any, unless it is named as a question. */
-export function madeUpResult(kind: Kind, name: string, type: string | undefined): string | undefined {
-  const fits = type === undefined ? !PREDICATE.test(name) : KINDS[kind].type.test(type);
-  return fits ? KINDS[kind].value : undefined;
+/**
+ * A function's `makingUp`, from the body that gives a value. One that declares no `type` may give any, unless it is
+ * named as a question.
+ */
+export function makingUp(name: string, type: string | undefined, giving: (value: string) => string) {
+  return (kind: Kind): string | undefined => {
+    const fits = type === undefined ? !PREDICATE.test(name) : KINDS[kind].type.test(type);
+    return fits ? giving(KINDS[kind].value) : undefined;
+  };
+}
+
+/** The same, for a language in which the other values are no code. */
+export function makingUpText(type: string | undefined, giving: (value: string) => string) {
+  return (kind: Kind) => (kind === "text" ? makingUp("", type ?? "", giving)(kind) : undefined);
 }

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
-import { madeUpResult } from "../made-up.ts";
+import { makingUpText } from "../made-up.ts";
 import { childrenOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 
 export function definitionsIn(root: Node): Definition[] {
@@ -40,10 +40,7 @@ function functionOf(node: Node): Definition[] {
       body,
       withBody: (statements) => `{${statements}\n}\n${nameless}`,
       idle: giving(zeros),
-      makingUp(kind) {
-        const value = kind === "text" ? madeUpResult(kind, name.text, types[0] ?? "") : undefined;
-        return value && giving([value, ...zeros.slice(1)]);
-      },
+      makingUp: makingUpText(types[0], (value) => giving([value, ...zeros.slice(1)])),
       throwing: `{ if true { panic("${THROWN}") };${body}}`,
     },
   ];

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
-import { madeUpResult } from "../made-up.ts";
+import { makingUpText } from "../made-up.ts";
 import { ancestorsOf, childrenOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 
 const NOTHING: { readonly [type: string]: string } = {
@@ -38,10 +38,7 @@ function functionOf(node: Node): Definition[] {
       body,
       withBody: (statements) => `{${statements}\n}`,
       idle: type ? before(`return ${NOTHING[type.type] ?? "null"};`) : undefined,
-      makingUp(kind) {
-        const value = kind === "text" ? madeUpResult(kind, nameIn(node), type?.text ?? "") : undefined;
-        return value && before(`return ${value};`);
-      },
+      makingUp: makingUpText(type?.text, (value) => before(`return ${value};`)),
       throwing: before(`throw new Error("${THROWN}");`),
     },
   ];

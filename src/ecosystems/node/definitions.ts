@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
-import { madeUpResult } from "../made-up.ts";
+import { makingUp } from "../made-up.ts";
 import { ancestorsOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 
 const FUNCTIONS = [
@@ -49,10 +49,7 @@ function functionOf(node: Node, cast: string): Definition[] {
       body,
       withBody,
       idle: giving(isSetter ? "" : "undefined"),
-      makingUp(kind) {
-        const value = isSetter || name === "constructor" ? undefined : madeUpResult(kind, name, result);
-        return value && giving(value);
-      },
+      makingUp: isSetter || name === "constructor" ? undefined : makingUp(name, result, giving),
       throwing: withBody(`if (${IS_ALTERED}) throw new Error("${THROWN}"); ${body}`),
     },
   ];

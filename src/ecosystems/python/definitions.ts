@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
-import { madeUpResult } from "../made-up.ts";
+import { makingUp } from "../made-up.ts";
 import { ancestorsOf, childrenOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 
 /** Stands for a body's indentation, which may differ between two versions of its function. */
@@ -43,6 +43,8 @@ function functionOf(node: Node): Definition[] {
     .replaceAll(`\n${indent}`, `\n${INDENT}`);
   const withBody = (statements: string) =>
     `${ownIndent === undefined ? `\n${INDENT}` : ""}${statements}`.replaceAll(INDENT, indent);
+  const giving = (value: string) => withBody(`return ${value}\n${INDENT}${body}`);
+  const result = node.childForFieldName("return_type")?.text;
   return [
     {
       ...header,
@@ -50,11 +52,8 @@ function functionOf(node: Node): Definition[] {
       end: block.endIndex,
       body,
       withBody,
-      idle: withBody(`return\n${INDENT}${body}`),
-      makingUp(kind) {
-        const value = madeUpResult(kind, header.name, node.childForFieldName("return_type")?.text);
-        return value && header.name !== "__init__" ? withBody(`return ${value}\n${INDENT}${body}`) : undefined;
-      },
+      idle: giving(""),
+      makingUp: header.name === "__init__" ? undefined : makingUp(header.name, result, giving),
       throwing: withBody(`raise RuntimeError("${THROWN}")\n${INDENT}${body}`),
     },
   ];

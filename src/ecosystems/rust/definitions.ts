@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
-import { madeUpResult } from "../made-up.ts";
+import { makingUpText } from "../made-up.ts";
 import { applyEdits, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 import { isForTests, itemsIn, ownerOf } from "./items.ts";
 
@@ -34,10 +34,7 @@ function functionOf(node: Node, block: Node, within: readonly string[]): Definit
     body,
     withBody: (statements) => before(`return {${statements}\n};`),
     idle: nothing && !isConst ? before(`return ${nothing};`) : undefined,
-    makingUp(kind) {
-      const value = kind === "text" && !isConst ? madeUpResult(kind, nameIn(node), result?.text ?? "") : undefined;
-      return value && before(`return ${value}.into();`);
-    },
+    makingUp: isConst ? undefined : makingUpText(result?.text, (value) => before(`return ${value}.into();`)),
     throwing: before(`panic!("${THROWN}");`),
     shipped: shippedOf(block),
   };
