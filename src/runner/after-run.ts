@@ -1,11 +1,17 @@
 import type { Exit } from "../ecosystems/runner.ts";
 import { isLinter } from "../ecosystems/steps.ts";
 import { describeStep, runGate } from "./run-step.ts";
-import { isSuite, runTests, type SuiteResult } from "./run-tests.ts";
+import { isSuite, limitAfter, runTests, type SuiteResult } from "./run-tests.ts";
 import { watchForWrites } from "./snapshot.ts";
 import type { Trial, TrialStep } from "./trial.ts";
 
-export type GateResult = { readonly step: TrialStep; readonly run: Exit; readonly written: readonly string[] };
+export type GateResult = {
+  readonly step: TrialStep;
+  readonly run: Exit;
+  readonly written: readonly string[];
+  /** It is the project's own test tool, which gave no report, so that the runner is started after it. */
+  readonly isTestTool?: boolean;
+};
 export type Result = GateResult | SuiteResult;
 
 export function isSuiteResult(result: Result): result is SuiteResult {
@@ -37,15 +43,16 @@ export async function runAfter(trial: Trial): Promise<Result[]> {
         step: { ...step, suite: undefined },
         run: exit,
         written: (await written?.()) ?? [],
+        isTestTool: trial.steps[trial.steps.indexOf(step) + 1]?.suite?.standing === "fallback",
       });
     }
   }
   return results;
 }
 
-async function build(trial: Trial, step: TrialStep): Promise<GateResult> {
+async function build(trial: Trial, step: TrialStep, limitMs?: number): Promise<GateResult> {
   const written = prepares(step) ? await watchForWrites(trial.root) : undefined;
-  const run = await runGate(trial, step);
+  const run = await runGate(trial, step, limitMs);
   return { step, run, written: (await written?.()) ?? [] };
 }
 
@@ -54,11 +61,14 @@ export function prepares(step: TrialStep): boolean {
   return !step.suite && step.check !== "lint" && !isLinter(step.command);
 }
 
+/** The same for one that has run. A test tool prepares only if it has built something. */
+export function hasPrepared(result: Result): result is GateResult {
+  return !isSuiteResult(result) && prepares(result.step) && (!result.isTestTool || result.written.length > 0);
+}
+
 /** The steps that prepare for the last of `needed`. */
 export function buildsFor(results: readonly Result[], needed: readonly Result[]): GateResult[] {
-  return results
-    .slice(0, results.findLastIndex((one) => needed.includes(one)) + 1)
-    .flatMap((result) => (isSuiteResult(result) || !prepares(result.step) ? [] : [result]));
+  return results.slice(0, results.findLastIndex((one) => needed.includes(one)) + 1).filter(hasPrepared);
 }
 
 /**
@@ -72,7 +82,7 @@ export async function prepareFor(
 ): Promise<boolean> {
   let isBuilt = true;
   for (const result of buildsFor(results, needed)) {
-    const again = await build(trial, result.step);
+    const again = await build(trial, result.step, result.isTestTool ? limitAfter(result.run.milliseconds) : undefined);
     const isNewlyBroken = again.run.failure !== undefined && result.run.failure === undefined;
     if (isNewlyBroken && result.written.length > 0 && again.written.length === 0) isBuilt = false;
   }

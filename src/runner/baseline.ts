@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Exit } from "../ecosystems/runner.ts";
-import { isSuiteResult, prepares, type Result } from "./after-run.ts";
+import { hasPrepared, isSuiteResult, type Result } from "./after-run.ts";
 import { finderIn, outcomeOf } from "./identity.ts";
 import { runGate } from "./run-step.ts";
 import { runTests, type SuiteResult, type SuiteRun, selectionOf, withTheirFiles } from "./run-tests.ts";
@@ -33,7 +33,7 @@ export async function runBaseline(given: Trial, results: readonly Result[]): Pro
   const baseline = new Map<Result, Exit | SuiteRun>();
   for (const result of results.slice(0, results.findLastIndex(needsBaseline) + 1)) {
     const { step } = result;
-    if (!existsSync(join(trial.root, step.command.folder)) || !(needsBaseline(result) || prepares(step))) continue;
+    if (!existsSync(join(trial.root, step.command.folder)) || !(needsBaseline(result) || hasPrepared(result))) continue;
     baseline.set(result, await (isSuiteResult(result) ? runFailing(trial, result) : runGate(trial, step)));
   }
   return baseline;

@@ -24,8 +24,8 @@ export function describeStep({ command: { folder, text } }: TrialStep): string {
   return folder === "." ? text : `cd ${quoted(folder)} && ${text}`;
 }
 
-export function runGate(trial: Trial, step: TrialStep): Promise<Exit> {
-  return runLine(trial, step, step.command.text, { lingersFor: "run" });
+export function runGate(trial: Trial, step: TrialStep, limitMs?: number): Promise<Exit> {
+  return runLine(trial, step, step.command.text, { limitMs, lingersFor: "run" });
 }
 
 /** What the runner needs is exported last, so that the project's own variables cannot displace it. */

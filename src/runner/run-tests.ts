@@ -99,7 +99,11 @@ export function timeOf(tests: readonly TestCase[]): number {
 
 /** Drawn from the after run, so that an endless loop does not take the whole time limit. */
 export function limitFor(after: SuiteResult, tests: readonly TestCase[] | undefined): number {
-  return SLACK_MS + 3 * costOf(after, tests);
+  return limitAfter(costOf(after, tests));
+}
+
+export function limitAfter(milliseconds: number): number {
+  return SLACK_MS + 3 * milliseconds;
 }
 
 /** How long a run of these tests will take, at most. */

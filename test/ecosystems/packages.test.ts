@@ -41,6 +41,7 @@ test.each([
     ["node gen.js", "[mocha] mocha --slow 5"],
   ],
   [{ lint: "xo", test: "npm run lint && ava" }, ["xo", "[ava] ava"]],
+  [{ test: "run-s test:**", "test:a": "uvu", "test:b:c": "tap" }, ["[uvu] uvu", "[tap] tap"]],
   [{ test: "run-s test:*", "test:a": "uvu", "test:b": "yarn tap", "test:b:c": "no" }, ["[uvu] uvu", "[tap] tap"]],
   [{ test: "c8 --100 pnpm unit", unit: "tape 'test/*.js' | tap-spec" }, ["[tape] c8 --100 tape 'test/*.js'"]],
   [{ test: 'cross-env TZ="a b" nyc mocha' }, ['[mocha] TZ="a b" nyc mocha']],

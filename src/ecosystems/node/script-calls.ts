@@ -103,11 +103,13 @@ async function sequence(
   if (args.some((arg) => /^(?:-r|--race|-k|--kill-others)$/.test(arg))) return undefined;
   const manifest = await manifestIn(repo, folder);
   const asPath = (name: string) => name.replaceAll(":", "/");
+  // `build:**` does not take in `build`, which is where it mostly stands.
+  const asGlob = (pattern: string) => asPath(pattern).replace(/\/\*\*$/, "/**/*");
   const matches = args
     .filter((arg) => !arg.startsWith("-"))
     .map((arg) => (tool.startsWith("conc") ? /^(?:npm|pnpm|yarn)(?::| (?:run )?)(\S+)$/.exec(arg)?.[1] : arg))
     .map((glob) =>
-      Object.keys(manifest.scripts).filter((name) => glob && picomatch.isMatch(asPath(name), asPath(glob))),
+      Object.keys(manifest.scripts).filter((name) => glob && picomatch.isMatch(asPath(name), asGlob(glob))),
     );
   if (matches.some((names) => names.length === 0)) return undefined;
   return matches.flat().map((name) => ({ folder, manifest, name, args: [] }));
