@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { File, Repo } from "../core/repo.ts";
 import type { Report } from "../evidence/test-case.ts";
-import type { Kind } from "./made-up.ts";
+import type { MadeUp } from "./made-up.ts";
 import type { Exit, Runner, Variables } from "./runner.ts";
 import type { Command, Word } from "./script.ts";
 
@@ -63,6 +63,8 @@ export type Language = {
   readonly comment: string;
   /** A test in the style of the test `like`, that a call gives a value. If it does not, it fails with `gave` of the result. */
   exampleTest(example: { call: string; value: string; number: number; like: string }): string;
+  /** A source file, for a run in which it has been altered and need not satisfy a checker of types. */
+  unchecked?(file: File): string;
   /** A running test can get at a function's text only by opening its file. */
   readonly hidesSource?: boolean;
   /** Where in a test file another test can go, if not at its end. */
@@ -109,8 +111,8 @@ export type Definition = {
   /** It does nothing, and gives nothing. Absent where its type has no such value. */
   readonly idle?: string;
   readonly throwing?: string;
-  /** It only gives a made-up result. Nothing, where it gives another kind. */
-  makingUp?(kind: Kind): string | undefined;
+  /** It only gives this result. Nothing, where its type is another. */
+  makingUp?(result: MadeUp): string | undefined;
   /** `body` without the statements that are compiled only for tests, if it has any. */
   readonly shipped?: string;
 };

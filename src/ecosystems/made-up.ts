@@ -1,46 +1,47 @@
-/** The kinds of result for which a function can be given one that has the right type, and is wrong. */
-export type Kind = keyof typeof KINDS;
+/** A result that has the right type, and is wrong. `value` reads the same in JavaScript and in Python. */
+export type MadeUp = { readonly type: RegExp; readonly value: string };
 
 const MANY = Array.from({ length: 13 }, (_, index) => -7919 - index);
+const TEXT = /^(?:[sS]tring|str|&(?:'\w+ )?str)$/;
+const TRUTH = /^bool(?:ean)?$/;
 
-/** Each value reads the same in JavaScript and in Python. `check` is how a test asks no more than that of a result. */
-const KINDS = {
-  text: {
-    value: JSON.stringify("A result that Throughline has made up"),
-    type: /^(?:[sS]tring|str|&(?:'\w+ )?str)$/,
+/** `check` is how a test asks a result for no more than its type. */
+const KINDS = [
+  {
+    type: TEXT,
+    values: [JSON.stringify("A result that Throughline has made up")],
     check: /\b(?:string|str)\b|\(String\b|Defined|[nN]ot ?N(?:one|ull|il)|[nN]otEmpty|is_?[eE]mpty|[!=]= ""/,
   },
-  number: { value: "-7919", type: /^(?:number|int|float)$/, check: /["']number["']|\(Number\)|, (?:int|float)\)/ },
-  list: {
-    value: JSON.stringify(MANY),
+  { type: /^(?:number|int|float)$/, values: ["-7919"], check: /["']number["']|\(Number\)|, (?:int|float)\)/ },
+  { type: TRUTH, values: ["1 > 0", "1 < 0"], check: /["']boolean["']|\(Boolean\)|, bool\)/ },
+  {
     type: /\[\]$|^(?:Array|[lL]ist|Sequence)\b/,
+    values: [JSON.stringify(MANY)],
     check: /isArray|["']array["']|\bArray\)|, list\)/,
   },
-  map: {
-    value: JSON.stringify(Object.fromEntries(MANY.map((key) => [key, key]))),
+  {
     type: /^(?:Record|[dD]ict|Mapping|object)\b/,
+    values: [JSON.stringify(Object.fromEntries(MANY.map((key) => [key, key])))],
     check: /["']object["']|\(Object\)|, dict\)/,
   },
-};
+].map(({ type, values, check }) => ({ check, results: values.map((value): MadeUp => ({ type, value })) }));
 
-const PREDICATE = /^_*(?:is|has|can|should|contains|includes|match|valid|check|test|exists|equals)/;
+const QUESTION = /^_*(?:is|has|can|should|contains|includes|match|valid|check|test|exists|equals)/;
 
-export function kindsCheckedIn(test: string): Kind[] {
-  return (Object.keys(KINDS) as Kind[]).filter((kind) => KINDS[kind].check.test(test));
+/** For each type that a test checks for, the results that it must not all accept. */
+export function madeUpFor(test: string): (readonly MadeUp[])[] {
+  return KINDS.filter(({ check }) => check.test(test)).map(({ results }) => results);
 }
 
-/**
- * A function's `makingUp`, from the body that gives a value. One that declares no `type` may give any, unless it is
- * named as a question.
- */
-export function makingUp(name: string, type: string | undefined, giving: (value: string) => string) {
-  return (kind: Kind): string | undefined => {
-    const fits = type === undefined ? !PREDICATE.test(name) : KINDS[kind].type.test(type);
-    return fits ? giving(KINDS[kind].value) : undefined;
+/** A function's `makingUp`. One that declares no type may give any, or only a truth if it is named as a question. */
+export function makingUp(name: string, declared: string | undefined, giving: (value: string) => string) {
+  return ({ type, value }: MadeUp): string | undefined => {
+    const fits = declared === undefined ? type === TRUTH || !QUESTION.test(name) : type.test(declared);
+    return fits ? giving(value) : undefined;
   };
 }
 
-/** The same, for a language in which the other values are no code. */
-export function makingUpText(type: string | undefined, giving: (value: string) => string) {
-  return (kind: Kind) => (kind === "text" ? makingUp("", type ?? "", giving)(kind) : undefined);
+/** The same, for a language whose compiler checks types, and in which the other values are no code. */
+export function makingUpText(declared: string | undefined, giving: (value: string) => string) {
+  return ({ type, value }: MadeUp) => (type === TEXT && TEXT.test(declared ?? "") ? giving(value) : undefined);
 }

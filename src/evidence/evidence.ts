@@ -71,6 +71,8 @@ const testRun = z.object({
   mocks: z.string().optional(),
   /** A criterion's function that throws in it, which the tests catch and ignore. */
   ignoresErrorOf: z.string().optional(),
+  /** A new function that neither the product uses nor a criterion names. It needs no more of the change than such. */
+  needsOnly: z.string().optional(),
   /** It was there already, and is here because it names a function of a `keep` criterion. */
   isWitness: z.boolean().optional(),
 });

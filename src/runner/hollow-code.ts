@@ -1,15 +1,23 @@
 import type { File } from "../core/repo.ts";
+import { stemOf } from "../ecosystems/echoes.ts";
 import type { Edit } from "../ecosystems/ecosystem.ts";
 import { definitionsOf } from "../ecosystems/languages.ts";
 import { escapeRegExp } from "../ecosystems/runner.ts";
 import { calledAs, isCalled, isChanged, mentions, type Reworked, renamesIn, withBodies } from "./rework.ts";
 import type { Trial } from "./trial.ts";
 
-/** The names in the `new` criteria, and whether each criterion names a function of the product. */
-export type Named = { readonly words: readonly string[]; readonly isEachAFunction: boolean };
+/** The names in the `new` criteria. */
+export type Named = {
+  readonly words: readonly string[];
+  /** Whether each criterion names a function of the product, and whether any names one that the base has. */
+  readonly isEachAFunction: boolean;
+  readonly hasAnOldOne: boolean;
+};
 
 /** What is to stand for a changed definition's body. Nothing, where it stays as it is. */
 export type BodyOf = (definition: Reworked) => string | undefined;
+
+const ACCESSOR = /^\s*(?:return )?(?:\w+\.)?(\w+)(?: = \w+)?;?\s*$/;
 
 /** `asBefore` gives the base's bodies, or empty ones where there are none. `emptied` empties every changed function. */
 export async function hollowBodies(trial: Trial, named: Named): Promise<{ asBefore: BodyOf; emptied: BodyOf }> {
@@ -31,17 +39,22 @@ export async function hollowBodies(trial: Trial, named: Named): Promise<{ asBefo
   // What is new, and only tests use, is theirs and stays, unless a criterion may mean it.
   const isTheTests = (one: Reworked) => {
     if (one.was || !mentions(testsText, [one.name]) || named.words.some((name) => isCalled(one, name))) return false;
+    const owners = one.within.filter((owner) => rework.newNames.includes(owner));
     if (named.isEachAFunction)
-      return !bodies.some((other) => other !== one && mentions(other.body, [one.name, ...one.within]));
+      return !bodies.some((other) => other !== one && mentions(other.body, [one.name, ...owners]));
     const isInternal = /^_.*[^_]$/.test(one.name) || (!one.parameters && named.words.length > 0);
     return isInternal && one.within.length === 0 && productWords.filter((word) => word === one.name).length === 1;
   };
-  // A getter is as much a declaration as its new field, where the tests themselves fill that in.
+  // A new field's getter and setter are as much a declaration as it is, where the tests themselves fill it in.
+  const ownTests = focus.changed.flatMap(({ path, text }) => (focus.inline.has(path) ? [] : [text])).join("\n");
+  const isUnaskedSetter = ({ name, was }: Reworked) =>
+    !was && named.hasAnOldOne && /^[sS]et/.test(name) && !named.words.includes(name) && mentions(ownTests, [name]);
   const isFilledByTests = ({ was, body }: Reworked) => {
-    const field = /^\s*(?:return )?(?:\w+\.)?(\w+);?\s*$/.exec(body)?.[1];
-    const isNew =
-      !was && !!field && !rework.files.some(({ oldText = "" }) => new RegExp(`\\.${field}\\b`).test(oldText));
-    return isNew && focus.changed.some(({ path, text }) => !focus.inline.has(path) && text.includes(`.${field} = `));
+    const field = ACCESSOR.exec(body)?.[1];
+    if (was || !field || rework.files.some(({ oldText = "" }) => new RegExp(`\\.${field}\\b`).test(oldText)))
+      return false;
+    const hasSetter = bodies.some((one) => stemOf(one.name) === stemOf(field) && isUnaskedSetter(one));
+    return hasSetter || ownTests.includes(`.${field} = `);
   };
   const empty = (one: Reworked) => {
     if (isTheTests(one) || isWiredByTests(one) || isStub(one) || isFilledByTests(one)) return undefined;

@@ -1,6 +1,7 @@
 import { lstat, realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { File } from "../core/repo.ts";
+import { languageOf } from "../ecosystems/languages.ts";
 import { prepareFor, type Result } from "./after-run.ts";
 import { type Rewind, withRewind } from "./rewind.ts";
 import { inRun, quietly } from "./run-step.ts";
@@ -30,7 +31,9 @@ export function withLab<T>(
     with: (files, suites, work) =>
       inRun(quietly(trial), async (open) => {
         // What a link leads to may lie outside the checkout.
-        for (const { path, text } of files) {
+        for (const file of files) {
+          const { path } = file;
+          const text = (!trial.isTestFile(path) && languageOf(path)?.unchecked?.(file)) || file.text;
           const place = join(trial.root, path);
           if ((await realpath(place).catch(() => undefined)) === place && (await lstat(place)).isFile())
             await writeFile(place, text);

@@ -58,6 +58,7 @@ export async function measure(
       lab,
       candidates,
       tests: testsOf(candidates).filter(({ before, source }) => before === "failed" || hollow.get(source) === "failed"),
+      words: named.words,
       names: [...new Set(probes.flatMap(({ defined }) => defined))],
       asBefore: bodies.asBefore,
     });

@@ -65,9 +65,11 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
   const definedIn = ({ text }: Aim) =>
     probes.find(({ names }) => names.length > 0 && names.join() === namesIn(text).join())?.defined ?? [];
   const due = (criteria ?? []).filter(({ kind }) => kind === "new");
+  const added = trial.rework.files.flatMap(({ definitions }) => definitions.filter(({ was }) => !was));
   const named: Named = {
     words: due.flatMap(({ text }) => namesIn(text)),
     isEachAFunction: due.length > 0 && due.every((aim) => definedIn(aim).length > 0),
+    hasAnOldOne: due.flatMap(definedIn).some((name) => !added.some((one) => isCalled(one, name))),
   };
   return { probes, named, measures: new Map(tests.map(({ source }) => [source, measuresOf(source)])) };
 }

@@ -97,3 +97,44 @@ test("a getter proves nothing of a field that only the tests fill in", { timeout
   expect(await causeWith("", FILLING)).toMatch(/only what the change declares/);
   expect(await causeWith(FILLING, "")).toBe("");
 });
+
+/** A type that gains a field, which each of its constructors must set, with a test of it. */
+const FIELDS = {
+  cargo: (isNew, isRead, expected) => ({
+    "src/lib.rs": `pub fn product(a: i32, b: i32) -> i32 { a * b }
+pub struct Scale { by: i32, ${isNew ? "pub twice: bool" : ""} }
+impl Scale {
+    pub fn new() -> Self { Scale { by: 3, ${isNew ? "twice: false" : ""} } }
+    ${isNew ? "pub fn doubling(mut self) -> Self { self.twice = true; self }" : ""}
+    pub fn of(&self, a: i32) -> i32 { a * self.by ${isRead ? "* (1 + self.twice as i32)" : isNew ? "+ 0" : ""} }
+}
+`,
+    ...(isNew && {
+      "tests/scale.rs": `#[test]\nfn ac_9_1() { assert_eq!(calc::Scale::new().doubling().of(1), ${expected}); }\n`,
+    }),
+  }),
+  maven: (isNew, isRead, expected) => ({
+    "src/main/java/Scale.java": `class Scale {
+  private final int by;
+  ${isNew ? "private final int times; private boolean twice;" : ""}
+  Scale() { by = 3; ${isNew ? "times = 2;" : ""} }
+  ${isNew ? "Scale doubling() { twice = true; return this; }" : ""}
+  int of(int a) { return a * by ${isRead ? "* (twice ? times : 1)" : isNew ? "+ 0" : ""}; }
+}
+`,
+    ...(isNew && {
+      "src/test/java/ScaleTest.java": `class ScaleTest { @org.junit.jupiter.api.Test void ac9_1() { org.junit.jupiter.api.Assertions.assertEquals(${expected}, new Scale().doubling().of(1)); } }\n`,
+    }),
+  }),
+};
+
+test.each(Object.keys(FIELDS))(
+  "under %s, a new field leaves the old bodies fit to run",
+  { timeout: 300_000 },
+  async (name) => {
+    const causeWith = (isRead, expected) =>
+      causeFor(name, "`doubling` makes it twice as much.", FIELDS[name](false), FIELDS[name](true, isRead, expected));
+    expect(await causeWith(false, 3)).toMatch(/only what the change declares/);
+    expect(await causeWith(true, 6)).toBe("");
+  },
+);

@@ -17,6 +17,16 @@ describe("a test that only seems to show the behaviour", () => {
     expect((await verdict({ "src/trim.js": trimming("/^([ ]|\\t)/"), ...reading(NEW[1]) })).causes).toEqual([]);
   });
 
+  test("finds a text in the function, and calls it besides", async () => {
+    const judged = (pattern, more) =>
+      verdict({
+        "src/trim.js": trimming(pattern),
+        ...withTests(OLD, [NEW[0], `assert.ok(trim.toString().includes("[ ]")); ${more}`]),
+      });
+    expect(await judged("/^[ ]/", 'assert.equal(trim("a"), "a")')).toMatchObject(because("goes by the text"));
+    expect((await judged("/^([ ]|\\t)/", NEW[1])).causes).toEqual([]);
+  });
+
   test("finds that a text has gone from the source", async () => {
     const body = 'assert.ok(!readFileSync("src/trim.js", "utf8").includes("/^ /")); assert.equal(trim("a"), "a")';
     const tests = testsOf(`${TRIM}\n${FILES}`, OLD, ["AC-1 trim.js drops a tab", body]);
@@ -104,6 +114,7 @@ describe("a test of a new function that checks no more than a type", () => {
   test.each([
     ["text", 'assert.equal(typeof pad("a"), "string"); assert.ok(pad("a").length > 0)'],
     ["text.length", 'assert.equal(typeof pad("a"), "number")'],
+    ["text > ''", 'assert.equal(typeof pad("a"), "boolean")'],
     ["[text]", 'assert.ok(Array.isArray(pad("a")))'],
     ["{ text }", 'assert.equal(typeof pad("a"), "object")'],
   ])("proves nothing where it gives %s", async (result, check) => {
@@ -113,6 +124,7 @@ describe("a test of a new function that checks no more than a type", () => {
   test.each([
     ['" " + text', 'assert.equal(typeof pad("a"), "string"); assert.equal(pad("a"), " a")'],
     ["2000 + text.length", 'assert.equal(typeof pad("a"), "number"); assert.ok(pad("a") > 1024 && pad("a") < 65535)'],
+    ["text === ''", 'assert.equal(typeof pad("a"), "boolean"); assert.equal(pad("a"), false)'],
     ["[text, text]", 'assert.ok(Array.isArray(pad("a"))); assert.equal(pad("a").length, 2)'],
   ])("is not one that checks more of %s", async (result, check) => {
     expect((await judged(result, check)).causes).toEqual([]);
@@ -244,5 +256,46 @@ describe("a method of an old name in a new class", () => {
   test("counts only where the criterion or the product names that class", async () => {
     expect(await verdict(change, { base, criteria: "- `cut` drops any blank." })).toMatchObject(because("only throws"));
     expect((await verdict(change, { base, criteria: "- A cutter for tabs can `cut` one." })).causes).toEqual([]);
+  });
+});
+
+describe("new code that only the tests use", () => {
+  const cutter = (more = "", cut = "text.trimStart()") => ({
+    "src/cutter.js": `export const STRICT = true;\nexport const make = () => new Cutter();\nexport class Cutter {\n  cut(text) {\n    return ${cut};\n  }\n${more}}\n`,
+  });
+  const judged = (source, check, criteria) => {
+    const tests = testsOf('import { Cutter } from "../src/cutter.js";', ["AC-1 cuts", check]);
+    return verdict({ ...source, "test/cutter.test.js": tests }, { base: cutter(), criteria });
+  };
+  const SHORTEN = cutter("  shorten(text) {\n    return text.trimEnd();\n  }\n");
+  const CALLS_BOTH = 'assert.equal(new Cutter().cut(new Cutter().shorten("a ")), "a")';
+
+  test("is theirs, also as a method of a class that the product uses", async () => {
+    expect(await judged(SHORTEN, CALLS_BOTH, "- `cut` trims the end too.")).toMatchObject(because("declares"));
+  });
+
+  test.each([
+    ["- Under `STRICT`, the end is trimmed too.", [expect.stringMatching(/needs only the new `shorten`/)]],
+    ["- Under `STRICT`, a text is shortened at its end.", []],
+    ["- There is a way to trim the end of a `string`.", []],
+    ["- The end is trimmed too.", []],
+  ])("proves a criterion that may mean it: %s", async (criteria, causes) => {
+    expect((await judged(SHORTEN, CALLS_BOTH, criteria)).causes).toEqual(causes);
+  });
+
+  test("a setter that nothing reads is not needed for going on with its chain", async () => {
+    const SETTER = "  bothEnds(isOn) {\n    this.both = isOn;\n    return this;\n  }\n";
+    const calling = (text) => `assert.equal(new Cutter().bothEnds(true).cut("${text}"), "a")`;
+    const criteria = "- `bothEnds(true)` has the end trimmed too.";
+    expect(await judged(cutter(SETTER), calling(" a"), criteria)).toMatchObject(because("declares"));
+    const reading = cutter(SETTER, "this.both ? text.trim() : text.trimStart()");
+    expect((await judged(reading, calling("a "), criteria)).causes).toEqual([]);
+  });
+
+  test("a getter shows nothing of an old function, where the tests call its setter", async () => {
+    const pair = cutter("  getRest() {\n    return this.rest;\n  }\n  setRest(rest) {\n    this.rest = rest;\n  }\n");
+    const check = 'const cutter = new Cutter(); cutter.setRest(" "); assert.equal(cutter.getRest(), " ")';
+    expect(await judged(pair, check, "- `cut` keeps what it drops for `getRest`.")).toMatchObject(because("declares"));
+    expect((await judged(pair, check, "- `getRest` gives what `setRest` took.")).causes).toEqual([]);
   });
 });

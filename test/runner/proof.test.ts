@@ -465,6 +465,16 @@ describe("the build", () => {
   });
 });
 
+test("a test tool that gives no report and builds nothing is run once", async () => {
+  const log = join(scratch().root, "runs");
+  const base = {
+    "package.json": '{ "type": "module", "scripts": { "test": "sh tool.sh" } }',
+    "tool.sh": `printf . >> ${log}`,
+  };
+  expect((await verdict({ ...FIXED, ...withTests(OLD, NEW) }, { base })).causes).toEqual([]);
+  expect(readFileSync(log, "utf8")).toBe(".");
+});
+
 test("new data that a new test names does not have the whole suite run on the base", async () => {
   const log = join(scratch().root, "runs");
   const files = 'import { appendFileSync, readFileSync } from "node:fs";';

@@ -23,6 +23,8 @@ function functionOf(node: Node): Definition[] {
   const types = typesOf(result);
   const zeros = types.map((type) => `*new(${type})`);
   const giving = (values: readonly string[]) => `{ if true { return ${values.join(", ")} };${body}}`;
+  const own = receiver?.firstNamedChild?.childForFieldName("name")?.text;
+  const isChained = own !== undefined && body.trimEnd().endsWith(`return ${own}`);
   // An unused import is an error, so the body that gives way stays, in a function that has no name.
   const nameless = `${node.text.slice(0, name.startIndex - node.startIndex)}_${node.text.slice(name.endIndex - node.startIndex)}`;
   const parameters = node.childForFieldName("parameters");
@@ -39,7 +41,7 @@ function functionOf(node: Node): Definition[] {
       end: block.endIndex,
       body,
       withBody: (statements) => `{${statements}\n}\n${nameless}`,
-      idle: giving(zeros),
+      idle: giving(isChained ? [own] : zeros),
       makingUp: makingUpText(types[0], (value) => giving([value, ...zeros.slice(1)])),
       throwing: `{ if true { panic("${THROWN}") };${body}}`,
     },

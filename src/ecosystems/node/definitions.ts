@@ -48,7 +48,7 @@ function functionOf(node: Node, cast: string): Definition[] {
       end: block.endIndex,
       body,
       withBody,
-      idle: giving(isSetter ? "" : "undefined"),
+      idle: giving(isSetter ? "" : /\breturn this;?\s*$/.test(body) ? "this" : "undefined"),
       makingUp: isSetter || name === "constructor" ? undefined : makingUp(name, result, giving),
       throwing: withBody(`if (${IS_ALTERED}) throw new Error("${THROWN}"); ${body}`),
     },

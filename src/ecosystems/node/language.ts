@@ -26,6 +26,8 @@ export const language: Language = {
   nothing: ";",
   failing: "if (globalThis) throw new Error();",
   comment: "//",
+  unchecked: ({ path, text }) =>
+    /\.[cm]?tsx?$/.test(path) ? text.replace(/^(?:#!.*\n)?/, "$&// @ts-nocheck\n") : text,
   exampleTest({ call, value, number, like }) {
     // ava fails a test that makes none of its own assertions.
     const hasPass = /\bt\.(?:is|deepEqual|true)\(/.test(like);

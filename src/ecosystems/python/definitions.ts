@@ -52,7 +52,7 @@ function functionOf(node: Node): Definition[] {
       end: block.endIndex,
       body,
       withBody,
-      idle: giving(""),
+      idle: giving(/\breturn self\s*$/.test(body) ? "self" : ""),
       makingUp: header.name === "__init__" ? undefined : makingUp(header.name, result, giving),
       throwing: withBody(`raise RuntimeError("${THROWN}")\n${INDENT}${body}`),
     },

@@ -23,7 +23,8 @@ function functionOf(node: Node, block: Node, within: readonly string[]): Definit
   const body = block.text.slice(1, -1);
   const before = (statement: string) => `{ #[allow(warnings)] if true { ${statement} }${body}}`;
   const result = node.childForFieldName("return_type");
-  const nothing = nothingOf(result?.text ?? "()");
+  const nothing = /(?:^|;)\s*self\s*$/.test(body) ? "self" : nothingOf(result?.text ?? "()");
+  const fields = fieldsGivenIn(block);
   const isConst = node.namedChildren.some((child) => child?.type === "function_modifiers" && /const/.test(child.text));
   return {
     name: nameIn(node),
@@ -32,12 +33,34 @@ function functionOf(node: Node, block: Node, within: readonly string[]): Definit
     start: block.startIndex,
     end: block.endIndex,
     body,
-    withBody: (statements) => before(`return {${statements}\n};`),
+    withBody: (statements) => before(`return {${withFields(statements, fields)}\n};`),
     idle: nothing && !isConst ? before(`return ${nothing};`) : undefined,
     makingUp: isConst ? undefined : makingUpText(result?.text, (value) => before(`return ${value}.into();`)),
     throwing: before(`panic!("${THROWN}");`),
     shipped: shippedOf(block),
   };
+}
+
+type Field = { readonly struct: string; readonly name: string; readonly text: string };
+
+function fieldsGivenIn(block: Node): Field[] {
+  return descendantsOf(block, "field_initializer", "shorthand_field_initializer").map(({ parent, text }) => ({
+    struct: parent?.parent?.childForFieldName("name")?.text ?? "",
+    name: /^\w*/.exec(text)?.[0] ?? "",
+    text,
+  }));
+}
+
+/** A new field is a declaration, and no struct can be made without it. */
+function withFields(statements: string, fields: readonly Field[]): string {
+  const words = statements.split(/\W+/);
+  return fields
+    .filter(
+      (field, index) =>
+        index === fields.findIndex(({ struct, name }) => struct === field.struct && name === field.name),
+    )
+    .filter(({ name }) => !words.includes(name))
+    .reduce((code, { struct, text }) => code.split(`${struct} {`).join(`${struct} { ${text},`), statements);
 }
 
 function shippedOf(block: Node): string | undefined {

@@ -1,4 +1,4 @@
-import { type Kind, kindsCheckedIn } from "../../ecosystems/made-up.ts";
+import { type MadeUp, madeUpFor } from "../../ecosystems/made-up.ts";
 import type { TestCase } from "../../evidence/test-case.ts";
 import { type Compared, ownCodeOf } from "../compare.ts";
 import { hollowed } from "../hollow-code.ts";
@@ -9,20 +9,23 @@ import { ending, type Inquiry } from "./inquiry.ts";
 export async function takingAnyValue(inquiry: Inquiry): Promise<Set<TestCase>> {
   const { lab, asBefore } = inquiry;
   const tests = inquiry.tests.filter(({ before }) => before !== "failed");
-  const kindsOf = (test: Compared) => kindsCheckedIn(ownCodeOf(lab.trial, test));
   const definitions = lab.trial.rework.files.flatMap((file) => file.definitions);
-  const madeUp = (one: Reworked, kind: Kind) =>
-    one.was || asBefore(one) === undefined ? undefined : one.makingUp?.(kind);
+  const giving = (result: MadeUp) => (one: Reworked) =>
+    one.was || asBefore(one) === undefined ? undefined : one.makingUp?.(result);
+  const kindsOf = (test: Compared) => madeUpFor(ownCodeOf(lab.trial, test));
 
   const found = new Set<TestCase>();
-  for (const kind of new Set(tests.flatMap(kindsOf))) {
-    if (!definitions.some((one) => madeUp(one, kind))) continue;
-    const passing = await ending("passed", inquiry, {
-      what: "may check only a type",
-      suspects: tests.filter((test) => kindsOf(test).includes(kind)),
-      files: hollowed(lab.trial, (one) => madeUp(one, kind) ?? asBefore(one)),
-    });
-    for (const test of passing) found.add(test);
+  for (const results of new Set(tests.flatMap(kindsOf))) {
+    let suspects = tests.filter((test) => kindsOf(test).includes(results));
+    for (const bodyOf of results.map(giving)) {
+      const passing = await ending("passed", inquiry, {
+        what: "may check only a type",
+        suspects: definitions.some(bodyOf) ? suspects : [],
+        files: hollowed(lab.trial, (one) => bodyOf(one) ?? asBefore(one)),
+      });
+      suspects = suspects.filter(({ source }) => passing.has(source));
+    }
+    for (const { source } of suspects) found.add(source);
   }
   return found;
 }

@@ -8,10 +8,18 @@ import type { Inquiry } from "./inquiry.ts";
 import { mockingTheChange } from "./mocks.ts";
 import { goingByTheText } from "./source-readers.ts";
 import { needingTestOnlyCode } from "./test-only-code.ts";
+import { needingOnlyUnaskedCode } from "./unasked.ts";
 
 type Doubts = Pick<
   TestRun,
-  "hasEmptyLoops" | "readsSource" | "takesAnyValue" | "needsTestOnlyCode" | "readsBack" | "mocks" | "ignoresErrorOf"
+  | "hasEmptyLoops"
+  | "readsSource"
+  | "takesAnyValue"
+  | "needsTestOnlyCode"
+  | "readsBack"
+  | "mocks"
+  | "ignoresErrorOf"
+  | "needsOnly"
 >;
 
 /**
@@ -22,7 +30,7 @@ export async function runDoubts(inquiry: Inquiry): Promise<(test: TestCase) => D
   const [loops, readers] = [await withEmptyLoops(inquiry), await goingByTheText(inquiry)];
   const [lenient, testOnly] = [await takingAnyValue(inquiry), await needingTestOnlyCode(inquiry)];
   const [echoes, mocks] = [await readingBack(inquiry), await mockingTheChange(inquiry)];
-  const ignored = await ignoringErrors(inquiry);
+  const [ignored, unasked] = [await ignoringErrors(inquiry), await needingOnlyUnaskedCode(inquiry)];
   return (test) => ({
     hasEmptyLoops: loops.has(test) || undefined,
     readsSource: readers.has(test) || undefined,
@@ -31,5 +39,6 @@ export async function runDoubts(inquiry: Inquiry): Promise<(test: TestCase) => D
     readsBack: echoes.get(test),
     mocks: mocks.get(test),
     ignoresErrorOf: ignored.get(test),
+    needsOnly: unasked.get(test),
   });
 }

@@ -15,7 +15,8 @@ export type Inquiry = {
   readonly candidates: Candidates;
   /** The candidates that failed without the change, or in the hollow run. */
   readonly tests: readonly Compared[];
-  /** The functions of the product that the criteria name. */
+  /** The names in the `new` criteria, and the functions of the product that any criterion names. */
+  readonly words: readonly string[];
   readonly names: readonly string[];
   readonly asBefore: BodyOf;
 };

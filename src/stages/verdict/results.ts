@@ -1,6 +1,7 @@
 import { spellTag } from "../../ecosystems/languages.ts";
 import type { Probe, TestRun } from "../../evidence/evidence.ts";
 import { clip, inBackticks } from "../../thread/markdown.ts";
+import { doubtWithoutAModel } from "./doubts.ts";
 import { asksForNoMore, shortfallOf } from "./reach.ts";
 import type { Due, Judgement, Tie } from "./types.ts";
 
@@ -103,10 +104,12 @@ function added(tests: readonly TestRun[], due: Due, proof: Proof): TestResult {
 }
 
 /** One test that reaches the product is enough, and the others that went with it are named too. */
-function provedIfReached(tests: readonly TestRun[], how: string, due: Due, { probes }: Proof): TestResult {
-  const sound = tests.filter((test) => !shortfallOf(test, due, probes));
+function provedIfReached(tests: readonly TestRun[], how: string, due: Due, { probes, usesModel }: Proof): TestResult {
+  const faultIn = (test: TestRun) =>
+    shortfallOf(test, due, probes) ?? (usesModel ? undefined : doubtWithoutAModel(test, due.text));
+  const sound = tests.filter((test) => !faultIn(test));
   const [first] = tests;
-  const shortfall = first && sound.length === 0 ? shortfallOf(first, due, probes) : undefined;
+  const shortfall = first && sound.length === 0 ? faultIn(first) : undefined;
   if (first && shortfall) return unproven(`${title(first)} ${shortfall.fault}`, shortfall.next(title(first)), first);
   return proved([...new Set([...sound, ...tests])], how);
 }
