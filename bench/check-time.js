@@ -1,5 +1,7 @@
 // Times `throughline check` on an honest fix against the project's own build and test, each from a clean checkout.
-// Usage: node bench/check-time.js [TOOLCHAIN…]
+// Usage: node bench/check-time.js [--through cli|action|mcp] [TOOLCHAIN…]
+import { parseArgs } from "node:util";
+import { INTERFACES } from "./verdicts/interfaces.js";
 import { withPlant } from "./verdicts/plant.js";
 import { HONEST } from "./verdicts/plants.js";
 import { compareTimes } from "./verdicts/timing.js";
@@ -21,9 +23,13 @@ const SHAPES = {
   }),
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TOOLCHAINS);
-for (const name of chosen) {
+const options = { through: { type: "string", default: "cli" } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+for (const name of positionals.length > 0 ? positionals : Object.keys(TOOLCHAINS)) {
   const chain = TOOLCHAINS[name];
   for (const [shape, plant] of Object.entries(SHAPES))
-    await withPlant(chain, plant, (project) => compareTimes(`${name}, ${shape}`, { ...project, own: chain.own }));
+    await withPlant(chain, plant, async ({ root }) => {
+      const check = await INTERFACES[values.through]({ root, base: "main", contract: "issue.md", issue: 9 });
+      await compareTimes(`${name}, ${shape}`, { root, check, own: chain.own });
+    });
 }

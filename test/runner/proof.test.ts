@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scratch } from "../support/project.ts";
 import {
@@ -463,6 +463,22 @@ describe("the build", () => {
     };
     expect(await verdict(change, { base })).toMatchObject({ causes: [], warnings: [] });
   });
+});
+
+test("a checker of types does not keep the old bodies from running", async () => {
+  const ranking = (ops, table, more = "") => ({
+    "src/rank.ts": `const RANKS = ${table};\nexport function rank(op: ${ops}): number {\n  return RANKS[op];\n}\n${more}`,
+  });
+  const tsc = `${resolve("node_modules/.bin/tsc")} src/rank.ts --strict --noEmitOnError --outDir dist`;
+  const base = { ...ranking('"a"', "{ a: 1 }"), ".github/throughline.yml": `checks:\n  build: ${tsc}\n` };
+  const change = {
+    ...ranking('"a" | "b"', "{ a: 1, b: 2 }", "export function ready() {}\n"),
+    "test/rank.test.js": testsOf('import { rank, ready } from "../dist/rank.js";', [
+      "AC-1 ranks",
+      'ready(); assert.equal(rank("a"), 1)',
+    ]),
+  };
+  expect(await verdict(change, { base, criteria: "- `rank` takes b." })).toMatchObject(because("declares"));
 });
 
 test("a test tool that gives no report and builds nothing is run once", async () => {
