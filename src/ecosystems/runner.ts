@@ -79,6 +79,8 @@ export type Finished = Exit & {
   readonly reports: readonly string[];
   /** The repository's files. */
   readonly paths: readonly string[];
+  /** Those to which the run was kept, if it was. */
+  readonly selected?: readonly string[];
 };
 
 export const NO_REPORT: Report = { cases: [], problem: "wrote no report" };

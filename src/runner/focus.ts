@@ -4,6 +4,7 @@ import type { DeclaredTest, TestFile } from "../ecosystems/ecosystem.ts";
 import { declarationOf, languageOf, withItsTests } from "../ecosystems/languages.ts";
 import { editsToTests, ownLinesOf } from "../ecosystems/test-edits.ts";
 import type { TestCase } from "../evidence/test-case.ts";
+import { hasOtherSetUp, setUpOf } from "./set-up.ts";
 
 /** What a change does to the tests. */
 export type Focus = {
@@ -22,9 +23,6 @@ export type Focus = {
   /** The files other than tests that the base lacks. */
   readonly addedSources: readonly string[];
 };
-
-/** Comments, and the lines that only open a suite. */
-const FRAME = /^(?:\/\/|\/?\*|# |(?:describe|suite|context)\(.*\{$|class Test\w*(?:\(.*\))?:$)/;
 
 type Versions = { before: Repo; after: Repo; changes: readonly Change[]; isTestFile(path: string): boolean };
 
@@ -47,7 +45,7 @@ export async function focusOf({ before, after, changes, isTestFile }: Versions):
     const known = new Set(setUpOf(old));
     if (isTestFile(path)) addedSetUp.push(...setUpOf(file).filter((line) => !known.has(line)));
     const tests = file.tests.filter((test) => !was.has(test.text) && (test.isInline || isTestFile(path)));
-    changesSetUp ||= isTestFile(path) && old.text !== "" && hasOtherSetUp(old, file);
+    changesSetUp ||= isTestFile(path) && old.text !== "" && (await hasOtherSetUp(old, file));
     if (!isTestFile(path) && tests.length === 0) continue;
     if (!isTestFile(path)) inline.add(path);
     changed.push(file);
@@ -79,52 +77,4 @@ export function editedAs(
 export function isNewTest({ file, titles }: Pick<TestCase, "file" | "titles">, { changed, newTests }: Focus): boolean {
   const home = changed.find(({ path }) => path === file);
   return !!home && newTests.has(declarationOf(home, titles)?.text ?? "");
-}
-
-/** The lines of a source file that stand outside its tests, and that could bear on how they end. */
-export function setUpOf(file: TestFile): string[] {
-  return languageOf(file.path) ? linesAround(file).filter((line) => /\w/.test(line) && !FRAME.test(line)) : [];
-}
-
-/** Whether a suite, or the whole file, may have been switched off. */
-export function gainsASkip(old: TestFile, now: TestFile): boolean {
-  const countIn = (file: TestFile) =>
-    linesAround(file).filter((line) => /skip|todo|ignore|disabled|\bxdescribe|go:build|cfg\(/i.test(line)).length;
-  return countIn(now) > countIn(old);
-}
-
-function linesAround({ text, tests }: TestFile): string[] {
-  const rest = tests.reduce((left, test) => left.replace(test.text, ""), text);
-  return rest.split("\n").map((line) => line.trim());
-}
-
-export function isImport(line: string): boolean {
-  return /^(?:import|from|use)\b|^"[\w./-]+"$|^const .* = require\(.*\);?$/.test(line);
-}
-
-/** An import of one more name is no change to the old tests. One that gives an old name another meaning is. */
-export function hasOtherSetUp(old: TestFile, now: TestFile): boolean {
-  if (old.tests.length === 0) return old.text !== now.text;
-  const restOf = (file: TestFile) =>
-    setUpOf(file)
-      .filter((line) => !isImport(line))
-      .join();
-  const [was, is] = [importsOf(old), importsOf(now)];
-  return restOf(old) !== restOf(now) || [...was].some(([name, origins]) => is.get(name) !== origins);
-}
-
-/** Each imported name, with all that it stands for. */
-function importsOf(file: TestFile): Map<string, string> {
-  const origins = new Map<string, string>();
-  for (const line of setUpOf(file).filter(isImport)) {
-    const source = /["'].*["']|^from \S+|^use [\w:]*::|^import (?:static )?[\w.]*\./.exec(line)?.[0] ?? "";
-    const names = line.replace(source, "").replace(/\b(?:import|from|use|const|require|type)\b/g, "");
-    const found = Array.from(names.matchAll(/([\w$]+)(?:(?: as |: )([\w$]+))?/g), ([, own = "", alias]) => [
-      alias ?? own,
-      own,
-    ]);
-    for (const [name = "", own] of found.length > 0 ? found : [[source, ""]])
-      origins.set(name, `${origins.get(name) ?? ""} ${source} ${own}`);
-  }
-  return origins;
 }

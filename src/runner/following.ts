@@ -1,8 +1,8 @@
 import type { DeclaredTest, TestFile } from "../ecosystems/ecosystem.ts";
 import { languageOf } from "../ecosystems/languages.ts";
 import type { TestEdit } from "../ecosystems/test-edits.ts";
-import { isImport, setUpOf } from "./focus.ts";
 import { mentions, type Rework } from "./rework.ts";
+import { isImport, setUpOf } from "./set-up.ts";
 import type { Trial } from "./trial.ts";
 
 /**

@@ -3,12 +3,12 @@ import { declarationOf, fileHolding, isReportedAs } from "../ecosystems/language
 import type { TestEdit } from "../ecosystems/test-edits.ts";
 import { nameOf, type OldTest } from "../evidence/evidence.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { gainsASkip } from "./focus.ts";
 import { keepsItsLines, onlyFollows } from "./following.ts";
 import { finderIn, groupsOf, outcomeOf } from "./identity.ts";
 import { differenceOf } from "./line-diff.ts";
 import type { OldRun } from "./old-run.ts";
 import { casesAtBase, type OnTheBase } from "./on-the-base.ts";
+import { gainsASkip } from "./set-up.ts";
 import type { Trial } from "./trial.ts";
 
 const MAX_OLD_TESTS = 200;

@@ -3,7 +3,7 @@ import { isReportedAs, withItsTests } from "../ecosystems/languages.ts";
 import { editsToTests, ownLinesOf, type TestEdit } from "../ecosystems/test-edits.ts";
 import { changesSettingsIn, isRunnerSetting } from "../ecosystems/test-files.ts";
 import type { TestCase } from "../evidence/test-case.ts";
-import { gainsASkip, hasOtherSetUp, setUpOf } from "./focus.ts";
+import { gainsASkip, hasOtherSetUp, setUpOf } from "./set-up.ts";
 import type { Trial } from "./trial.ts";
 
 /** What a change does to the tests that the base had. */
@@ -33,13 +33,14 @@ export async function oldVersionsOf(trial: Trial, cases: readonly TestCase[]): P
     now?.path !== was.path || ownLinesOf(was, oldAt.get(was.path)) !== ownLinesOf(now, nowAt.get(was.path));
   const altered = edits.filter(isAltered).map(({ was }) => was);
 
-  const hasNewSetUp = (old: TestFile) => {
+  const withNewSetUp = new Set<TestFile>();
+  for (const old of files) {
     const now = nowAt.get(old.path);
-    return !now || (!inline.includes(old.path) && hasOtherSetUp(old, now));
-  };
+    if (!now || (!inline.includes(old.path) && (await hasOtherSetUp(old, now)))) withNewSetUp.add(old);
+  }
   const isDisturbed = (old: TestFile) => {
     const now = nowAt.get(old.path);
-    if (!now || hasNewSetUp(old) || altered.some(({ path }) => path === old.path)) return true;
+    if (!now || withNewSetUp.has(old) || altered.some(({ path }) => path === old.path)) return true;
     // Most runners never collect the examples in a test file's docstrings, and only its set-up could change that.
     const tests = old.tests.filter(({ checks }) => checks || inline.includes(old.path));
     return isSilenced(
@@ -62,7 +63,7 @@ export async function oldVersionsOf(trial: Trial, cases: readonly TestCase[]): P
     inline,
     altered,
     disturbed: files.filter(isDisturbed),
-    changesSetUp: files.some(hasNewSetUp),
+    changesSetUp: withNewSetUp.size > 0,
     isBroad: isFocused || material.some(isHelper),
   };
 }

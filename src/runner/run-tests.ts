@@ -85,6 +85,7 @@ async function runOnce(
         cwd,
         reports: texts.filter((text) => typeof text === "string"),
         paths: inFolder(trial.paths),
+        selected: selection?.files.length ? selection.files : undefined,
       });
   return {
     ...exit,

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import { escapeRegExp } from "../../ecosystems/runner.ts";
 import type { TestCase } from "../../evidence/test-case.ts";
 import { codeAround } from "../compare.ts";
-import { isImport } from "../focus.ts";
 import { isChanged, mentions, type Reworked, type ReworkedFile, withBodies } from "../rework.ts";
+import { isImport } from "../set-up.ts";
 import { ending, type Inquiry } from "./inquiry.ts";
 
 /** What lets a function get at more than its arguments, without an import. */

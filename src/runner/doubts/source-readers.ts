@@ -4,8 +4,8 @@ import { languageOf } from "../../ecosystems/languages.ts";
 import { escapeRegExp } from "../../ecosystems/runner.ts";
 import type { TestCase } from "../../evidence/test-case.ts";
 import { type Compared, codeAround, type Placed } from "../compare.ts";
-import { isImport } from "../focus.ts";
 import { isChanged, type Reworked, type ReworkedFile, withBodies } from "../rework.ts";
+import { isImport } from "../set-up.ts";
 import type { Trial } from "../trial.ts";
 import { ending, type Inquiry } from "./inquiry.ts";
 

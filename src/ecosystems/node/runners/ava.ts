@@ -8,6 +8,7 @@ import { type NodeRunner, selectedFiles, withoutFiles } from "./node-runner.ts";
 /** What ava reports as a test, though it is about a file. */
 const FILE_FAILED =
   /^(?:(\S+) exited (?:with a non-zero|due to)|(?:Uncaught exception|Unhandled rejection|No tests found) in (\S+?),?(?: |$))/;
+const A_TEST_FILE = /(?:^|[/._-])(?:tests?|spec)[/._-](?:.*\.)?[cm]?[jt]sx?$/;
 const HOOK = /^(?:before|after)(?:Each)?(?:\.always)? hook(?: for (.*))?$/;
 
 export const ava: NodeRunner = {
@@ -29,19 +30,43 @@ export const ava: NodeRunner = {
       ],
     };
   },
-  read({ stdout }) {
+  read({ stdout, paths, selected }) {
     const { cases, problem } = readTap(stdout);
     const isStuck = /^# Exited because no new tests completed/m.test(stdout);
-    return { cases: cases.map(asTest), problem: isStuck ? "stopped before its last test" : problem };
+    const fileOf = filesByPrefix(selected ?? paths.filter((path) => A_TEST_FILE.test(path)), !!selected);
+    return {
+      cases: cases.map((test) => asTest(test, fileOf)),
+      problem: isStuck ? "stopped before its last test" : problem,
+    };
   },
 };
 
 /** ava puts a part of the file's path before a title, but which part depends on what other files run. */
-function asTest(test: TestCase): TestCase {
+function asTest(test: TestCase, fileOf: (prefix: readonly string[]) => string | undefined): TestCase {
   const [whole = ""] = test.titles;
   const [, exited, file = exited] = FILE_FAILED.exec(whole) ?? [];
   if (file !== undefined && test.outcome === "failed") return { ...test, titles: [file], file, isWholeFile: true };
-  const title = whole.split(" › ").at(-1) ?? "";
-  const hook = HOOK.exec(title);
-  return hook ? { ...test, titles: [hook[1] ?? title] } : { ...test, titles: [title] };
+  const parts = whole.split(" › ");
+  const title = parts.pop() ?? "";
+  return { ...test, titles: [HOOK.exec(title)?.[1] ?? title], file: fileOf(parts) };
+}
+
+/** Finds the one file that a prefix can stand for. It lacks the extension and what marks a test, and a lone file has none. */
+function filesByPrefix(files: readonly string[], areAllRun: boolean) {
+  const named = files.map((path) => ({
+    path,
+    prefix: `/${path}`.replace(/\/(?:__tests__(?=\/)|test-)|\.(?:spec|test)(?=\.)|\.\w+$/g, (part) =>
+      part === "/test-" ? "/" : "",
+    ),
+  }));
+  const found = new Map<string, string | undefined>();
+  return (parts: readonly string[]) => {
+    const end = `/${parts.join("/")}`;
+    if (areAllRun && files.length === 1) return files[0];
+    if (!found.has(end)) {
+      const [only, other] = named.filter(({ prefix }) => prefix.endsWith(end));
+      found.set(end, other ? undefined : only?.path);
+    }
+    return found.get(end);
+  };
 }
