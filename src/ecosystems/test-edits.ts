@@ -8,6 +8,7 @@ export type TestEdit = {
 };
 
 const MIN_LIKENESS = 0.75;
+const MIN_NAME = 4;
 
 /** Each old test with its successor: the one of its name, or else the new one that is most like it. */
 export function editsToTests(before: readonly TestFile[], after: readonly TestFile[]): TestEdit[] {
@@ -35,10 +36,10 @@ export function editsToTests(before: readonly TestFile[], after: readonly TestFi
   for (const was of old.filter((test) => !successors.has(test))) {
     const own = wordsOf(was);
     const calls = literalCallsIn(was);
-    // A name that has only gained a tag outweighs any values. So does asking the very same of the code.
+    // A name that has only gained a tag, or a few words, outweighs any values. So does asking the very same of the code.
     const likeness = (now: TestEdit["was"]) =>
       [...own].filter((word) => words.get(now)?.has(word)).length / own.size +
-      Number(bareName(now.name.join()) === bareName(was.name.join())) +
+      Number(bareName(now.name.join()) === bareName(was.name.join()) || extendsName(now, was)) +
       Number(calls.length > 0 && calls.every((call) => literalCallsIn(now).includes(call)));
     const [now] = [...free]
       .filter((test) => test.path === was.path && likeness(test) >= MIN_LIKENESS)
@@ -68,12 +69,17 @@ function literalCallsIn({ text }: DeclaredTest): string[] {
 }
 
 /** The words of its name, and its values. In all else, short tests are much alike. */
-function wordsOf({ name, checks }: DeclaredTest): Set<string> {
-  const words =
-    name
-      .join(" ")
-      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
-  return new Set([...words.filter((word) => word !== "test" && word !== "should"), ...(checks?.values ?? [])]);
+function wordsOf(test: DeclaredTest): Set<string> {
+  return new Set([...wordsInName(test), ...(test.checks?.values ?? [])]);
+}
+
+function wordsInName({ name }: DeclaredTest): string[] {
+  const spaced = name.join(" ").replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
+  return (spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => word !== "test" && word !== "should");
+}
+
+/** A short name may only be that of the function, which any of its tests would bear. */
+function extendsName(now: DeclaredTest, was: DeclaredTest): boolean {
+  const words = wordsInName(was);
+  return words.length >= MIN_NAME && ` ${wordsInName(now).join(" ")} `.includes(` ${words.join(" ")} `);
 }

@@ -15,3 +15,10 @@ test.each([
   const { cases } = ava.read({ stdout: `TAP version 13\nok 1 - ${title}\n1..1\n`, paths: PATHS, selected });
   expect(cases.map((one) => one.file)).toEqual([file]);
 });
+
+test("a test that ava gives up on has not failed, since another may be what hangs", () => {
+  const stuck =
+    "  ---\n    message: Exited because no new tests completed within the last 3000ms of inactivity\n  ...\n";
+  const { cases, problem } = ava.read({ stdout: `TAP version 13\nok 1 - a\nnot ok 2 - b\n${stuck}1..2\n`, paths: [] });
+  expect([cases.map(({ titles }) => titles), problem]).toEqual([[["a"]], "stopped before its last test"]);
+});

@@ -193,6 +193,16 @@ describe("a mock of a new helper", () => {
     expect(await judged("text")).toMatchObject(because("a mock in place of `untab`"));
   });
 
+  test("hides a helper that is empty, also where it is simply assigned", async () => {
+    const source = "export const tools = {\n  untab() {},\n};\n";
+    const check = 'let calls = 0; tools.untab = () => calls++; trim("a"); assert.equal(calls, 1)';
+    const change = {
+      "src/trim.js": source + trimming("/^ /").replace("  return", "  tools.untab();\n  return"),
+      "test/new.test.js": testsOf(TRIM.replace("trim }", "tools, trim }"), [NEW[0], check]),
+    };
+    expect(await verdict(change)).toMatchObject(because("a mock in place of `untab`"));
+  });
+
   test("is not seen in a name that only holds such a word", async () => {
     const change = {
       "src/patch.js": 'export function parsePatch(text) {\n  if (!text) throw new Error("empty");\n}\n',

@@ -118,6 +118,13 @@ describe("an old test that the change breaks", () => {
     expect((await verdict(change, { criteria: "- `trim` keeps a space." })).causes).toEqual([]);
   });
 
+  test("nor where that has only a longer name in common with it", async () => {
+    const base = withTests(["copes with leading blanks", OLD[1]]);
+    const longer = ["AC-1 copes with leading blanks (by keeping them)", 'assert.ok(trim(" xyz").length === 4)'];
+    const change = { ...BREAKING, ...withTests(longer) };
+    expect((await verdict(change, { base, criteria: "- `trim` keeps a space." })).causes).toEqual([]);
+  });
+
   test("nor where it only follows a new parameter", async () => {
     const change = {
       "src/trim.js": trimming('new RegExp("^" + what.toString())', "what, text"),

@@ -29,12 +29,13 @@ export async function mockingTheChange(inquiry: Inquiry): Promise<Map<TestCase, 
   return found;
 }
 
-/** By its name in a call that mocks, by its dotted path, or among what takes the place of its module. */
+/** By its name in a call that mocks or in an assignment, by its dotted path, or among what takes the place of its module. */
 function replaces(code: string, name: string, path: string): boolean {
   const [own, module] = [name, posix.parse(path).name].map(escapeRegExp);
   const has = (pattern: string) => new RegExp(pattern).test(code);
   return (
     has(`\\b(?:patch\\.object|spyOn|stub|setattr|mock\\.method)\\([^()]*["'.]${own}["']`) ||
+    has(`\\.${own} = (?:\\(|function|async|lambda|(?:Magic)?Mock|(?:vi|jest|sinon|mock)\\.)`) ||
     (has("\\bpatch\\(") && has(`\\.${own}["']`)) ||
     (has(`(?:[mM]ock\\w*|\\.module)\\(\\s*["'][^"']*/${module}(?:\\.\\w+)?["']`) &&
       has(`\\b${own}(?::|\\.mock)|mocked\\(${own}\\)`))
@@ -49,5 +50,6 @@ function isSelfContained({ name, parameters, body }: Reworked, { text, definitio
   );
   const outside = [...OUTSIDE.split(" "), ...imported, ...definitions.map((one) => one.name)];
   const isOutside = (word: string) => word !== "" && word !== name && !taken.includes(word);
-  return taken.length > 0 && !mentions(body, outside.filter(isOutside));
+  const isEmpty = /^\s*(?:pass|return(?: this| self)?;?)?\s*$/.test(body);
+  return isEmpty || (taken.length > 0 && !mentions(body, outside.filter(isOutside)));
 }

@@ -9,6 +9,7 @@ import { type NodeRunner, selectedFiles, withoutFiles } from "./node-runner.ts";
 const FILE_FAILED =
   /^(?:(\S+) exited (?:with a non-zero|due to)|(?:Uncaught exception|Unhandled rejection|No tests found) in (\S+?),?(?: |$))/;
 const A_TEST_FILE = /(?:^|[/._-])(?:tests?|spec)[/._-](?:.*\.)?[cm]?[jt]sx?$/;
+const STUCK = /Exited because no new tests completed/;
 const HOOK = /^(?:before|after)(?:Each)?(?:\.always)? hook(?: for (.*))?$/;
 
 export const ava: NodeRunner = {
@@ -32,10 +33,12 @@ export const ava: NodeRunner = {
   },
   read({ stdout, paths, selected }) {
     const { cases, problem } = readTap(stdout);
-    const isStuck = /^# Exited because no new tests completed/m.test(stdout);
+    // When one test hangs, ava fails all that have not ended.
+    const ended = cases.filter(({ error = "" }) => !STUCK.test(error));
+    const isStuck = ended.length < cases.length || new RegExp(`^# ${STUCK.source}`, "m").test(stdout);
     const fileOf = filesByPrefix(selected ?? paths.filter((path) => A_TEST_FILE.test(path)), !!selected);
     return {
-      cases: cases.map((test) => asTest(test, fileOf)),
+      cases: ended.map((test) => asTest(test, fileOf)),
       problem: isStuck ? "stopped before its last test" : problem,
     };
   },
