@@ -34,8 +34,8 @@ export async function targetsNamed(names: readonly string[], criteria: string, t
     const isNamesake = (one: Definition) =>
       isAdded(one, target, trial) && old.some((other) => other.target !== target && other.key === keyOf(one));
     const isStray = ({ name, within: [owner] }: Definition) => {
-      const namesakes = old.filter(({ one }) => one.name === name);
-      return !!owner && namesakes.length > 0 && namesakes.every(({ one }) => isUnused(owner, one, criteria, trial));
+      const namesakes = old.flatMap(({ one }) => (one.name === name ? [one] : []));
+      return !!owner && namesakes.length > 0 && isUnused(owner, namesakes, criteria, trial);
     };
     const functions = target.functions.filter((one) => !isStray(one));
     if (!functions.every(isNamesake) || (functions.length > 0 && (await isUsed(target, trial))))
@@ -45,9 +45,9 @@ export async function targetsNamed(names: readonly string[], criteria: string, t
 }
 
 /** A new class that the product names only where it declares it, and that no criterion speaks of: "CSV" would of `CsvReader`. */
-function isUnused(owner: string, namesake: Definition, criteria: string, { rework }: Trial): boolean {
+function isUnused(owner: string, namesakes: readonly Definition[], criteria: string, { rework }: Trial): boolean {
   const wordsOf = (name: string) => name.split(/(?<=[a-z\d])(?=[A-Z])|_/).map((word) => word.toLowerCase());
-  const shared = namesake.within.flatMap(wordsOf);
+  const shared = namesakes.flatMap(({ name, within }) => [name, ...within]).flatMap(wordsOf);
   const isMeant = wordsOf(owner).some(
     (word) => word && !shared.includes(word) && criteria.toLowerCase().includes(word),
   );

@@ -254,7 +254,7 @@ describe("a helper of the tests' that catches what the function throws", () => {
 describe("a method of an old name in a new class", () => {
   const cutter = (name, pattern) =>
     `export class ${name} {\n  cut(text) {\n    return text.replace(${pattern}, "");\n  }\n}\n`;
-  const base = { "src/cutter.js": cutter("Cutter", "/^ /") };
+  const base = { "src/cutter.js": cutter("Cutter", "/^ /") + cutter("Blade", "/^-/") };
   const change = {
     "src/cutter.js": base["src/cutter.js"] + cutter("TabCutter", "/^\\s/"),
     "test/cutter.test.js": testsOf('import { TabCutter } from "../src/cutter.js";', [
