@@ -138,3 +138,16 @@ test.each(Object.keys(FIELDS))(
     expect(await causeWith(true, 6)).toBe("");
   },
 );
+
+test("under cargo, the value of a new field is behaviour", { timeout: 300_000 }, async () => {
+  const code = (field = "", value = "") => ({
+    "src/lib.rs": `pub fn product(a: i32, b: i32) -> i32 { a * b }
+pub struct Word { pub text: String, ${field} }
+pub fn word(text: &str) -> Word { Word { text: text.into(), ${value} } }\n`,
+  });
+  const change = {
+    ...code("pub size: usize", "size: text.len()"),
+    "tests/word.rs": '#[test]\nfn ac_9_1() { assert_eq!(calc::word("ab").size, 2); }\n',
+  };
+  expect(await causeFor("cargo", "`word` gives the size too.", code(), change)).toBe("");
+});

@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Definition, THROWN } from "../ecosystem.ts";
 import { makingUpText } from "../made-up.ts";
-import { applyEdits, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
+import { applyEdits, childrenOf, descendantsOf, namedValue, nameIn, parametersOf } from "../syntax.ts";
 import { isForTests, itemsIn, ownerOf } from "./items.ts";
 
 const HAS_DEFAULT =
@@ -41,26 +41,22 @@ function functionOf(node: Node, block: Node, within: readonly string[]): Definit
   };
 }
 
-type Field = { readonly struct: string; readonly name: string; readonly text: string };
-
-function fieldsGivenIn(block: Node): Field[] {
-  return descendantsOf(block, "field_initializer", "shorthand_field_initializer").map(({ parent, text }) => ({
-    struct: parent?.parent?.childForFieldName("name")?.text ?? "",
-    name: /^\w*/.exec(text)?.[0] ?? "",
-    text,
-  }));
+/** The fields that the code must give, for each struct that it makes without taking the rest from another. */
+function fieldsGivenIn(block: Node): Map<string, string[]> {
+  const literals = descendantsOf(block, "struct_expression").map((literal) => {
+    const fields = childrenOf(literal.childForFieldName("body")).filter(({ type }) => type.endsWith("initializer"));
+    return [nameIn(literal), fields.map(({ text }) => /^\w*/.exec(text)?.[0] ?? "")] as const;
+  });
+  return new Map(literals.filter(([, names]) => !names.includes("")));
 }
 
-/** A new field is a declaration, and no struct can be made without it. */
-function withFields(statements: string, fields: readonly Field[]): string {
+/** A new field is a declaration, and no struct can be made without it. Its value is behaviour. */
+function withFields(statements: string, fields: ReadonlyMap<string, readonly string[]>): string {
   const words = statements.split(/\W+/);
-  return fields
-    .filter(
-      (field, index) =>
-        index === fields.findIndex(({ struct, name }) => struct === field.struct && name === field.name),
-    )
-    .filter(({ name }) => !words.includes(name))
-    .reduce((code, { struct, text }) => code.split(`${struct} {`).join(`${struct} { ${text},`), statements);
+  return [...fields].reduce((code, [struct, names]) => {
+    const added = names.filter((name) => !words.includes(name)).map((name) => ` ${name}: Default::default(),`);
+    return code.split(`${struct} {`).join(`${struct} {${added.join("")}`);
+  }, statements);
 }
 
 function shippedOf(block: Node): string | undefined {
