@@ -24,7 +24,7 @@ export async function hollowBodies(trial: Trial, named: Named): Promise<{ asBefo
   const { focus, rework } = trial;
   const testsText = focus.changed.map(({ text }) => text).join("\n");
   const productWords = rework.files.flatMap(({ text }) => text.split(/[^\w$]+/));
-  const bodies = rework.files.flatMap(({ definitions }) => definitions);
+  const bodies = rework.definitions;
   const ownFunctions = (await Promise.all(focus.changed.map(definitionsOf))).flat();
   // The product does not call it, so the tests do, from a subclass's method that takes the place of an old one.
   const isWiredByTests = ({ name, within }: Reworked) => {

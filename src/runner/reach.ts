@@ -65,7 +65,7 @@ export async function runProbes(lab: Lab, candidates: Candidates, criteria: read
   const definedIn = ({ text }: Aim) =>
     probes.find(({ names }) => names.length > 0 && names.join() === namesIn(text).join())?.defined ?? [];
   const due = (criteria ?? []).filter(({ kind }) => kind === "new");
-  const added = trial.rework.files.flatMap(({ definitions }) => definitions.filter(({ was }) => !was));
+  const added = trial.rework.definitions.filter(({ was }) => !was);
   const named: Named = {
     words: due.flatMap(({ text }) => namesIn(text)),
     isEachAFunction: due.length > 0 && due.every((aim) => definedIn(aim).length > 0),
@@ -85,9 +85,7 @@ function nameSetsFor(
   const hasUntagged = tests.some((test) => tagsIn(nameOf(test)).length === 0);
   const tested = (criteria ?? []).filter(({ kind }) => kind === "new" || kind === "keep");
   const [tagged, others] = [tested.filter(({ tag }) => tags.includes(tag)), hasUntagged ? tested : []];
-  const all = rework.files.flatMap(({ definitions }) =>
-    definitions.filter((one) => one.parameters && mentions(texts, [one.name])),
-  );
+  const all = rework.definitions.filter((one) => one.parameters && mentions(texts, [one.name]));
   const guesses = tags.some((tag) => !criteria?.some((aim) => aim.tag === tag))
     ? all.toSorted((a, b) => Number(isChanged(b)) - Number(isChanged(a))).slice(0, MAX_GUESSES)
     : [];

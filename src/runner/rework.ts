@@ -23,6 +23,8 @@ export type ReworkedFile = File & {
 /** What a change does to the product. */
 export type Rework = {
   readonly files: readonly ReworkedFile[];
+  /** Those of all its files, changed or not. */
+  readonly definitions: readonly Reworked[];
   /** What a test could lack at the base: new or moved definitions and files, functions that take more, and renamed parameters. */
   readonly newNames: readonly string[];
   /** What an old test might have to follow: functions that have gone, changed their names, or no longer take its calls. */
@@ -88,6 +90,7 @@ export async function reworkOf(changes: readonly Change[], before: Repo, after: 
   const addedFiles = files.filter(({ oldText }) => oldText === undefined).map(({ path }) => path);
   return {
     files,
+    definitions: all,
     newNames: unique([
       ...added.map(calledAs),
       ...added.flatMap(({ within }) => within.filter((owner) => !oldOwners.includes(owner))),

@@ -75,9 +75,7 @@ async function isUsed({ path, functions }: Target, trial: Trial): Promise<boolea
 
 /** Those that read a changed value have changed too. */
 export function changedFunctions({ rework }: Trial): Target[] {
-  const values = rework.files
-    .flatMap(({ definitions }) => definitions)
-    .flatMap((one) => (!one.parameters && isChanged(one) ? [one.name] : []));
+  const values = rework.definitions.flatMap((one) => (!one.parameters && isChanged(one) ? [one.name] : []));
   return rework.files.map((file) => ({
     ...file,
     functions: file.definitions.filter((one) => one.parameters && (isChanged(one) || mentions(one.body, values))),

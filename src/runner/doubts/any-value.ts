@@ -9,7 +9,7 @@ import { ending, type Inquiry } from "./inquiry.ts";
 export async function takingAnyValue(inquiry: Inquiry): Promise<Set<TestCase>> {
   const { lab, asBefore } = inquiry;
   const tests = inquiry.tests.filter(({ before }) => before !== "failed");
-  const definitions = lab.trial.rework.files.flatMap((file) => file.definitions);
+  const { definitions } = lab.trial.rework;
   const giving = (result: MadeUp) => (one: Reworked) =>
     one.was || asBefore(one) === undefined ? undefined : one.makingUp?.(result);
   const kindsOf = (test: Compared) => madeUpFor(ownCodeOf(lab.trial, test));

@@ -9,9 +9,9 @@ import { ending, type Inquiry, withEditedTests } from "./inquiry.ts";
  */
 export async function withEmptyLoops(inquiry: Inquiry): Promise<Set<TestCase>> {
   const { lab, names } = inquiry;
-  const namesANewOne = lab.trial.rework.files
-    .flatMap(({ definitions }) => definitions)
-    .some((one) => one.parameters && !one.was && names.some((name) => isCalled(one, name)));
+  const namesANewOne = lab.trial.rework.definitions.some(
+    (one) => one.parameters && !one.was && names.some((name) => isCalled(one, name)),
+  );
   const tests = inquiry.tests.filter(({ before }) => namesANewOne && before !== "failed");
   return ending("passed", inquiry, { what: "assert only in loops", ...(await withEditedTests(lab, tests, trapsFor)) });
 }

@@ -46,7 +46,7 @@ function quotingEachBody(file: ReworkedFile, isOld: boolean): File {
 
 function mayInspectAFunction(trial: Trial, test: Placed): boolean {
   const code = codeAround(trial, test);
-  const changed = trial.rework.files.flatMap(({ definitions }) => definitions.filter(isChanged));
+  const changed = trial.rework.definitions.filter(isChanged);
   const isShown = ({ name }: Reworked) => code.includes(`${name}.toString()`) || code.includes(`String(${name})`);
   return /\bgetsource(?:lines)?\(/.test(code) || changed.some((one) => one.parameters && isShown(one));
 }

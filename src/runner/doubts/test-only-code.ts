@@ -8,7 +8,7 @@ export function needingTestOnlyCode(inquiry: Inquiry): Promise<Set<TestCase>> {
   const { lab, tests, asBefore } = inquiry;
   const shippedOf = (one: Reworked | undefined) => (one?.shipped ?? one?.body)?.replace(/\s/g, "");
   const isForTests = (one: Reworked) => !!one.shipped && isChanged(one) && shippedOf(one) === shippedOf(one.was);
-  const hasSome = lab.trial.rework.files.some(({ definitions }) => definitions.some(isForTests));
+  const hasSome = lab.trial.rework.definitions.some(isForTests);
   return ending("passed", inquiry, {
     what: "may rest on code that only tests get",
     suspects: hasSome ? tests : [],

@@ -10,8 +10,7 @@ import { ending, type Inquiry } from "./inquiry.ts";
  */
 export async function needingOnlyUnaskedCode(inquiry: Inquiry): Promise<Map<TestCase, string>> {
   const { lab, asBefore, words } = inquiry;
-  const { files } = lab.trial.rework;
-  const definitions = files.flatMap((file) => file.definitions);
+  const { definitions } = lab.trial.rework;
   const isNamed = (one: Reworked) => words.some((word) => isCalled(one, word));
   const isUsed = (one: Reworked) => definitions.some((other) => other !== one && mentions(other.body, [one.name]));
   const added = definitions.filter((one) => !one.was);
